@@ -1,0 +1,61 @@
+package ingest
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// misspelt maps charset names that mail has, and no registry does, to real ones.
+var misspelt = map[string]string{"iso-8858-1": "iso-8859-1", "iso885915": "iso-8859-15", "koi8r": "koi8-r", "cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5"}
+
+// toUTF8 decodes text by its stated charset where that is believable, and never fails.
+func toUTF8(b []byte, charset string) string {
+	charset = strings.ToLower(strings.Trim(charset, `"' `))
+	if locale, name, ok := strings.Cut(charset, "."); ok && strings.Contains(locale, "_") {
+		charset = name // en_US.UTF-8
+	}
+	if real, ok := misspelt[charset]; ok {
+		charset = real
+	}
+	if bytes.HasPrefix(b, []byte{0xff, 0xfe}) || bytes.HasPrefix(b, []byte{0xfe, 0xff}) {
+		charset = "utf-16"
+	}
+	// Text in an 8-bit charset is next to never valid UTF-8 by chance, so valid UTF-8 is that whatever its label says.
+	stateful := strings.Contains(charset, "2022") || strings.HasPrefix(charset, "utf-16") && bytes.IndexByte(b, 0) >= 0
+	if !stateful && utf8.Valid(b) {
+		return tidy(string(b))
+	}
+	encoding, err := htmlindex.Get(charset)
+	if charset == "utf-16" {
+		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	}
+	if err == nil && encoding != unicode.UTF8 {
+		if decoded, err := encoding.NewDecoder().Bytes(b); err == nil {
+			return tidy(string(decoded))
+		}
+	}
+	var out strings.Builder
+	for len(b) > 0 {
+		r, size := utf8.DecodeRune(b)
+		if r == utf8.RuneError && size == 1 {
+			r = charmap.Windows1252.DecodeByte(b[0])
+		}
+		out.WriteRune(r)
+		b = b[size:]
+	}
+	return tidy(out.String())
+}
+
+// tidy drops NULs and a byte order mark, and makes every line end LF.
+func tidy(s string) string {
+	s = strings.TrimPrefix(strings.ReplaceAll(s, "\x00", ""), "\ufeff")
+	if strings.IndexByte(s, '\r') >= 0 {
+		s = strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(s, "\r\r\n", "\n"), "\r\n", "\n"), "\r", "\n")
+	}
+	return s
+}

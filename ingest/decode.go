@@ -1,0 +1,96 @@
+package ingest
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+)
+
+// Decode returns the item's mail. Problems are with parts of it that were left out; the rest is whole.
+func (it Item) Decode() (*Message, []*Problem) {
+	raw, envelope := it.raw, ""
+	if it.format == mboxFormat {
+		envelope, raw = unwrapMbox(raw)
+	} else {
+		raw = bytes.TrimPrefix(raw, []byte("\ufeff"))
+	}
+	var h head
+	d := &decoder{source: it.Source}
+	if trimmed := bytes.TrimLeft(raw, "\r\n"); startsWithHeaders(trimmed) {
+		h, raw = splitHead(trimmed)
+		d.part(h.Header, raw, 0)
+	} else {
+		d.addText(toUTF8(raw, ""))
+		h = savedHead(strings.Join(d.texts, ""))
+	}
+	m := h.message(envelope)
+	m.Body, m.Attachments = d.body(), d.attachments
+	m.identify()
+	return m, d.problems
+}
+
+func (h head) message(envelope string) *Message {
+	m := &Message{Subject: decodeWords(h.Get("subject")), Sent: h.sentAt(envelope), List: h.list()}
+	m.Author, m.Address = sender(h.Get("from"))
+	if ids := messageIDs(h.Get("message-id")); len(ids) > 0 {
+		m.ID = ids[0]
+	}
+	m.URL = h.archiveURL(m.List, m.ID)
+	parents := messageIDs(h.Get("in-reply-to"))
+	// Old clients also put the parent's sender there, in brackets, and its id comes first.
+	for _, id := range slices.Concat(messageIDs(h.Get("references")), parents[:min(1, len(parents))]) {
+		if id != m.ID && strings.ContainsAny(id, "@.") {
+			m.References = append(slices.DeleteFunc(m.References, func(old string) bool { return old == id }), id)
+		}
+		if len(m.References) > maxReferences {
+			m.References = slices.Delete(m.References, 1, 2)
+		}
+	}
+	return m
+}
+
+// identify gives a mail without a Message-ID one that is the same wherever and however it was saved.
+func (m *Message) identify() {
+	if m.ID != "" {
+		return
+	}
+	sum := sha256.New()
+	for _, text := range []string{m.Subject, m.Address, m.Sent.String(), m.Body} {
+		for word := range strings.FieldsSeq(text) {
+			sum.Write([]byte(word + " "))
+		}
+	}
+	for _, a := range m.Attachments {
+		sum.Write([]byte(a.Name + a.Text))
+	}
+	m.ID = hex.EncodeToString(sum.Sum(nil)[:10]) + "@hearsay.invalid"
+}
+
+// savedHead finds what it can of a header in text that was copied from an archive's page.
+func savedHead(text string) (h head) {
+	const topLines = 14
+	lines := strings.SplitN(strings.TrimSpace(text[:min(len(text), sniffLength)]), "\n", topLines+1)
+	var fields [][2]string
+	for _, line := range lines[:min(len(lines), topLines)] {
+		if strings.HasSuffix(line, "wrote:") || strings.Contains(strings.ToLower(line), "original message") || strings.Contains(strings.ToLower(line), "forwarded message") {
+			break
+		}
+		if name := fieldName([]byte(line)); wanted[name] && !strings.HasPrefix(name, "content-") && name != "sent" {
+			_, value, _ := strings.Cut(line, ":")
+			fields = append(fields, [2]string{name, strings.TrimSpace(value)})
+		}
+	}
+	if len(fields) >= 3 {
+		for _, f := range fields {
+			h.Set(f[0], f[1])
+		}
+	}
+	title := strings.TrimSpace(lines[0])
+	if !h.Has("subject") && len(lines) > 2 && strings.TrimSpace(lines[1]) == "" && len(title) < 120 && strings.Contains(title, " ") &&
+		!strings.ContainsAny(title[len(title)-1:], ".,:!") && !strings.HasPrefix(title, ">") && !strings.HasPrefix(title, "Hi ") {
+		h.Set("subject", title)
+	}
+	return h
+}

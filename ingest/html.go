@@ -1,0 +1,161 @@
+package ingest
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// htmlText renders HTML as mail text: quotes get their marks and tables their pipes.
+func htmlText(source string) string {
+	w := &textWriter{}
+	w.render(html.NewTokenizer(strings.NewReader(source)), func(atom.Atom) bool { return false })
+	return w.String()
+}
+
+type textWriter struct {
+	strings.Builder
+	depth    int  // of blockquotes
+	verbatim int  // of elements that keep their white space
+	midLine  bool // something is written on this line
+	space    bool // a collapsed space waits to be written
+	cells    int  // in this table row so far
+	inCell   bool
+	hidden   bool
+}
+
+// render writes the text up to the end tag that done accepts. It uses the tokenizer, since a tree limits nesting.
+func (w *textWriter) render(z *html.Tokenizer, done func(end atom.Atom) bool) {
+	for {
+		switch z.Next() {
+		case html.ErrorToken:
+			w.endLine()
+			return
+		case html.TextToken:
+			if !w.hidden {
+				w.text(string(z.Text()))
+			}
+		case html.StartTagToken, html.SelfClosingTagToken:
+			w.open(tagOf(z))
+		case html.EndTagToken:
+			tag := tagOf(z)
+			if w.close(tag); done(tag) {
+				return
+			}
+		}
+	}
+}
+
+func tagOf(z *html.Tokenizer) atom.Atom {
+	name, _ := z.TagName()
+	return atom.Lookup(name)
+}
+
+func (w *textWriter) open(tag atom.Atom) {
+	switch tag {
+	case atom.Br:
+		if w.inCell && w.cells > 1 {
+			w.space = true
+		} else {
+			w.newLine()
+		}
+	case atom.Script, atom.Style, atom.Title:
+		w.hidden = true
+	case atom.Td, atom.Th:
+		if w.cells++; w.cells > 1 {
+			w.write(" | ")
+		}
+		w.inCell, w.space = true, false
+	case atom.Tr:
+		w.inCell, w.cells = false, 0
+		w.endLine()
+	case atom.Blockquote:
+		w.endLine()
+		w.depth++
+	case atom.Pre:
+		w.endLine()
+		w.verbatim++
+	case atom.Li:
+		w.endLine()
+		w.write("- ")
+	default:
+		w.breakAt(tag)
+	}
+}
+
+func (w *textWriter) close(tag atom.Atom) {
+	switch tag {
+	case atom.Script, atom.Style, atom.Title:
+		w.hidden = false
+	case atom.Blockquote:
+		w.endLine()
+		w.depth = max(0, w.depth-1)
+	case atom.Pre:
+		w.endLine()
+		w.verbatim = max(0, w.verbatim-1)
+	case atom.P, atom.Table, atom.H1, atom.H2, atom.H3:
+		if w.inCell = w.inCell && tag != atom.Table; !w.inCell {
+			w.endLine()
+			w.newLine()
+		}
+	default:
+		w.breakAt(tag)
+	}
+}
+
+func (w *textWriter) breakAt(tag atom.Atom) {
+	switch tag {
+	case atom.P, atom.Div, atom.Table, atom.Ul, atom.Ol, atom.Li, atom.Hr, atom.H1, atom.H2, atom.H3, atom.H4:
+		if !w.inCell {
+			w.endLine()
+		}
+	}
+}
+
+func (w *textWriter) text(s string) {
+	if w.verbatim > 0 {
+		for line := range strings.Lines(s) {
+			if w.write(strings.TrimSuffix(line, "\n")); strings.HasSuffix(line, "\n") {
+				w.newLine()
+			}
+		}
+		return
+	}
+	for _, r := range s {
+		if r == ' ' || r == '\n' || r == '\t' {
+			w.space = w.midLine
+			continue
+		}
+		if w.space {
+			w.space = false
+			w.write(" ")
+		}
+		w.write(string(r))
+	}
+}
+
+// deepestQuote bounds the marks on a line, so that nested quotes cannot multiply a mail's size.
+const deepestQuote = 12
+
+func (w *textWriter) write(s string) {
+	if !w.midLine && w.depth > 0 {
+		w.WriteString(strings.Repeat(">", min(w.depth, deepestQuote)) + " ")
+	}
+	w.WriteString(strings.ReplaceAll(s, "\u00a0", " "))
+	w.midLine = true
+}
+
+func (w *textWriter) newLine() {
+	if !w.midLine {
+		w.WriteString(strings.Repeat(">", min(w.depth, deepestQuote)))
+	}
+	w.WriteByte('\n')
+	w.midLine, w.space = false, false
+}
+
+func (w *textWriter) endLine() {
+	if w.midLine {
+		w.newLine()
+	}
+}

@@ -1,0 +1,60 @@
+// Package ingest turns files and folders into decoded mail. It knows nothing of benchmarks.
+//
+// Reading has two steps, so that the second can run on many cores. [Read] splits
+// a source into items, telling formats apart by content and never by name.
+// [Item.Decode] turns one item into a [Message].
+//
+// A mail is never dropped for a wrong charset, a broken date or a missing
+// header: those are repaired or left empty. What cannot be read is reported as
+// a [Problem], and reading goes on.
+package ingest
+
+import (
+	"fmt"
+	"time"
+)
+
+// A Message is one mail. Its text is valid UTF-8 with LF line ends.
+type Message struct {
+	ID         string // without angle brackets; made from the text if the mail has none
+	Subject    string
+	Author     string // the sender's name, or else the part of the address before the @
+	Address    string
+	Sent       time.Time // zero if unknown
+	List       string
+	URL        string   // in a public archive
+	References []string // the mails it answers, its parent last
+	Body       string
+
+	Attachments []Attachment
+}
+
+// An Attachment is a file sent with a mail.
+type Attachment struct {
+	Name, Type string
+	Size       int64
+	// Text is its content if that is text, such as a patch (also a compressed one), a script or a CSV file.
+	Text string
+}
+
+// A Problem is an input that could not be read whole.
+type Problem struct {
+	Source string
+	Reason string
+}
+
+func (p *Problem) Error() string { return p.Source + ": " + p.Reason }
+
+func problem(source, format string, args ...any) *Problem {
+	return &Problem{Source: source, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Limits, set above what real list mail has. Past one, the item is skipped and reported.
+const (
+	maxMessage    = 256 << 20 // encoded; an attachment of 130 MB is 178 MB in base64
+	maxText       = 32 << 20  // of a body, and of an attachment whose text is kept
+	maxMIMEDepth  = 20
+	maxMIMEParts  = 2000
+	maxHeaderSize = 1 << 20
+	maxReferences = 200
+)

@@ -1,0 +1,206 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"io"
+	"mime/quotedprintable"
+	"regexp"
+	"strings"
+
+	"github.com/emersion/go-message"
+	"github.com/emersion/go-message/textproto"
+)
+
+// A decoder collects the text and the attachments of one mail's MIME tree.
+type decoder struct {
+	source      string
+	texts       []string
+	size        int
+	attachments []Attachment
+	parts       int
+	problems    []*Problem
+}
+
+func (d *decoder) report(format string, args ...any) {
+	if p := problem(d.source, format, args...); len(d.problems) == 0 || *d.problems[len(d.problems)-1] != *p {
+		d.problems = append(d.problems, p)
+	}
+}
+
+func (d *decoder) body() string {
+	if body := strings.TrimRight(strings.Join(d.texts, "\n"), "\n"); body != "" {
+		return body + "\n"
+	}
+	return ""
+}
+
+func (d *decoder) addText(text string) {
+	if d.size += len(text); d.size > maxText {
+		d.report("its text is larger than the limit of %d MB and was left out", maxText>>20)
+		return
+	}
+	d.texts = append(d.texts, text)
+}
+
+var parameter = regexp.MustCompile(`(?i)([\w-]+) *= *("[^"]*"|[^;\s]+)`)
+
+// withParameters reads Content-Type or Content-Disposition, also one that a strict reader refuses.
+func withParameters(value string, params map[string]string, err error) (string, map[string]string) {
+	if err != nil {
+		params = map[string]string{}
+		for _, m := range parameter.FindAllStringSubmatch(value, 20) {
+			params[strings.ToLower(m[1])] = strings.Trim(m[2], `"`)
+		}
+		value, _, _ = strings.Cut(strings.ReplaceAll(value, " ", ";"), ";")
+	}
+	return strings.ToLower(value), params
+}
+
+func (d *decoder) part(h message.Header, body []byte, depth int) {
+	if d.parts++; depth > maxMIMEDepth || d.parts > maxMIMEParts {
+		d.report("parts beyond the limit of %d, or nested deeper than %d, were left out", maxMIMEParts, maxMIMEDepth)
+		return
+	}
+	kind, params := withParameters(h.ContentType())
+	if strings.HasPrefix(kind, "multipart/") {
+		if d.multipart(kind, params["boundary"], body, depth) {
+			return
+		}
+		kind = "text/plain" // it has no parts after all
+	}
+	disposition, file := withParameters(h.ContentDisposition())
+	name := decodeWords(cmp.Or(file["filename"], params["name"]))
+	content := transferDecode(h.Get("content-transfer-encoding"), body)
+	inline := name == "" && disposition != "attachment" || depth == 0 && !isBinary(content)
+	switch {
+	case inline && (kind == "text/plain" || kind == "text" || kind == "" || depth == 0 && kind != "text/html" && strings.HasPrefix(kind, "text/")):
+		text := toUTF8(content, params["charset"])
+		if strings.EqualFold(params["format"], "flowed") {
+			text = unflow(text, strings.EqualFold(params["delsp"], "yes"))
+		}
+		d.addText(text)
+	case inline && kind == "text/html":
+		d.addText(htmlText(toUTF8(content, params["charset"])))
+	case kind == "application/pgp-signature" || strings.HasSuffix(kind, "pkcs7-signature"):
+	default:
+		d.attachments = append(d.attachments, attachment(name, kind, params["charset"], content))
+	}
+}
+
+func attachment(name, kind, charset string, content []byte) Attachment {
+	a := Attachment{Name: name, Type: kind, Size: int64(len(content))}
+	if len(content) <= maxText && !isBinary(content) {
+		a.Text = toUTF8(content, charset)
+	}
+	return a
+}
+
+// multipart reads the parts, and reports whether there were any.
+func (d *decoder) multipart(kind, boundary string, body []byte, depth int) bool {
+	type part struct {
+		header message.Header
+		body   []byte
+	}
+	var parts []part
+	for r := textproto.NewMultipartReader(bytes.NewReader(body), boundary); boundary != "" && len(parts) <= maxMIMEParts; {
+		p, err := r.NextPart()
+		if err != nil {
+			if !errors.Is(err, io.EOF) && len(parts) > 0 {
+				// Whatever follows the last good part is kept as text.
+				last := parts[len(parts)-1].body
+				d.report("a MIME part is malformed and was read as plain text")
+				parts = append(parts, part{body: body[max(0, bytes.LastIndex(body, last))+len(last):]})
+			}
+			break
+		}
+		var content bytes.Buffer
+		_, err = content.ReadFrom(p)
+		parts = append(parts, part{message.Header{Header: p.Header}, content.Bytes()})
+		if err != nil {
+			break // the closing boundary is missing; what came before it is whole
+		}
+	}
+	if kind == "multipart/alternative" && len(parts) > 1 {
+		// Plain text is what the list saw. Attachments can hide in the other branch, so that is searched too.
+		before := len(d.texts)
+		for _, p := range parts {
+			texts, found := len(d.texts), strings.TrimSpace(strings.Join(d.texts[before:], "")) != ""
+			if kind, _ := withParameters(p.header.ContentType()); !found || strings.HasPrefix(kind, "multipart/") {
+				d.part(p.header, p.body, depth+1)
+			}
+			if found {
+				d.texts = d.texts[:texts]
+			}
+		}
+		return true
+	}
+	for _, p := range parts {
+		d.part(p.header, p.body, depth+1)
+	}
+	return len(parts) > 0
+}
+
+// transferDecode undoes a transfer encoding. Where the encoding is broken, it keeps the rest as it stands.
+func transferDecode(encoding string, body []byte) []byte {
+	switch strings.ToLower(strings.TrimSpace(encoding)) {
+	case "base64":
+		out := make([]byte, base64.StdEncoding.DecodedLen(len(body))+3)
+		if n, err := base64.StdEncoding.Decode(out, body); err == nil {
+			return out[:n]
+		}
+		out = out[:0]
+		for line := range bytes.Lines(body) { // as when a list adds its footer in the clear
+			decoded, err := base64.RawStdEncoding.AppendDecode(out, bytes.TrimRight(bytes.TrimSpace(line), "="))
+			if err != nil {
+				decoded = append(out, line...)
+			}
+			out = decoded
+		}
+		return out
+	case "quoted-printable":
+		if out, err := io.ReadAll(quotedprintable.NewReader(bytes.NewReader(body))); err == nil {
+			return out
+		}
+		var out []byte
+		for line := range bytes.Lines(body) {
+			decoded, err := io.ReadAll(quotedprintable.NewReader(bytes.NewReader(line)))
+			if err != nil {
+				decoded = line
+			}
+			out = append(out, decoded...)
+		}
+		return out
+	}
+	return body
+}
+
+// unflow undoes format=flowed: it takes off the stuffed spaces and joins the lines that the sender's client broke.
+func unflow(text string, deleteSpace bool) string {
+	var out strings.Builder
+	open, openDepth := false, 0
+	for line := range strings.Lines(text) {
+		line = strings.TrimSuffix(line, "\n")
+		content := strings.TrimLeft(line, ">")
+		depth := len(line) - len(content)
+		content = strings.TrimPrefix(content, " ")
+		if open && (depth != openDepth || content == "-- " || content == "") {
+			out.WriteByte('\n')
+			open = false
+		}
+		if !open && depth > 0 {
+			out.WriteString(line[:depth] + " ")
+		}
+		// A client breaks only long lines. A short one that ends in a space was pasted so.
+		open, openDepth = strings.HasSuffix(content, " ") && content != "-- " && (len(line) >= 40 || deleteSpace), depth
+		if open && deleteSpace {
+			content = content[:len(content)-1]
+		}
+		if out.WriteString(content); !open {
+			out.WriteByte('\n')
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,81 @@
+// Package checked joins a decoded mail with what the parser and the checker make of it.
+package checked
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/verify"
+)
+
+// A Mail is a message, parsed and verified.
+type Mail struct {
+	*ingest.Message
+	Parsed   *parser.Report
+	Verified *verify.Report
+	ClaimIDs []string // one for each claim
+}
+
+// Check parses and verifies a message. If that fails, the mail is returned without results, and with the error.
+func Check(m *ingest.Message) (mail *Mail, err error) {
+	mail = &Mail{Message: m, Parsed: &parser.Report{}, Verified: &verify.Report{}}
+	// One mail that trips the parser must not stop an archive.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("its text is kept, but a bug in hearsay kept it from being parsed: %v", cause)
+		}
+	}()
+	parsed := parser.Parse(Text(m))
+	mail.Verified, mail.Parsed = verify.Check(parsed), parsed
+	seen := map[string]int{}
+	for _, c := range parsed.Claims {
+		// Layout must not change an id, so only the letters and figures count.
+		wording := strings.ToLower(strings.Join(strings.Fields(c.Text+"|"+c.Phrase), ""))
+		seen[wording]++
+		mail.ClaimIDs = append(mail.ClaimIDs, ID(m.ID, wording, strconv.Itoa(seen[wording])))
+	}
+	return mail, nil
+}
+
+// ID returns a short id that depends on nothing but the given content.
+func ID(content ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(content, "\x00")))
+	return hex.EncodeToString(sum[:6])
+}
+
+// notProse is the kinds of attachment that hold programs or markup, where a number is no result.
+var notProse = []string{".c", ".h", ".sql", ".sh", ".pl", ".pm", ".py", ".lua", ".conf", ".html", ".htm", ".xml", ".sgml", ".svg", ".json", ".vcf", ".eml", ".ps", ".rtf"}
+
+// Text returns what the parser reads of a message.
+func Text(m *ingest.Message) parser.Mail {
+	text := parser.Mail{Subject: m.Subject, Body: m.Body}
+	for _, a := range m.Attachments {
+		if slices.Contains(notProse, strings.ToLower(path.Ext(a.Name))) || a.Type == "text/html" || a.Type == "message/rfc822" || strings.HasPrefix(a.Text, "#!") {
+			a.Text = ""
+		}
+		text.Attachments = append(text.Attachments, a.Text)
+	}
+	return text
+}
+
+// Result returns the result with an ID.
+func (m *Mail) Result(id int) *parser.Result { return &m.Parsed.Results[id-1] }
+
+// Excerpt returns the line that a span starts on, cut to a readable length around it.
+func (m *Mail) Excerpt(s parser.Span) string {
+	const reach = 100
+	text := m.Body
+	if s.Part > 0 {
+		text = m.Attachments[s.Part-1].Text
+	}
+	before, after := text[max(0, s.Start-reach):s.Start], text[s.End:min(len(text), s.End+reach)]
+	after, _, _ = strings.Cut(after, "\n")
+	return strings.TrimSpace(strings.ToValidUTF8(before[strings.LastIndexByte(before, '\n')+1:]+text[s.Start:s.End]+after, ""))
+}

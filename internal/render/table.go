@@ -1,0 +1,71 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// A Table is text in rows and columns.
+type Table struct {
+	Heads []string
+	Right []bool // for each column, whether it is aligned right
+	Rows  [][]string
+}
+
+// withoutEmptyColumns returns the table without the columns that say nothing.
+func (t Table) withoutEmptyColumns() Table {
+	out := Table{Rows: make([][]string, len(t.Rows))}
+	for j, head := range t.Heads {
+		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[j] != "" }) {
+			continue
+		}
+		out.Heads, out.Right = append(out.Heads, head), append(out.Right, t.Right[j])
+		for i, row := range t.Rows {
+			out.Rows[i] = append(out.Rows[i], row[j])
+		}
+	}
+	return out
+}
+
+// Table writes a table in aligned columns. Cells wider than widest are cut, unless that is 0.
+func (t *Terminal) Table(table Table, indent string, widest int) {
+	rows := append([][]string{table.Heads}, table.Rows...)
+	widths := make([]int, len(table.Heads))
+	cells := make([][]string, len(rows))
+	for i, row := range rows {
+		for j, cell := range row {
+			if cell = Safe(cell); widest > 0 {
+				cell = runewidth.Truncate(cell, widest, "...")
+			}
+			cells[i], widths[j] = append(cells[i], cell), max(widths[j], runewidth.StringWidth(cell))
+		}
+	}
+	for i, row := range cells {
+		for j, cell := range row {
+			if table.Right[j] {
+				row[j] = runewidth.FillLeft(cell, widths[j])
+			} else if j < len(row)-1 {
+				row[j] = runewidth.FillRight(cell, widths[j])
+			}
+		}
+		line := strings.TrimRight(strings.Join(row, "  "), " ")
+		if i == 0 {
+			line = t.styled(dim, line)
+		}
+		t.Printf("%s%s\n", indent, line)
+	}
+}
+
+// MarkdownTable writes a table in Markdown.
+func (t *Terminal) MarkdownTable(table Table) {
+	line := func(cells []string, convert func(string) string) {
+		t.Printf("| %s |\n", strings.Join(each(cells, func(_ int, c string) string { return convert(c) }), " | "))
+	}
+	line(table.Heads, Markdown)
+	line(each(table.Right, func(_ int, right bool) string { return map[bool]string{true: "---:", false: "---"}[right] }), Safe)
+	for _, row := range table.Rows {
+		line(row, Markdown)
+	}
+}

@@ -1,0 +1,303 @@
+package parser
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// amountSyntax is the size of a change: 10%, 3-7%, 1.8x, twice, a factor of 3.
+type amountSyntax struct {
+	Low     *token.Figure `parser:"( ('between'? @@ ('%' | 'x')? ('-' | 'to' | 'and' | '--' | '.' '.' | '~'))?"`
+	Sign    string        `parser:"  @('+' | '-')?"`
+	High    *token.Figure `parser:"  @@"`
+	Plus    bool          `parser:"  @'+'?"`
+	Unit    string        `parser:"  @('%' | 'percent' | 'pct' | 'x' | 'times' | '-'? 'fold')"`
+	Of      *token.Figure `parser:"| 'factor' 'of' ('about' | 'around' | 'roughly' | '~')? @@ (?! 'x')"`
+	Spelled string        `parser:"| 'factor' 'of' @Word"`
+	Count   string        `parser:"| @Word"`
+	Counted string        `parser:"  @('times' | '-'? 'fold' | 'percent')? )"`
+}
+
+var amountGrammar = token.NewGrammar[amountSyntax]()
+
+var numberWords = map[string]float64{
+	"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
+	"twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "hundred": 100,
+}
+
+// factorWords are amounts in one word.
+var factorWords = map[string]float64{
+	"twice": 2, "twofold": 2, "double": 2, "doubles": 2, "doubled": 2, "halves": 2, "halved": 2, "half": 2,
+	"thrice": 3, "threefold": 3, "triple": 3, "triples": 3, "tripled": 3, "quadruples": 4, "quadrupled": 4, "fourfold": 4, "tenfold": 10,
+}
+
+// mayHoldAmount is a quick test that spares most paragraphs the tokenizer. It must pass whatever amountAt reads.
+func mayHoldAmount(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == '%' || c|0x20 == 'x' && i > 0 && (token.IsDigit(text[i-1]) || i > 1 && text[i-1] == ' ' && token.IsDigit(text[i-2])) {
+			return true
+		}
+	}
+	return slices.ContainsFunc([]string{"times", "fold", "ercent", "pct", "actor", "wice", "hrice", "ouble", "riple", "uadruple", "alf", "alve"},
+		func(s string) bool { return strings.Contains(text, s) })
+}
+
+// amountAt reads the amount that starts at l[i], and returns how many tokens it is and its sign.
+func amountAt(l token.List, i int) (a *Amount, n int, sign string) {
+	t := l[i]
+	signed := (t.Text == "+" || t.Text == "-") && !t.Glued && l.At(i+1).Glued || t.Text == "+" && l.At(i-1).Text == "("
+	spelled := numberWords[t.Text] > 0 || factorWords[t.Text] > 0
+	if t.Kind != token.Number && !signed && !spelled && t.Text != "factor" && t.Text != "between" || t.Glued && l.At(i-1).Kind == token.Word {
+		return nil, 0, ""
+	}
+	window := l.Clip(i, i+8)
+	if !spelled && t.Text != "factor" && !slices.ContainsFunc(window, func(t token.Token) bool {
+		return slices.Contains([]string{"%", "percent", "pct", "x", "times", "fold"}, t.Text)
+	}) {
+		return nil, 0, ""
+	}
+	s, n := amountGrammar.Match(window)
+	if s == nil {
+		return nil, 0, ""
+	}
+	number := func(f *token.Figure) Number { return Number{f.In(window).Value, f.In(window).Step} }
+	a = &Amount{Factor: true}
+	switch {
+	case s.High != nil:
+		a.High, a.Factor = number(s.High), s.Unit != "%" && s.Unit != "percent" && s.Unit != "pct"
+		if s.Low != nil {
+			a.Low = number(s.Low)
+			if a.Low.Value >= a.High.Value || window[:n].Find("and") >= 0 && t.Text != "between" {
+				return soleAmount(l, i)
+			}
+		}
+		if s.Plus {
+			a.Bound = Over
+		}
+	case s.Of != nil:
+		a.High = number(s.Of)
+	case s.Counted != "" || s.Spelled != "":
+		a.High, a.Factor = Number{numberWords[s.Count+s.Spelled], 1}, s.Counted != "percent"
+	default:
+		a.High = Number{factorWords[s.Count], 1}
+	}
+	if a.Low.Step == 0 {
+		a.Low = a.High
+	}
+	if a.High.Value == 0 && a.High.Step == 1 && a.Factor || a.High.Value == 0 && spelled {
+		return nil, 0, ""
+	}
+	return a, n, s.Sign
+}
+
+// soleAmount reads "10%" where "10% and 20%" is two amounts and no range.
+func soleAmount(l token.List, i int) (*Amount, int, string) {
+	if unit := l.At(i + 1).Text; unit == "%" || unit == "x" {
+		return amountAt(l[:i+2], i)
+	}
+	return nil, 0, ""
+}
+
+// qualify reads the hedges and the bound around an amount, and returns the first token of them.
+func (a *Amount) qualify(l token.List, first, next int) int {
+	a.Hedged = l.At(next).Text == "or so" || l.At(skipAll(l, next, "-")).Text == "ish" || l.At(next).Text == "on average" || l[first:next].Has(vocab.Hedge) || l[first:next].Find("~") >= 0
+	switch after := l.At(next).Text + " " + l.At(next+1).Text; after {
+	case "or more", "or better":
+		a.Bound = Over
+	case "or less":
+		a.Bound = Under
+	}
+	start := first
+	for i := first - 1; i >= 0; i-- {
+		switch t := l[i]; {
+		case t.Is(vocab.Hedge) || t.Text == "~":
+			a.Hedged = true
+		case t.Is(vocab.UpTo):
+			a.Bound = UpTo
+		case t.Is(vocab.Over) || t.Text == ">":
+			a.Bound = Over
+		case t.Is(vocab.Under) || t.Text == "<":
+			a.Bound = Under
+		case t.Text == "a" || t.Text == "an" || t.Text == "=" && i > 0 && l[i-1].Kind == token.Mark:
+			continue
+		default:
+			return start
+		}
+		start = i
+	}
+	return start
+}
+
+// amountWordings finds the claims of a sentence that give an amount. carried is the direction of the sentence before.
+func (r *reading) amountWordings(s *sentence, carried Direction, hasFigures bool) []wording {
+	l := s.terms
+	var all []wording
+	var signs []string
+	for i := 0; i < len(l); i++ {
+		if a, n, sign := amountAt(l, i); a != nil {
+			w := wording{sentence: s, amount: a, first: a.qualify(l, i, i+n), last: i + n - 1, cue: -1}
+			w.from, w.to = clauseAround(l, i)
+			all, signs = append(all, w), append(signs, sign)
+			i += n - 1
+		}
+	}
+	for i := 1; i < len(all); i++ {
+		if before, w := &all[i-1], &all[i]; before.to > w.first {
+			w.from = breakBetween(l, before.last+1, max(before.last+1, w.first))
+			before.to = w.from
+		}
+	}
+	var out []wording
+	for i, w := range all {
+		if !w.isChange() || unreal(l, w.first) {
+			continue
+		}
+		w.findCue()
+		var previous *wording
+		if len(out) > 0 {
+			previous = &out[len(out)-1]
+		}
+		switch listed := l.At(w.first-1).Text == ":" && w.last >= len(l)-2; {
+		case w.cue >= 0:
+			w.direction = directionOf(l[w.cue])
+		case signs[i] != "" && (hasFigures || l.Has(vocab.Speed|vocab.Throughput)):
+			w.direction = map[string]Direction{"+": Higher, "-": Lower}[signs[i]]
+		case previous != nil && !w.isShare() && w.last+1 >= w.to-6:
+			w.direction, w.metric = previous.direction, previous.metric // "20% faster at 8 clients and 30% at 16"
+		case i+1 < len(all) && all[i+1].first-w.last <= 2 && all[i+1].cueAfter() >= 0:
+			w.direction = directionOf(l[all[i+1].cueAfter()]) // "20% and 30% faster"
+		case carried != "" && (listed || w.amount.Factor && l[w.last].Text == "x" && l.Has(vocab.Measured)):
+			w.direction = carried
+		case w.amount.Factor && (l.At(w.last+1).Is(vocab.Than) || l.At(skipAll(l, w.last+1, "the", "of")).Is(vocab.Throughput|vocab.Speed|vocab.Time) || l.At(w.last+1).Text == "of") && l.Has(vocab.Throughput|vocab.Time|vocab.Speed|vocab.Duration) ||
+			w.amount.Factor && slices.ContainsFunc(w.clause(), func(t token.Token) bool { return t.Unit != nil && t.Unit.Class == vocab.Throughput }) && l[w.last].Text != "half" && l.At(w.last+1).Is(vocab.Function|vocab.Throughput):
+			w.direction = Higher // "twice the throughput"
+		default:
+			continue
+		}
+		if l[w.last].Text == "half" {
+			w.direction = map[Direction]Direction{Better: Worse, Worse: Better, Higher: Lower, Lower: Lower}[w.direction]
+		}
+		if w.cue >= 0 && w.cue > w.last && w.cue <= w.last+3 {
+			w.last = w.cue
+		} else if w.cue >= 0 && w.cue < w.first && w.cue >= w.first-5 {
+			w.first = w.cue
+		}
+		if m := metricNear(l, w.from, w.to, w.first, w.last); m.Kind != 0 {
+			w.metric = m
+		}
+		if w.direction != "" && r.aboutSpeed(w, hasFigures) && !negated(l, w.first) {
+			out = append(out, w)
+		}
+	}
+	return out
+}
+
+// breakBetween returns where the words between two amounts stop speaking of the first.
+func breakBetween(l token.List, from, to int) int {
+	for _, mark := range []string{"and", ",", "(", "to"} {
+		if i := l[from:to].Find(mark); i >= 0 {
+			return from + i
+		}
+	}
+	return to
+}
+
+// isChange rules out the percentages and factors that are settings, shares and counts.
+func (w wording) isChange() bool {
+	l := w.terms
+	before, after := l.At(w.first-1), l.At(w.last+1)
+	switch word := l[w.last].Text; {
+	case before.Text == "=" || before.Text == "±" || before.Text == "+/-" || after.Glued && after.Kind != token.Mark:
+		return false
+	case !w.amount.Factor:
+		return after.Text != "of" && !slices.Contains([]string{"sure", "certain", "confidence", "percentile", "cpu", "full"}, after.Text) && before.Text != "at"
+	case word == "half":
+		return after.Is(vocab.Better|vocab.Worse|vocab.Up) && strings.HasPrefix(after.Text, "as ") || before.Text == "in" || before.Text == "by"
+	case word == "double" || word == "triple":
+		return l.Clip(w.last+1, w.last+3).Has(vocab.Throughput | vocab.Speed | vocab.Time)
+	case word == "times" || word == "twice":
+		return w.cueAfter() >= 0 && w.cueAfter() <= w.last+2 || after.Is(vocab.Than) && after.Text != "over" || after.Text == "of" || after.Text == "the" || before.Text == "by"
+	}
+	return before.Text != "for" && before.Text != "with" || w.cueAfter() >= 0 && !l[w.cueAfter()].Is(vocab.Ambiguous|vocab.Up|vocab.Down)
+}
+
+// isShare reports whether a noun follows the amount, as in "20% reads".
+func (w wording) isShare() bool {
+	after := w.terms.At(w.last + 1)
+	return after.Kind == token.Word && !after.Is(vocab.Preposition|vocab.Function|vocab.Contrast|vocab.Than|vocab.Hedge) && after.Text != "respectively"
+}
+
+// cueAfter returns the word of change that closely follows the amount, or -1.
+func (w wording) cueAfter() int {
+	l := w.terms
+	for i, words := w.last+1, 0; i < min(w.to, w.last+9); i++ {
+		switch t := l[i]; {
+		case t.Is(vocab.Change):
+			return i
+		case t.Text == "(" && l.Clip(i, i+5).Find(")") > 0:
+			i += l.Clip(i, i+5).Find(")")
+		case t.Text == ")" && i == w.last+1, t.Text == "-" || t.Text == "or so" || t.Text == "ish":
+		case t.Kind != token.Word || t.Is(vocab.Preposition|vocab.Function) || words == 3:
+			return -1
+		default:
+			words++
+		}
+	}
+	return -1
+}
+
+func (w *wording) findCue() {
+	if w.terms[w.last].Is(vocab.Change) { // "doubles"
+		w.cue = w.last
+		return
+	}
+	if w.cue = w.cueAfter(); w.cue >= 0 {
+		// In "10% lower overhead" and "5% performance hit" the last word of change is the noun.
+		return
+	}
+	if w.isShare() && !w.terms.At(w.last+1).Is(vocab.Metric|vocab.Speed) {
+		return
+	}
+	const reach = 14
+	for i := w.first - 1; i >= max(0, w.first-reach) && (i >= w.from || w.terms[w.from].Text == "--" || w.terms[w.from].Text == "("); i-- {
+		if t := w.terms[i]; t.Is(vocab.Change) && (w.cue < 0 || !t.Is(vocab.Differs) && w.terms[w.cue].Is(vocab.Differs)) {
+			w.cue = i
+		} else if t.Is(vocab.Down) && w.cue > 0 && w.terms[w.cue].Is(vocab.Worse) && w.cue-i <= 3 {
+			w.cue = i // "reduces the overhead by"
+		}
+	}
+}
+
+// aboutSpeed reports whether a change is one of speed, or of something else that the mail has figures for.
+func (r *reading) aboutSpeed(w wording, hasFigures bool) bool {
+	cue := w.terms.At(w.cue)
+	switch {
+	case w.metric.Is(vocab.OtherMetric) && (cue.Is(vocab.Ambiguous|vocab.Up|vocab.Down|vocab.Differs) || w.cue < 0):
+		return hasFigures
+	case w.cue < 0 || w.metric.Kind != 0 || cue.Is(vocab.Better|vocab.Worse) && !cue.Is(vocab.Ambiguous):
+		return true
+	case cue.Is(vocab.Ambiguous):
+		return hasFigures || r.speaksOfSpeed()
+	}
+	return hasFigures || w.terms.Count(vocab.Role) >= 2 || w.terms.Has(vocab.Speed|vocab.Throughput|vocab.Benchmark) || slices.ContainsFunc(w.terms, func(t token.Token) bool { return t.Unit != nil && t.Unit.Class == vocab.Throughput })
+}
+
+// negated reports whether a negation governs the word at i.
+func negated(l token.List, i int) bool {
+	const between = vocab.Function | vocab.Plain | vocab.Measured | vocab.Every | vocab.Speed | vocab.Metric | vocab.Hedge
+	for j := i - 1; j >= max(0, i-7); j-- {
+		switch t := l[j]; {
+		case t.Is(vocab.Negation):
+			return l.At(j+1).Text != "only" && (t.Text != "without" || j >= i-3)
+		case t.Is(vocab.Contrast) || t.Text == "and":
+			return false
+		case !t.Is(between) && t.Unit == nil && !strings.HasSuffix(t.Text, "able") && !strings.HasSuffix(t.Text, "ible") && !strings.HasSuffix(t.Text, "ly") &&
+			!slices.Contains([]string{"detect", "notice", "obvious", "meaningful", "apparent", "sign", "evidence"}, t.Text):
+			return false
+		}
+	}
+	return false
+}

@@ -1,0 +1,430 @@
+package parser
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/command"
+	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// A meaning is what one label says.
+type meaning struct {
+	config Config
+	measure
+	aggregate                       Aggregate
+	deviation, delta, aside, repeat bool
+
+	name  string     // what is left: the variant, or the case
+	words token.List // of name
+	key   string     // name, normalised
+	class headingClass
+
+	swept   bool // it names a workload or a size, not a thing to compare
+	varied  bool // it gives a setting or a flag
+	headed  bool // it stands under a head such as "version"
+	decoded bool // by a legend
+}
+
+// Headings of one class replace each other.
+type headingClass string
+
+const (
+	unclassed    headingClass = ""
+	ignored      headingClass = "ignored"
+	variantClass headingClass = "variant"
+	commandClass headingClass = "command"
+)
+
+func (r *reading) meaning(l *layout.Label) *meaning {
+	m := r.meanings[l]
+	if m == nil {
+		m = r.interpret(l)
+		r.meanings[l] = m
+	}
+	return m
+}
+
+func (r *reading) interpret(l *layout.Label) *meaning {
+	switch l.Place {
+	case layout.InSQL:
+		return statementMeaning(l.Text)
+	case layout.InLeadIn, layout.InClause:
+		return proseMeaning(l)
+	}
+	text, decoded := r.decode(l)
+	if m := r.commandMeaning(text); m != nil {
+		return m
+	}
+	m := labelMeaning(withHead(l.Head, text))
+	m.decoded = decoded
+	m.headed = terms(l.Head).Has(vocab.Variant)
+	return m
+}
+
+// withHead makes a cell stand on its own: "8" under "clients" becomes "clients=8".
+func withHead(head, text string) string {
+	if text == "" || terms(head).Words() == 0 {
+		return text
+	}
+	h, cell := terms(splitCompounds(head)), terms(text)
+	const counts = vocab.Clients | vocab.Threads | vocab.Scale | vocab.Duration | vocab.Repeat
+	if at := h.Index(counts); at >= 0 && token.IsDigit(text[0]) {
+		return h[at].Text + "=" + text
+	}
+	if slices.ContainsFunc(h, token.Token.IsSetting) || !h.Has(vocab.Variant) && (cell.At(0).Kind == token.Number || len(cell) == 1 && cell.Has(vocab.On|vocab.Off)) {
+		if len(h) == 1 && len(h[0].Text) == 1 || len(h) == 2 && h[0].Text == "-" {
+			return strings.TrimPrefix(head, "-") + "=" + text
+		}
+		return head + "=" + text
+	}
+	return text
+}
+
+var compound = regexp.MustCompile(`\w+_\w+`)
+
+// splitCompounds turns patched_tps into two words, and leaves the names of settings alone.
+func splitCompounds(text string) string {
+	if !strings.Contains(text, "_") {
+		return text
+	}
+	return compound.ReplaceAllStringFunc(text, func(name string) string {
+		if token.IsCompound(strings.ToLower(name)) {
+			return strings.ReplaceAll(name, "_", " ")
+		}
+		return name
+	})
+}
+
+// labelMeaning takes what it knows out of a short label; the rest is the name.
+func labelMeaning(text string) *meaning {
+	text = splitCompounds(text)
+	l := terms(text)
+	m := &meaning{}
+	used := make([]bool, len(l))
+	for i := 0; i < len(l); i++ {
+		n := m.takeCount(text, l, i)
+		if n == 0 {
+			n = m.takeWord(l, i)
+		}
+		for j := i; j < i+n; j++ {
+			used[j] = true
+		}
+		i += max(0, n-1)
+	}
+	var rest strings.Builder
+	for i, t := range l {
+		if used[i] {
+			continue
+		}
+		if i > 0 && (!t.Glued || used[i-1]) {
+			rest.WriteByte(' ')
+		}
+		rest.WriteString(text[t.Start:t.End])
+	}
+	m.setName(rest.String())
+	if m.kind == Other || m.kind != "" && l.Has(vocab.Time) && m.words.Has(vocab.Variant) {
+		m.varied = false
+	}
+	m.classify()
+	return m
+}
+
+func (m *meaning) takeCount(text string, l token.List, i int) int {
+	c, n := countAt(text, l, i)
+	if n > 0 {
+		m.config.fill(c)
+		return n
+	}
+	t, next := l[i], l.At(i+1)
+	stem := strings.TrimRight(t.Text, "0123456789")
+	switch {
+	case t.Is(vocab.Aggregate):
+		m.aggregate = aggregateOf(t)
+		n = 1
+		if j := skipAll(l, i+1, "of"); (j > i+1 || t.Text == "best of") && j < len(l) {
+			n = skipAll(l, j+1, "runs", "run") - i
+		}
+		return n
+	case t.Is(vocab.Repeat) && l.At(skipAll(l, i+1, "#", "=", "-")).Whole(), t.Text == "#" && next.Whole() && next.Glued:
+		n = skipAll(l, i+1, "#", "=", "-") + 1 - i
+	case t.Kind == token.Word && stem != t.Text && (vocab.Of(stem)&vocab.Repeat != 0 || stem == "r"):
+		n = 1
+	case t.Whole() && slices.Contains([]string{"st", "nd", "rd", "th"}, next.Text) && (l.At(i+2).Is(vocab.Repeat) || i+2 == len(l)):
+		n = min(3, len(l)-i)
+	case t.Whole() && next.Is(vocab.Repeat), slices.Contains([]string{"first", "second", "third"}, t.Text) && next.Is(vocab.Repeat):
+		n = 2
+	}
+	m.repeat = m.repeat || n > 0
+	return n
+}
+
+func aggregateOf(t token.Token) Aggregate {
+	switch {
+	case t.Is(vocab.Mean):
+		return Mean
+	case t.Is(vocab.Median):
+		return Median
+	}
+	return Best
+}
+
+func (m *meaning) takeWord(l token.List, i int) int {
+	t := l[i]
+	switch {
+	case t.Is(vocab.Deviation) || t.Text == "±" || t.Text == "+/-":
+		m.deviation = true
+	case t.Is(vocab.Delta) && (!t.Is(vocab.Role) && l.At(i-1).Text != "no"):
+		m.delta = true
+	case t.Text == "%" && l.At(i-1).Kind != token.Number:
+		m.relative = true
+	case m.take(l, i):
+		return 1 + m.percentileAfter(l, i)
+	case t.Is(vocab.Aside) && (len(l) <= 3 || strings.Contains(t.Text, " ") || l.Has(vocab.Time)) && l.At(i-1).Kind != token.Number:
+		m.aside, m.metric = true, strings.TrimSpace(m.metric+" "+t.Text)
+	case t.Text == "result" || t.Text == "results" || t.Text == "numbers" || t.Text == "in" && l.At(i+1).Unit != nil || t.Text == "vs" && len(l) <= 2:
+	default:
+		return 0
+	}
+	return 1
+}
+
+var (
+	emptyBrackets = regexp.MustCompile(`\(\W*\)|\[\W*\]`)
+	numbering     = regexp.MustCompile(`^(\(?\d{1,2}[.)]|\(?[a-z]\))\s+`)
+)
+
+func (m *meaning) setName(name string) {
+	if strings.ContainsAny(name, "([)") || len(name) > 2 && name[1] == '.' {
+		name = numbering.ReplaceAllString(emptyBrackets.ReplaceAllString(name, ""), "")
+	}
+	name = strings.Join(strings.Fields(name), " ")
+	for trimmed := ""; trimmed != name; {
+		trimmed = name
+		name = strings.Trim(name, " *#=:,;/`\"_~|.>")
+		if name = strings.TrimRight(name, "-@<"); !isFlag(name) {
+			name = strings.TrimLeft(name, "-<")
+		}
+		for _, pair := range []string{"()", "[]"} {
+			if inner, ok := strings.CutPrefix(name, pair[:1]); ok && strings.Index(inner, pair[1:]) == len(inner)-1 {
+				name = strings.TrimSuffix(inner, pair[1:])
+			}
+		}
+		for _, filler := range []string{"the ", "on ", "for ", "at "} {
+			if len(name) > len(filler) && strings.EqualFold(name[:len(filler)], filler) {
+				name = name[len(filler):]
+			}
+		}
+		for _, filler := range []string{" with", " at", " for", " and", " in"} {
+			name = strings.TrimSuffix(name, filler)
+		}
+	}
+	m.name, m.words = name, terms(name)
+	var key []string
+	for _, t := range m.words {
+		if t.Kind != token.Mark || t.Text == "+" || t.Text == "'" || t.Text == "^" {
+			key = append(key, t.Text)
+		}
+	}
+	m.key = strings.Join(key, " ")
+}
+
+func isFlag(text string) bool {
+	rest := strings.TrimPrefix(strings.TrimPrefix(text, "-"), "-")
+	return rest != text && rest != "" && token.IsLetter(rest[0])
+}
+
+func (m *meaning) classify() {
+	l := m.words
+	setting := slices.IndexFunc(l, func(t token.Token) bool { return t.IsSetting() })
+	if setting < 0 && len(l) == 3 && l[0].Kind == token.Word && (l[1].Text == "=" || l[1].Text == ":") {
+		setting = 0
+	}
+	valued := setting >= 0 && setting+1 < len(l)
+	sized := l.Has(vocab.Dimension|vocab.Workload) || l.Words() == 0 && l.At(0).Kind == token.Number || valued && l[setting].Is(vocab.Dimension) ||
+		slices.ContainsFunc(l, func(t token.Token) bool {
+			return t.Unit != nil && !valued || vocab.Of(strings.TrimRight(t.Text, "0123456789"))&vocab.Workload != 0
+		})
+	m.swept = sized && !(valued && vocab.IsSetting(l[setting].Text))
+	m.varied = m.varied || valued && !m.swept
+	switch {
+	case l.Has(vocab.Role):
+		m.class = variantClass
+	case m.config.Clients > 0 && m.key == "", m.config.Threads > 0 && m.key == "":
+		m.class = "clients"
+	case m.config.Scale > 0 && m.key == "":
+		m.class = "scale"
+	case m.repeat && m.key == "":
+		m.class = "repeat"
+	case valued && len(l) <= setting+5:
+		m.class = headingClass("setting " + l[setting].Text)
+	case m.key == "" && m.measure == (measure{}) && m.aggregate == "" && !m.delta && m.config == (Config{}):
+		m.class = ignored
+	}
+}
+
+// statementMeaning reads SQL that heads a timing. SET names a variant; any other statement is the workload.
+func statementMeaning(text string) *meaning {
+	m := &meaning{}
+	l := terms(text)
+	if strings.HasPrefix(text, `\`) || len(l) == 0 {
+		m.class = ignored
+		return m
+	}
+	if l[0].Text == "set" && len(l) > 3 {
+		m.setName(text[l[1].Start:l[1].End] + "=" + text[l[3].Start:])
+		m.class, m.varied = headingClass("setting "+l[1].Text), true
+		return m
+	}
+	m.setName(text)
+	m.class, m.swept, m.words = "statement", true, slices.DeleteFunc(m.words, func(t token.Token) bool { return t.Is(vocab.Role | vocab.On | vocab.Off) })
+	return m
+}
+
+// commandMeaning reads a label that is a command line or a few pgbench flags. Its name is the flags that may be compared.
+func (r *reading) commandMeaning(text string) *meaning {
+	var c *command.Command
+	if found := command.Find(text); len(found) > 0 {
+		c = found[len(found)-1]
+	} else if len(text) > 2 && text[0] == '-' && strings.ContainsRune("cjMsSNT", rune(text[1])) && (text[2] == ' ' || token.IsDigit(text[2])) {
+		c = command.Flags(text, 0, len(text))
+	} else {
+		return nil
+	}
+	around := labelMeaning(text[:strings.LastIndexAny(text[:c.Start], " `")+1] + " " + text[c.End:])
+	m := &meaning{config: commandConfig(c), measure: around.measure, class: commandClass, varied: true}
+	if c.Start == 0 && text[0] == '-' && m.config.Workload == "tpcb-like" {
+		m.config.Workload = "" // a few flags do not say that -S is absent
+	}
+	if c.Init {
+		m.class = "init"
+	}
+	var name []string
+	if around.words.Has(vocab.Role) {
+		name = append(name, around.name)
+	}
+	for _, o := range c.Options {
+		switch o.Name {
+		case "protocol":
+			name = append(name, "-M "+o.Value)
+		case "connect":
+			name = append(name, "-C")
+		case "jobs":
+			if r.threadsVaryAlone() || c.Start == 0 && m.config.Clients == 0 {
+				name = append(name, "-j"+o.Value)
+			}
+		}
+	}
+	m.setName(strings.Join(name, " "))
+	return m
+}
+
+// threadsVaryAlone reports whether two commands have the same -c and a different -j. Otherwise -j just follows -c.
+func (r *reading) threadsVaryAlone() bool {
+	first := map[int]int{}
+	for _, c := range r.commands()[:min(len(r.commands()), 100)] {
+		if jobs, ok := first[c.Clients()]; ok && jobs != c.Int("jobs") && !c.Init {
+			return true
+		}
+		first[c.Clients()] = c.Int("jobs")
+	}
+	return false
+}
+
+// proseMeaning reads a lead-in or a clause. Only a phrase that names a variant is kept as its name.
+func proseMeaning(label *layout.Label) *meaning {
+	text := label.Text
+	l := terms(text)
+	m := &meaning{}
+	m.config, _ = countsIn(text, l)
+	if found := command.Find(text); len(found) == 1 {
+		m.config.fill(commandConfig(found[0]))
+	}
+	for i := range l {
+		if !l[i].Is(vocab.OtherMetric) && (l[i].Unit == nil || l.At(i-1).Kind != token.Number && l[i].Unit.Class != vocab.OtherMetric) && !isTally(l, i) {
+			m.take(l, i)
+		}
+		if l[i].Is(vocab.Aggregate) {
+			m.aggregate = aggregateOf(l[i])
+		}
+	}
+	if phrase := variantPhrase(l); len(phrase) > 0 {
+		m.setName(text[phrase[0].Start:phrase[len(phrase)-1].End])
+		m.varied = slices.ContainsFunc(phrase, token.Token.IsSetting) || phrase.Has(vocab.Machine)
+		if phrase.Has(vocab.Role) {
+			m.class = variantClass
+		}
+	}
+	return m
+}
+
+// isTally reports whether the word at i is the "time" of "3 times" or "this time".
+func isTally(l token.List, i int) bool {
+	before := l.At(i - 1)
+	return strings.HasPrefix(l[i].Text, "time") && (before.Kind == token.Number || numberWords[before.Text] > 0 ||
+		slices.Contains([]string{"this", "several", "some", "each", "few", "same", "first", "second", "at", "a"}, before.Text))
+}
+
+// variantPhrase returns the words of some prose that name one variant, or nil if it names none or both sides.
+func variantPhrase(l token.List) token.List {
+	l = slices.Clone(l)
+	for i, t := range l {
+		// "before the run", "for now" and "the new index" name no variant.
+		next := l.At(i + 1)
+		if (t.Text == "before" || t.Text == "after") && (next.Text == "the" || next.Text == "a" || next.Text == "each" || next.Kind == token.Number) ||
+			t.Text == "now" && (l.At(i-1).Text == "for" || i == 0 && !l.Has(vocab.Measured)) {
+			l[i].Class &^= vocab.Role
+		}
+	}
+	named := func(t token.Token) bool { return t.Is(vocab.Role) && !(t.Is(vocab.Elsewhere) && t.Text != "used to") }
+	first := slices.IndexFunc(l, named)
+	if first >= 0 {
+		// "now" and "before" give way to a real name.
+		for i, t := range l {
+			if named(t) && slices.Contains([]string{"now", "before", "after", "new", "current", "currently", "today"}, l[first].Text) {
+				first = i
+			}
+		}
+		end := first + 1
+		for l.At(end).Is(vocab.Role) || l.At(end).Text == "+" || isVersion(l.At(end)) {
+			end++
+		}
+		other := vocab.Role &^ l[end-1].Class
+		if slices.ContainsFunc(l, func(t token.Token) bool {
+			return t.Is(other) && (t.Start < l[first].Start || t.Start > l[end-1].Start) && len(t.Text) > 3 && t.Text != "current"
+		}) || slices.ContainsFunc(l, func(t token.Token) bool { return t.Text == "with" || t.Text == "and" }) && l.Find("without") >= 0 && l.Find("with") >= 0 {
+			return nil
+		}
+		return l[first:end]
+	}
+	for i, t := range l {
+		switch next := l.At(i + 1); {
+		case t.IsSetting() && (next.Text == "=" || next.Is(vocab.On|vocab.Off)):
+			end := skipAll(l, i+1, "=") + 1
+			if l.At(end).Unit != nil {
+				end++
+			}
+			return l.Clip(i, end)
+		case t.Whole() && l.At(skipAll(l, i+1, "-")).Is(vocab.Machine):
+			return l[i : skipAll(l, i+1, "-")+1]
+		case isVersion(t) && t.Kind != token.Number, (t.Text == "pg" || t.Text == "postgresql" || t.Text == "postgres") && next.Kind == token.Number:
+			return l.Clip(i, i+1+map[bool]int{true: 1}[!isVersion(t)])
+		}
+	}
+	for i, t := range l {
+		if t.Text != "with" && t.Text != "without" && t.Text != "using" {
+			continue
+		}
+		end := skipAll(l, i+1, "the", "a", "it")
+		for ; end < len(l) && end < i+5 && (l[end].Kind == token.Word || l[end].Text == "-" && l[end].Glued) && (l[end].Is(vocab.On|vocab.Off) && l[end].Text != "with" ||
+			!l[end].Is(vocab.Function|vocab.Preposition|vocab.Measured|vocab.Contrast|vocab.Metric|vocab.Benchmark|vocab.Clients)); end++ {
+		}
+		if end > i+1 || t.Text == "without" {
+			return l[i:end]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,170 @@
+package token
+
+import (
+	"math"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// A Quantity is a number with what is written around it: a sign, a prefix such as k, a unit, a spread.
+type Quantity struct {
+	Value, Step float64
+	Unit        *vocab.Unit // nil when none is written
+	Spread      float64     // what follows ±, in the value's unit
+	Percent     bool
+	Factor      bool // 1.8x
+	Signed      bool
+	Style       Style
+	Start, End  int // offsets in the text
+	Next        int // the position of the token after it
+}
+
+// Relative reports whether the quantity is a percentage or a factor.
+func (q Quantity) Relative() bool { return q.Percent || q.Factor }
+
+// Measures reports whether the quantity's unit is one of speed or time.
+func (q Quantity) Measures() bool { return q.Unit != nil && q.Unit.Class != vocab.OtherMetric }
+
+var prefixes = map[string]float64{"k": 1e3, "m": 1e6, "million": 1e6, "thousand": 1e3}
+
+// Quantity reads the quantity that starts at token i. With spaced, "1 234" is one number.
+func (l List) Quantity(text string, i int, spaced bool) (Quantity, bool) {
+	q := Quantity{Start: l.At(i).Start}
+	first, sign := i, 1.0
+	if l.At(i).Text == "~" {
+		i++
+	}
+	if t := l.At(i).Text; (t == "+" || t == "-") && l.At(i+1).Glued {
+		q.Signed = true
+		if i++; t == "-" {
+			sign = -1
+		}
+	}
+	n := l.At(i)
+	if n.Kind != Number && n.Kind != Clock || l.inName(first) {
+		return q, false
+	}
+	q.Value, q.Step, q.Style = n.Value, n.Step, n.Style
+	i++
+	if n.Kind == Clock {
+		q.Unit = vocab.UnitNamed("s")
+		if u := l.At(i).Unit; u != nil && u.Class == vocab.Time {
+			i++
+		}
+	} else {
+		if spaced && n.Whole() && len(n.Text) <= 3 {
+			i = q.groups(l, i)
+		}
+		i = q.suffixes(text, l, i)
+	}
+	if l.At(i).Glued && l.continuesName(i) {
+		return q, false
+	}
+	q.Value *= sign
+	q.End, q.Next = l[i-1].End, i
+	return q, true
+}
+
+// inName reports whether the token at i is the tail of a name, such as the 2 of DBT-2 or of a/2.
+func (l List) inName(i int) bool {
+	if !l.At(i).Glued {
+		return false
+	}
+	switch prev := l.At(i - 1); prev.Text {
+	case "-", "+", ".", "/":
+		return prev.Glued && l.At(i-2).Kind != Mark && (prev.Text != "/" || l.At(i-2).Kind == Word && l.At(i-2).Unit == nil)
+	case "#", "$", "_", "@", "^":
+		return true
+	default:
+		return prev.Kind != Mark
+	}
+}
+
+func (l List) continuesName(i int) bool {
+	t, after := l.At(i), l.At(i+1)
+	return t.Kind == Word || (t.Text == "-" || t.Text == "+" || t.Text == ".") && after.Glued && after.Kind != Mark
+}
+
+func (q *Quantity) groups(l List, i int) int {
+	for q.Step == 1 {
+		t := l.At(i)
+		digits := len(t.Text)
+		if cut := strings.IndexAny(t.Text, ".,"); cut >= 0 {
+			digits = cut
+		}
+		if t.Kind != Number && t.Kind != Version || digits != 3 || t.Start != l[i-1].End+1 {
+			break
+		}
+		group := number("1"+t.Text, 0) // the 1 keeps a group such as 045 a number
+		if group.Kind != Number {
+			break
+		}
+		q.Value, q.Step, q.Style = Round(q.Value*1000+group.Value-1000, group.Step), group.Step, group.Style
+		i++
+	}
+	return i
+}
+
+func (q *Quantity) suffixes(text string, l List, i int) int {
+	t := l.At(i)
+	if by := prefixes[t.Text]; by > 0 && (t.Text != "m" || text[t.Start] == 'M') && (t.Glued || len(t.Text) > 1 || l.At(i+1).Unit != nil) {
+		q.scale(by)
+		i++
+	}
+	i = q.spread(l, i)
+	switch t := l.At(i); {
+	case t.Text == "%":
+		q.Percent = true
+		return i + 1
+	case t.Text == "x" && (t.Glued || i == len(l)-1):
+		q.Factor = true
+		return i + 1
+	case t.Unit != nil:
+		q.Unit = t.Unit
+		i++
+	case t.Kind == Word && !t.Glued && t.Class&^vocab.Dimension == 0 && isRate(l.At(i+1).Unit):
+		q.Unit = l[i+1].Unit // "index lookups per second"
+		i += 2
+	default:
+		return i
+	}
+	q.scale(q.Unit.Factor)
+	if small, unit := l.At(i), l.At(i+1).Unit; q.Unit.Name == "min" && small.Kind == Number && unit != nil && unit.Name == "s" {
+		q.Value, q.Step, q.Unit = Round(q.Value*60+small.Value, small.Step), small.Step, unit
+		i += 2
+	}
+	return q.spread(l, i)
+}
+
+func isRate(u *vocab.Unit) bool { return u != nil && strings.Contains(u.Name, "/") }
+
+func (q *Quantity) scale(by float64) {
+	if by != 1 {
+		q.Step *= by
+		q.Value, q.Spread, q.Style = Round(q.Value*by, q.Step), q.Spread*by, Unmarked
+	}
+}
+
+func (q *Quantity) spread(l List, i int) int {
+	j := i
+	open := l.At(j).Text == "("
+	if open {
+		j++
+	}
+	if m := l.At(j).Text; m != "±" && m != "+/-" && m != "+-" || l.At(j+1).Kind != Number {
+		return i
+	}
+	q.Spread = l[j+1].Value
+	switch j += 2; {
+	case l.At(j).Text == "%":
+		q.Spread *= math.Abs(q.Value) / 100
+		j++
+	case q.Unit != nil && l.At(j).Unit == q.Unit:
+		j++
+	}
+	if open && l.At(j).Text == ")" {
+		j++
+	}
+	return j
+}

@@ -1,0 +1,213 @@
+// Package tool reads the output of benchmark programs. It works on tokens, so
+// it does not matter where the lines were broken or how they are indented.
+package tool
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// A Block is what one run of a tool printed, or as much of it as was pasted.
+type Block struct {
+	Tool, Version  string
+	Workload, Mode string
+	Start, End     int
+
+	Clients, Threads, Scale int
+	Duration                float64 // requested, in seconds
+	Reconnects, Throttled   bool
+	Aborted                 bool
+
+	Printed  map[Field]Reading
+	Progress []Point
+	Parts    []Part
+
+	rank      int  // of the last line read, in the tool's printed order
+	inSection bool // pgbench is describing one of several scripts
+}
+
+// Field names a number that a tool prints.
+type Field string
+
+// A Reading is a printed number.
+type Reading struct {
+	Value, Step float64
+	Unit        *vocab.Unit // nil for a count
+	Start, End  int
+}
+
+// A Point is one progress line.
+type Point struct{ Seconds, Rate, LatencyMS float64 }
+
+// A Part is one script of a run, or one statement of a script.
+type Part struct {
+	Script, Statement      string
+	Weight, TPS, LatencyMS float64
+	Transactions           float64
+}
+
+// Results returns the fields that are measurements, the headline first.
+func (b *Block) Results() []Field {
+	return slices.DeleteFunc(slices.Clone(dialects[b.Tool].results), func(f Field) bool {
+		_, printed := b.Printed[f]
+		return !printed
+	})
+}
+
+// A dialect is one tool's output.
+type dialect struct {
+	signs   []string // the text holds one of these, or none of this tool's output
+	openers []string // the first words of its lines
+	read    func(s *scanner, l token.List) int
+	results []Field // in order of preference for the headline
+	chatty  bool    // it prints lines that the grammar does not list
+}
+
+var dialects = map[string]*dialect{}
+
+// order settles lines that two tools print alike.
+var order = []string{"sysbench", "pgbench", "psql", "explain", "hammerdb", "dbt2", "benchbase"}
+
+func init() {
+	dialects["pgbench"], dialects["sysbench"] = pgbench, sysbench
+	dialects["psql"], dialects["explain"] = psql, explain
+	dialects["hammerdb"], dialects["dbt2"], dialects["benchbase"] = hammerdb, dbt2, benchbase
+}
+
+// A Scanner finds the blocks in one text.
+type Scanner struct {
+	scanner
+	openers map[string][]*dialect
+}
+
+type scanner struct {
+	text   string
+	blocks []*Block
+	open   *Block
+	gap    int        // words since the open block's last line
+	list   token.List // of the stretch being read
+	at     int        // in list
+}
+
+// NewScanner returns a Scanner for text, or nil if no tool's output can be in it.
+func NewScanner(text string) *Scanner {
+	var s *Scanner
+	for _, name := range order {
+		d := dialects[name]
+		if !slices.ContainsFunc(d.signs, func(sign string) bool { return strings.Contains(text, sign) }) {
+			continue
+		}
+		if s == nil {
+			s = &Scanner{scanner{text: text}, map[string][]*dialect{}}
+		}
+		for _, word := range d.openers {
+			s.openers[word] = append(s.openers[word], d)
+		}
+	}
+	return s
+}
+
+// longestLine is the most tokens that a line of any grammar has.
+const longestLine = 56
+
+// Scan returns the blocks in text[start:end].
+func (s *Scanner) Scan(start, end int) []*Block {
+	s.blocks, s.open, s.list = nil, nil, token.Split(s.text, start, end, 0)
+	for s.at = 0; s.at < len(s.list); {
+		n := 0
+		for _, d := range s.openers[s.opener()] {
+			if n = d.read(&s.scanner, s.list.Clip(s.at, s.at+longestLine)); n > 0 {
+				break
+			}
+		}
+		if n > 0 {
+			s.at += n
+			s.open.End, s.gap = s.list[s.at-1].End, 0
+			continue
+		}
+		if s.list[s.at].Kind != token.Mark {
+			s.gap++
+		}
+		s.at++
+	}
+	return s.blocks
+}
+
+// opener returns the word that a line would be known by: its first, or for a number the one after it.
+func (s *scanner) opener() string {
+	if t := s.list[s.at]; t.Kind != token.Number {
+		return t.Text
+	}
+	return "0 " + s.list.At(s.at+1).Text
+}
+
+// continues reports whether a line of the tool, at a rank in its printed order, belongs to the open block.
+func (s *scanner) continues(tool string, rank int) bool {
+	const chatter = 90 // words that a chatty tool may print between two lines that we know
+	b := s.open
+	return b != nil && b.Tool == tool && rank > b.rank && (s.gap == 0 || dialects[tool].chatty && s.gap <= chatter)
+}
+
+// block returns the block that a line belongs to, opening one if need be.
+func (s *scanner) block(tool string, rank int) *Block {
+	if !s.continues(tool, rank) {
+		s.open = &Block{Tool: tool, Start: s.list[s.at].Start, Printed: map[Field]Reading{}}
+		s.blocks = append(s.blocks, s.open)
+	}
+	s.open.rank = rank
+	return s.open
+}
+
+// repeating is block for a line that may come many times in a row.
+func (s *scanner) repeating(tool string, rank int) *Block {
+	b := s.block(tool, rank)
+	b.rank = rank - 1
+	return b
+}
+
+// lineEnd returns how many of the tokens stand on the line of the one at from.
+func (s *scanner) lineEnd(l token.List, from int) int {
+	for i := from + 1; i < len(l); i++ {
+		if strings.Contains(s.text[l[i-1].End:l[i].Start], "\n") {
+			return i
+		}
+	}
+	return len(l)
+}
+
+func (s *scanner) startsLine() bool {
+	return s.at == 0 || strings.Contains(s.text[s.list[s.at-1].End:s.list[s.at].Start], "\n")
+}
+
+// words returns the text of the tokens with single spaces.
+func (s *scanner) words(l token.List) string {
+	if len(l) == 0 {
+		return ""
+	}
+	return strings.Join(strings.Fields(strings.ReplaceAll(s.text[l[0].Start:l[len(l)-1].End], "-\n", "-")), " ")
+}
+
+func (b *Block) set(field Field, f *token.Figure, l token.List, unit string) {
+	if f == nil {
+		return
+	}
+	t := f.In(l)
+	r := Reading{Value: t.Value, Step: t.Step, Start: t.Start, End: t.End}
+	if things, per, isRate := strings.Cut(unit, "/"); isRate {
+		r.Unit = vocab.Rate(things, vocab.UnitNamed(per))
+	} else if unit != "" {
+		r.Unit = vocab.UnitNamed(unit)
+	}
+	b.Printed[field] = r
+}
+
+// count returns a printed count as an int, or 0 if it cannot be one.
+func count(f *token.Figure) int {
+	if f == nil || f.Value > 1e9 {
+		return 0
+	}
+	return int(f.Value)
+}

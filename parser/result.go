@@ -1,0 +1,122 @@
+package parser
+
+// Kind is what a result measures.
+type Kind string
+
+// The kinds of result.
+const (
+	Throughput Kind = "throughput" // higher is better
+	Time       Kind = "time"       // lower is better
+	Other      Kind = "other"      // such as WAL written
+)
+
+// Role is a variant's part in a comparison.
+type Role string
+
+// The roles. A variant has none when the mail makes neither side the reference.
+const (
+	Baseline  Role = "baseline"
+	Candidate Role = "candidate"
+)
+
+// Aggregate is how an author reduced repeated runs to one figure.
+type Aggregate string
+
+// The aggregates.
+const (
+	Mean   Aggregate = "mean"
+	Median Aggregate = "median"
+	Best   Aggregate = "best"
+)
+
+// A Number is a number as it was written. Its Step is 0 if there is none.
+type Number struct {
+	Value float64
+	Step  float64 // the value of its last digit: 1000 for 52k
+}
+
+// A Config is how a benchmark was run.
+type Config struct {
+	Tool     string
+	Workload string
+	Mode     string // pgbench's query mode
+	Clients  int    // threads, for sysbench
+	Threads  int
+	Scale    int
+	Duration float64 // in seconds
+}
+
+// A Result is one measured number.
+type Result struct {
+	ID  int
+	Run int // results of one execution share it
+	Number
+	Spread float64 // a printed ± or standard deviation
+	Unit   string
+	Common float64 // what one Unit is in seconds, or in events or bytes a second
+	Kind   Kind
+	Metric string
+
+	// Headline is false for a tool's lesser figures, and for a mean that is printed beside its runs.
+	Headline  bool
+	Aggregate Aggregate
+	// KindAssumed is set when nothing near the number says whether higher is better.
+	KindAssumed bool
+
+	Variant string
+	Role    Role
+	// RoleAssumed is set when the role was taken from the direction of a claim, and so cannot count against it.
+	RoleAssumed bool
+	// Setup is equal for the results that may be compared: those that differ in nothing but the variant.
+	Setup int
+	// Case holds the labels that tell this setup from the mail's others, beyond Config and Metric.
+	Case string
+
+	Config
+	Source
+}
+
+// A Run is one execution, as a tool printed it.
+type Run struct {
+	ID      int
+	Version string // the tool's
+	Config
+	Aborted    bool // it printed an abort message
+	Reconnects bool // pgbench -C, where the output shows it
+	Throttled  bool
+	Totals     Totals
+	Progress   []Progress
+	Parts      []Part
+	Source
+}
+
+// Totals are the figures of a tool's summary that must agree with each other.
+type Totals struct {
+	Rate, IncludingRate             Number // a second; the latter with connection time
+	Latency, LatencyStddev, Connect Number // in milliseconds
+	LatencySum                      Number // in milliseconds
+	Elapsed                         Number // in seconds
+	PerClient, Expected             Number
+	Processed, Failed, Skipped      Number
+	Events                          Number
+	Reads, Writes, Others, Queries  Number
+}
+
+// Progress is one progress line. It is part of its run and never a repeat.
+type Progress struct{ Seconds, Rate, LatencyMS float64 }
+
+// A Part is one script of a pgbench run, or one statement of its -r report.
+type Part struct {
+	Script, Statement      string
+	Weight, TPS, LatencyMS float64
+	Transactions           float64
+}
+
+// A PrintedChange is a change that the author worked out, as in a diff column.
+type PrintedChange struct {
+	Number
+	Percent bool
+	Column  int   // changes that were printed the same way share it
+	Results []int // what it may have been worked out from
+	Source
+}

@@ -1,0 +1,134 @@
+package verify
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// Outcome says whether a change happened again on live builds.
+type Outcome string
+
+// The outcomes.
+const (
+	Reproduced    Outcome = "reproduced"
+	Smaller       Outcome = "smaller"
+	Larger        Outcome = "larger"
+	DirectionOnly Outcome = "direction_only"
+	NotReproduced Outcome = "not_reproduced"
+	Reversed      Outcome = "reversed"
+	Inconclusive  Outcome = "inconclusive"
+)
+
+// A Target is what a replay is held to.
+type Target struct {
+	// Ratio is candidate over baseline, as the mail's figures give it.
+	Ratio float64
+	// Keep is set instead for a claim of no change: the ratios that bear it out.
+	Keep *Interval
+}
+
+// NoChange returns the target of a claim that the ratio does not fall, does not rise, or does neither.
+func NoChange(mayFall, mayRise bool) Target {
+	keep := Interval{1 - sameWithin, 1 + sameWithin}
+	if mayFall {
+		keep.Low = 0
+	}
+	if mayRise {
+		keep.High = math.Inf(1)
+	}
+	return Target{Ratio: 1, Keep: &keep}
+}
+
+// An Estimate is what the rounds of a replay say so far.
+type Estimate struct {
+	Rounds   int
+	Ratio    float64   // the geometric mean of the rounds' ratios
+	Interval *Interval // nil until there are enough rounds to bound it
+	Outcome  Outcome
+	// Settled is set when more rounds are not needed.
+	Settled bool
+	// RoundsToSettle is about how many more would settle it, or 0 if that is beyond reach.
+	RoundsToSettle int
+}
+
+const fewestRounds = 6
+
+// Assess estimates one cell of a replay from the ratio, candidate over baseline, of each of its rounds.
+//
+// The interval is a confidence sequence: it holds the true ratio at every look at once with 95%
+// confidence, shared among the replay's cells, so a replay may stop as soon as it likes the answer.
+// It is the Gaussian-mixture sequence for the t test, on the logarithms of the ratios.
+func Assess(ratios []float64, cells int, target Target) Estimate {
+	e := Estimate{Rounds: len(ratios), Outcome: Inconclusive}
+	if len(ratios) == 0 {
+		return e
+	}
+	center, variance := stat.PopMeanVariance(logs(ratios), nil)
+	at := func(rounds int) (*Interval, Outcome, bool) {
+		radius, bounded := sequenceRadius(rounds, variance, alpha/float64(max(1, cells)))
+		if !bounded {
+			return nil, Inconclusive, false
+		}
+		i := Interval{math.Exp(center - radius), math.Exp(center + radius)}
+		o := target.outcome(math.Exp(center), i)
+		return &i, o, rounds >= fewestRounds && o != Inconclusive && o != DirectionOnly
+	}
+	e.Ratio = math.Exp(center)
+	e.Interval, e.Outcome, e.Settled = at(len(ratios))
+	if e.Rounds < fewestRounds && e.Outcome != DirectionOnly {
+		e.Outcome = Inconclusive
+	}
+	const reach = 5000
+	for more := 1; !e.Settled && len(ratios) > 1 && more < reach; more += 1 + more/10 {
+		if _, _, settled := at(len(ratios) + more); settled {
+			e.RoundsToSettle = more
+			break
+		}
+	}
+	return e
+}
+
+func sequenceRadius(rounds int, variance, alpha float64) (float64, bool) {
+	// The mixture is widest over changes about as large as the noise of one round.
+	const precision = 1.0
+	n := float64(rounds)
+	k := (1 - math.Pow(alpha*alpha*precision/(n+precision), 1/n)) * (n + precision) / n
+	if k >= 1 {
+		return 0, false
+	}
+	return math.Sqrt(variance * k / (1 - k)), true
+}
+
+func (t Target) outcome(ratio float64, i Interval) Outcome {
+	if t.Keep != nil {
+		switch {
+		case i.within(*t.Keep):
+			return Reproduced
+		case !i.meets(*t.Keep):
+			return NotReproduced
+		}
+		return Inconclusive
+	}
+	// In units of the target: 0 is no change and 1 is the change in the mail.
+	change := t.Ratio - 1
+	low, high, estimate := (i.Low-1)/change, (i.High-1)/change, (ratio-1)/change
+	if change < 0 {
+		low, high = high, low
+	}
+	switch {
+	case high < 0:
+		return Reversed
+	case low <= 0 && high < 1.0/3:
+		return NotReproduced
+	case low <= 0:
+		return Inconclusive
+	case high < 0.75:
+		return Smaller
+	case low > 1.25:
+		return Larger
+	case low >= 0.5 && high <= 2 && estimate >= 0.75 && estimate <= 1.25:
+		return Reproduced
+	}
+	return DirectionOnly
+}
