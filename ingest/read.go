@@ -71,19 +71,6 @@ func pathProblem(path string, err error) error {
 	return problem(path, "%v", err)
 }
 
-// ReadFile yields the mails in a file. Every error is a [*Problem].
-func ReadFile(path string) iter.Seq2[Item, error] {
-	return func(yield func(Item, error) bool) {
-		f, err := os.Open(path)
-		if err != nil {
-			yield(Item{}, pathProblem(path, err))
-			return
-		}
-		defer f.Close()
-		Read(path, f)(yield)
-	}
-}
-
 // Read yields the mails in a stream. Every error is a [*Problem].
 func Read(name string, r io.Reader) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {

@@ -216,8 +216,10 @@ func (w wording) isChange() bool {
 		return after.Text != "of" && !slices.Contains([]string{"sure", "certain", "confidence", "percentile", "cpu", "full"}, after.Text) && before.Text != "at"
 	case word == "half":
 		return after.Is(vocab.Better|vocab.Worse|vocab.Up) && strings.HasPrefix(after.Text, "as ") || before.Text == "in" || before.Text == "by"
-	case word == "double" || word == "triple":
-		return l.Clip(w.last+1, w.last+3).Has(vocab.Throughput | vocab.Speed | vocab.Time)
+	case factorWords[word] > 0 && l[w.last].Is(vocab.Up|vocab.Down): // "doubles" needs to say what
+		return slices.ContainsFunc(l.Clip(w.first-3, w.last+4), func(t token.Token) bool {
+			return t.Is(vocab.Throughput|vocab.Speed|vocab.Time) || t.Unit != nil && t.Unit.Class == vocab.Throughput
+		})
 	case word == "times" || word == "twice":
 		return w.cueAfter() >= 0 && w.cueAfter() <= w.last+2 || after.Is(vocab.Than) && after.Text != "over" || after.Text == "of" || after.Text == "the" || before.Text == "by"
 	}

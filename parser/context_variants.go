@@ -198,7 +198,7 @@ func rolesByState(sides []*side) strength {
 		}
 		return n
 	}
-	
+
 	isBare := func(s *side) bool {
 		return s.own.Words() == 0 && !slices.ContainsFunc(s.own, func(t token.Token) bool { return t.Kind != token.Mark })
 	}

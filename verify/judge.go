@@ -43,16 +43,19 @@ func (r row) growth() float64 {
 	return 1 / r.ratio()
 }
 
+// isGain reports whether the claim is of a rise in throughput, which has only one reading.
+func (r row) isGain() bool {
+	return r.base.Kind == parser.Throughput && !r.base.KindAssumed && !r.either && r.claim.Direction != parser.Different && r.up() != r.inverted
+}
+
 // readings returns every size that the change can honestly be given.
 func (r row) readings() []Interval {
-	// A claim that something got faster by so much, when its throughput rose, has one reading.
-	gain := r.base.Kind == parser.Throughput && !r.base.KindAssumed && !r.either && r.claim.Direction != parser.Different && r.up() != r.inverted
 	var out []Interval
 	for _, g := range r.ratios() {
 		if !r.up() {
 			g = g.inverse()
 		}
-		out = append(out, sizes(r.claim.Amount, g, gain)...)
+		out = append(out, sizes(r.claim.Amount, g, r.isGain())...)
 	}
 	return out
 }

@@ -17,6 +17,11 @@ var evidenceOrder = []Evidence{Significant, Suggestive, WithinNoise, SingleRun, 
 func (c *checker) explain(claim *parser.Claim, r ruling) Judgement {
 	j := Judgement{Verdict: r.verdict, Evidence: NoEvidence}
 	parts := []string{"claims " + claimed(claim)}
+	if claim.Amount != nil {
+		low, _ := stated(claim.Amount, claim.Amount.Low)
+		high, _ := stated(claim.Amount, claim.Amount.High)
+		j.Claimed = new(math.Round((low+high)*500) / 1000)
+	}
 	if r.verdict == Unverifiable {
 		parts = append(parts, r.doubt)
 		if len(r.rests) > 0 {
@@ -32,6 +37,7 @@ func (c *checker) explain(claim *parser.Claim, r ruling) Judgement {
 			j.Evidence = e
 		}
 	}
+	j.Measured = new(r.rests[0].size(j.Claimed))
 	if len(r.rests) == 1 {
 		parts = append(parts, r.rests[0].arithmetic())
 	} else {
@@ -45,6 +51,16 @@ func (c *checker) explain(claim *parser.Claim, r ruling) Judgement {
 	}
 	j.Reason = strings.Join(parts, "; ")
 	return j
+}
+
+// size returns the change in percent, by the honest reading that is nearest to what was claimed.
+func (r row) size(claimed *float64) float64 {
+	growth := (r.growth() - 1) * 100
+	if claimed == nil {
+		return growth
+	}
+	readings := sizes(r.claim.Amount, Interval{r.growth(), r.growth()}, r.isGain())
+	return slices.MinFunc(readings, func(a, b Interval) int { return cmp.Compare(math.Abs(a.Low-*claimed), math.Abs(b.Low-*claimed)) }).Low
 }
 
 func claimed(c *parser.Claim) string {

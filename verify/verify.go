@@ -50,6 +50,9 @@ type Judgement struct {
 	Verdict  Verdict
 	Evidence Evidence
 	Reason   string // one line, with the numbers in it
+	// Claimed and Measured are sizes of change in percent, where 1.8x is 80. Measured is the reading
+	// nearest to the claim, and negative if the figures go the other way. Each is nil if there is none.
+	Claimed, Measured *float64
 	// Comparisons are indexes into Report.Comparisons: those it speaks of, first the one that the verdict rests on.
 	Comparisons []int
 }

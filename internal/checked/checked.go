@@ -23,9 +23,14 @@ type Mail struct {
 	ClaimIDs []string // one for each claim
 }
 
+// Unchecked returns a message as a mail with no results.
+func Unchecked(m *ingest.Message) *Mail {
+	return &Mail{Message: m, Parsed: &parser.Report{}, Verified: &verify.Report{}}
+}
+
 // Check parses and verifies a message. If that fails, the mail is returned without results, and with the error.
 func Check(m *ingest.Message) (mail *Mail, err error) {
-	mail = &Mail{Message: m, Parsed: &parser.Report{}, Verified: &verify.Report{}}
+	mail = Unchecked(m)
 	// One mail that trips the parser must not stop an archive.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -34,14 +39,23 @@ func Check(m *ingest.Message) (mail *Mail, err error) {
 	}()
 	parsed := parser.Parse(Text(m))
 	mail.Verified, mail.Parsed = verify.Check(parsed), parsed
+	mail.numberClaims(0)
+	return mail, nil
+}
+
+// numberClaims gives an id to each claim that starts at or after an offset of the body, or in an attachment.
+func (m *Mail) numberClaims(from int) {
+	m.ClaimIDs = make([]string, len(m.Parsed.Claims))
 	seen := map[string]int{}
-	for _, c := range parsed.Claims {
-		// Layout must not change an id, so only the letters and figures count.
+	for i, c := range m.Parsed.Claims {
+		if c.Part == 0 && c.Start < from {
+			continue
+		}
+		// Neither spacing nor letter case may change an id.
 		wording := strings.ToLower(strings.Join(strings.Fields(c.Text+"|"+c.Phrase), ""))
 		seen[wording]++
-		mail.ClaimIDs = append(mail.ClaimIDs, ID(m.ID, wording, strconv.Itoa(seen[wording])))
+		m.ClaimIDs[i] = ID(m.ID, wording, strconv.Itoa(seen[wording]))
 	}
-	return mail, nil
 }
 
 // ID returns a short id that depends on nothing but the given content.

@@ -49,7 +49,8 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 	}{[]render.MailJSON{}}
 	var first *checked.Mail
 	read, shown, matched := 0, 0, false
-	tally, err := pipeline.Read(ctx, paths, a.in, func(e pipeline.Event) error {
+	inputs, unreadable := pipeline.Find(paths)
+	err := pipeline.Read(ctx, inputs, pipeline.Options{Stdin: a.in}, func(e pipeline.Event) error {
 		if e.Problem != nil {
 			a.warn("%v", e.Problem)
 		}
@@ -70,7 +71,7 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 		return nil
 	})
 	switch {
-	case err != nil || read == 0 && tally.Unreadable > 0:
+	case err != nil || read == 0 && unreadable() > 0:
 	case o.format == "json":
 		err = a.writeJSON(report)
 	case read == 1 && shown == 0:
@@ -81,7 +82,7 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 	switch {
 	case err != nil:
 		return err
-	case tally.Unreadable > 0:
+	case unreadable() > 0:
 		return errReported
 	case matched:
 		return &exitError{status: exitMatched}

@@ -1,160 +1,162 @@
-// Package pipeline wires the stages together: it reads mail on all cores and loads it into a warehouse.
+// Package pipeline reads, decodes and checks mail on all cores, and hands it on in the order of the input.
 package pipeline
 
 import (
 	"context"
 	"errors"
 	"io"
-	"iter"
 	"runtime"
+	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
 )
 
-// An Event is a mail that was read, or a problem with an input.
+// An Event is one thing that happened to an input: it began, it gave a mail or a problem, or it was read to its end.
 type Event struct {
-	Mail    *checked.Mail
-	Problem *ingest.Problem
+	Input    *Input
+	Begins   bool
+	Mail     *checked.Mail
+	Identity checked.Identity
+	Problem  *ingest.Problem
+	Whole    bool
+	// Bytes is about how much of all the inputs has been read.
+	Bytes int64
+
+	item *ingest.Item // not yet decoded
 }
 
-// A Tally counts what a run could not do.
-type Tally struct {
-	// Unreadable is how many of the paths that the user named gave no mail at all.
-	Unreadable int
+// Options say what else Read takes.
+type Options struct {
+	Stdin io.Reader
+	// Stored, if set, says which mail need not be parsed.
+	Stored func(checked.Identity) bool
 }
 
-// A job is a few items in a row. Jobs finish in any order and are handed on in the order of the input.
+// A job is a stretch of the input. Jobs finish in any order and are handed on in the order they were made.
 type job struct {
-	items  []ingest.Item
-	size   int
 	events []Event
+	size   int64
 	done   chan struct{}
 }
 
-const jobBytes = 256 << 10
+const (
+	jobBytes  = 256 << 10
+	jobEvents = 500
+	// inFlight bounds the undecoded mail in memory. A larger mail goes through alone.
+	inFlight = 16 << 20
+)
 
-// Read decodes and checks the mail at the paths on all cores, and calls handle in the order of the input.
-func Read(ctx context.Context, paths []string, stdin io.Reader, handle func(Event) error) (Tally, error) {
-	var tally Tally
-	workers := runtime.GOMAXPROCS(0)
-	todo, inOrder := make(chan *job, 4*workers), make(chan *job, 4*workers)
-	group, ctx := errgroup.WithContext(ctx)
-	// The reader is outside the group, since a read from standard input cannot be interrupted.
+// Read calls handle with the events of the inputs, one at a time.
+func Read(ctx context.Context, inputs []*Input, o Options, handle func(Event) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	const queued = 256
+	todo, inOrder, room := make(chan *job, queued), make(chan *job, queued), semaphore.NewWeighted(inFlight)
+	// Nothing waits for the reader after an interrupt, since a read from standard input cannot be cut short.
 	go func() {
 		defer close(todo)
 		defer close(inOrder)
-		tally = split(paths, stdin, func(j *job) bool {
-			select {
-			case inOrder <- j:
-				todo <- j
-				return true
-			case <-ctx.Done():
+		split(inputs, o.Stdin, func(j *job) bool {
+			if j.size = min(max(j.size, inFlight/queued), inFlight); room.Acquire(ctx, j.size) != nil {
 				return false
 			}
+			inOrder <- j
+			todo <- j
+			return true
 		})
 	}()
-	for range workers {
+	for range runtime.GOMAXPROCS(0) {
 		go func() {
 			for j := range todo {
-				j.run()
+				j.run(ctx, o.Stored)
 			}
 		}()
 	}
-	group.Go(func() error {
-		for {
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case j, more := <-inOrder:
-				if !more {
-					return nil
-				}
-				<-j.done
-				for _, e := range j.events {
-					if err := handle(e); err != nil {
-						return err
-					}
-				}
+	for {
+		var j *job
+		select {
+		case <-ctx.Done():
+		case j = <-inOrder:
+		}
+		if j == nil {
+			return ctx.Err()
+		}
+		select {
+		case <-ctx.Done():
+		case <-j.done:
+		}
+		for i := 0; ctx.Err() == nil && i < len(j.events); i++ {
+			if err := handle(j.events[i]); err != nil {
+				return err
 			}
 		}
-	})
-	if err := group.Wait(); err != nil {
-		return Tally{}, err
+		room.Release(j.size)
 	}
-	return tally, nil
 }
 
-func split(paths []string, stdin io.Reader, send func(*job) bool) (tally Tally) {
+func split(inputs []*Input, stdin io.Reader, send func(*job) bool) {
+	var read atomic.Int64
 	j := &job{done: make(chan struct{})}
-	flush := func() bool {
+	add := func(e Event) bool {
+		e.Bytes = read.Load()
+		if j.events = append(j.events, e); e.item != nil {
+			j.size += int64(e.item.Size())
+		}
+		if j.size < jobBytes && len(j.events) < jobEvents {
+			return true
+		}
 		full := j
 		j = &job{done: make(chan struct{})}
 		return send(full)
 	}
-	for _, path := range paths {
+	for _, in := range inputs {
+		if !add(Event{Input: in, Begins: true}) {
+			return
+		}
 		mails, problems := 0, 0
-		for item, err := range items(path, stdin) {
-			var problem *ingest.Problem
-			if errors.As(err, &problem) {
+		for item, err := range in.items(stdin, &read) {
+			e := Event{Input: in}
+			if errors.As(err, &e.Problem) {
 				problems++
-				if !flush() {
-					return tally
-				}
-				j.events = append(j.events, Event{Problem: problem})
-				continue
+			} else {
+				mails, e.item = mails+1, &item
 			}
-			mails++
-			if j.items, j.size = append(j.items, item), j.size+item.Size(); j.size >= jobBytes && !flush() {
-				return tally
+			if !add(e) {
+				return
 			}
 		}
-		if mails == 0 && problems == 0 {
-			j.events = append(j.events, Event{Problem: &ingest.Problem{Source: path, Reason: "the folder holds no mail"}})
-		}
-		if mails == 0 {
-			tally.Unreadable++
+		// An input with a problem is tried again next time: its cause may have passed.
+		if in.failed = mails == 0; !add(Event{Input: in, Whole: problems == 0}) {
+			return
 		}
 	}
-	flush()
-	return tally
+	send(j)
 }
 
-func items(path string, stdin io.Reader) iter.Seq2[ingest.Item, error] {
-	if path == "-" {
-		return ingest.Read("standard input", stdin)
-	}
-	return func(yield func(ingest.Item, error) bool) {
-		for file, err := range ingest.Files(path) {
-			if err != nil {
-				if !yield(ingest.Item{}, err) {
-					return
-				}
-				continue
-			}
-			for item, err := range ingest.ReadFile(file) {
-				if !yield(item, err) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (j *job) run() {
+func (j *job) run(ctx context.Context, stored func(checked.Identity) bool) {
 	defer close(j.done)
-	for _, item := range j.items {
-		message, problems := item.Decode()
-		mail, err := checked.Check(message)
-		if err != nil {
-			problems = append(problems, &ingest.Problem{Source: item.Source, Reason: err.Error()})
+	out := make([]Event, 0, len(j.events))
+	for _, e := range j.events {
+		if e.item == nil || ctx.Err() != nil {
+			out = append(out, e)
+			continue
 		}
-		j.events = append(j.events, Event{Mail: mail})
+		item := e.item
+		message, problems := item.Decode()
+		e.item, e.Identity, e.Mail = nil, checked.Identify(message), checked.Unchecked(message)
+		if stored == nil || !stored(e.Identity) {
+			var err error
+			if e.Mail, err = checked.Check(message); err != nil {
+				problems = append(problems, &ingest.Problem{Source: item.Source, Reason: err.Error()})
+			}
+		}
+		out = append(out, e)
 		for _, p := range problems {
-			j.events = append(j.events, Event{Problem: p})
+			out = append(out, Event{Input: e.Input, Problem: p})
 		}
 	}
-	j.items = nil
+	j.events = out
 }

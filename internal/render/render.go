@@ -46,14 +46,16 @@ func Markdown(text string) string { return markup.Replace(Safe(text)) }
 // A Terminal is where text for people goes.
 type Terminal struct {
 	io.Writer
-	Colour bool
-	Width  int
+	IsTerminal bool
+	Colour     bool
+	Width      int
 }
 
 // NewTerminal returns a Terminal that uses colour only if w is one and NO_COLOR is not set.
 func NewTerminal(w io.Writer) *Terminal {
 	t := &Terminal{Writer: w, Width: 100}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		t.IsTerminal = true
 		t.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width >= 40 {
 			t.Width = min(width, 120)
@@ -64,6 +66,15 @@ func NewTerminal(w io.Writer) *Terminal {
 
 // Printf writes to the terminal. A closed pipe ends the program by itself, so errors are not passed on.
 func (t *Terminal) Printf(format string, args ...any) { _, _ = fmt.Fprintf(t.Writer, format, args...) }
+
+// Status shows what is going on: on one line that is rewritten, or else line by line. "" clears it.
+func (t *Terminal) Status(text string) {
+	if t.IsTerminal {
+		t.Printf("\r\x1b[K%s", runewidth.Truncate(Safe(text), t.Width-1, "..."))
+	} else if text != "" {
+		t.Printf("%s\n", Safe(text))
+	}
+}
 
 type style string
 

@@ -1,0 +1,21 @@
+GOLANGCI_LINT := v2.15.0
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hearsay/tools
+LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
+
+.PHONY: build test lint
+
+build:
+	go build -o hearsay ./cmd/hearsay
+
+# One package at a time, since the replay tests measure speed.
+test:
+	scripts/install-test-programs
+	go test -p 1 ./...
+
+lint: $(LINTER)
+	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	$(LINTER) run ./...
+
+$(LINTER):
+	GOBIN=$(dir $(LINTER)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/hearsay/hearsay/internal/testenv"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hearsay": main}) }
+
+func runScripts(t *testing.T, params testscript.Params, env ...string) {
+	params.UpdateScripts = *update
+	params.Setup = func(e *testscript.Env) error {
+		e.Vars = append(append(e.Vars, "EXAMPLES="+filepath.Join(testenv.Root(), "examples")), env...)
+		return nil
+	}
+	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "hex": writeHex}
+	testscript.Run(t, params)
+}
+
+// exits runs a command and checks its exit status: exits 2 hearsay check
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	var exit *exec.ExitError
+	if err := ts.Exec(args[1], args[2:]...); errors.As(err, &exit) {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// writeHex rewrites a file with its \x00 escapes turned into bytes, which a script cannot hold.
+func writeHex(ts *testscript.TestScript, _ bool, args []string) {
+	var out []byte
+	for text := ts.ReadFile(args[0]); text != ""; text = text[1:] {
+		if len(text) >= 4 && text[:2] == `\x` {
+			b, err := strconv.ParseUint(text[2:4], 16, 8)
+			ts.Check(err)
+			out, text = append(out, byte(b)), text[3:]
+		} else {
+			out = append(out, text[0])
+		}
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), out, 0o644))
+}
+
+func TestScripts(t *testing.T) { runScripts(t, testscript.Params{Dir: "testdata/script"}) }
+
+func TestCorpus(t *testing.T) {
+	runScripts(t, testscript.Params{Dir: "testdata/corpus"}, "CORPUS="+testenv.Corpus(t, ""))
+}
+
+// TestReplay runs its scripts one after another, since they measure speed.
+func TestReplay(t *testing.T) {
+	scripts, err := filepath.Glob("testdata/replay/*.txtar")
+	if err != nil || len(scripts) == 0 {
+		t.Fatal("no scripts", err)
+	}
+	prefix := testenv.Postgres(t)
+	for _, script := range scripts {
+		t.Run(filepath.Base(script), func(t *testing.T) {
+			runScripts(t, testscript.Params{Files: []string{script}}, "PG="+prefix)
+		})
+	}
+}

@@ -1,0 +1,60 @@
+package checked
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"hash/crc32"
+	"strings"
+
+	"github.com/hearsay/hearsay/ingest"
+)
+
+// An Identity tells copies of one mail from different mails.
+type Identity struct {
+	// Key is equal for copies, such as those of a cross-posted mail, and differs for two mails that share a Message-ID by mistake.
+	Key uint64
+	// Rank orders the copies, so that the same one is kept whichever comes first. The fuller ranks higher.
+	Rank uint64
+}
+
+// Hash returns 64 bits that depend on nothing but the text.
+func Hash(text string) uint64 {
+	sum := sha256.Sum256([]byte(text))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// Identify works out a message's identity.
+func Identify(m *ingest.Message) Identity {
+	size := len(m.Body)
+	for _, a := range m.Attachments {
+		size += len(a.Text) + 1
+	}
+	rank := uint64(min(size, 1<<30-1))<<32 | uint64(crc32.ChecksumIEEE([]byte(m.List+m.Subject+m.Author+m.Sent.String()+m.Body[:min(len(m.Body), 4096)])))
+	if len(m.References) > 0 {
+		rank |= 1 << 62 // a saved page has none
+	}
+	return Identity{Key: Hash(m.ID + " " + opening(m.Body)), Rank: rank}
+}
+
+// opening returns the first plain words of a body. It leaves out what archivers and lists change: addresses, accents and footers.
+func opening(body string) string {
+	const enough = 12
+	var words []string
+	for line := range strings.Lines(body) {
+		if strings.HasPrefix(line, "--") || strings.HasPrefix(line, "___") {
+			break
+		}
+		if strings.ContainsAny(line, "@<") || strings.Contains(line, "(at)") || strings.Contains(line, " at ") {
+			continue
+		}
+		for word := range strings.FieldsSeq(line) {
+			word = strings.ToLower(strings.Trim(word, ".,:;!?"))
+			if word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789.") == "" {
+				if words = append(words, word); len(words) == enough {
+					return strings.Join(words, " ")
+				}
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hearsay/hearsay/replay"
+	"github.com/hearsay/hearsay/warehouse"
+)
+
+type replayOptions struct {
+	planOptions
+	yes, trust bool
+	format     string
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	var o replayOptions
+	cmd := &cobra.Command{
+		Use:   "replay CLAIM-ID|FILE",
+		Short: "Run a claim's benchmark again on live builds",
+		Long: `Replay runs a mail's configuration on two builds, in throw-away clusters, until the outcome is
+settled or the budget is spent. It prints the plan and asks first. Every run is stored.
+
+Given a mail, it loads that and takes its first own claim that can be replayed.
+A BUILD is an install prefix: the folder above bin/.` + statuses + ".",
+		Example: `  hearsay replay examples/prepared.eml --baseline /usr/lib/postgresql/15 --candidate /usr/lib/postgresql/15 --budget 1m`,
+		Args:    needsOne("a claim's id or a file"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.replay(cmd.Context(), o, args[0]) },
+	}
+	a.planFlags(cmd, &o.planOptions)
+	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask before running")
+	cmd.Flags().BoolVar(&o.trust, "trust", false, "allow what the plan lists under \"needs trust\"")
+	choiceFlag(cmd, &o.format, "format", "how to write the outcome", "text", "json", "markdown")
+	return cmd
+}
+
+func (a *app) replay(ctx context.Context, o replayOptions, what string) error {
+	plan, err := a.makePlan(ctx, o.planOptions, what)
+	if err != nil {
+		return err
+	}
+	if err := plan.CheckBuilds(); err != nil {
+		return err
+	}
+	a.log.Plan(plan)
+	if err := plan.Runnable(o.trust); err != nil {
+		return err
+	}
+	if !o.yes {
+		if err := a.confirm(ctx); err != nil {
+			return err
+		}
+	}
+	return a.runReplay(ctx, o, plan, replay.Options{Trust: o.trust})
+}
+
+func (a *app) confirm(ctx context.Context) error {
+	a.log.Printf("Run it? [y/N] ")
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is a no
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case line := <-answer:
+		if line != "y" && line != "yes" {
+			a.log.Printf("\n")
+			return errors.New("not run; pass --yes to run without being asked")
+		}
+	}
+	return nil
+}
+
+// saveEvery bounds what a replay that is killed outright loses.
+const saveEvery = 20 * time.Second
+
+func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan, run replay.Options) error {
+	// The warehouse is opened only to save, so that it is free while benchmarks run. An interrupt must not stop that.
+	saving := context.WithoutCancel(ctx)
+	save := func(r *replay.Report) error {
+		return a.writing(saving, func(w *warehouse.Warehouse) error { return w.SaveReplay(saving, r) })
+	}
+	saved := time.Now()
+	run.Step = func(step string) { a.log.Status(step) }
+	run.Round = func(r *replay.Report) {
+		last := r.Runs[len(r.Runs)-1]
+		c := r.Cells[last.Cell-1]
+		a.log.Status(fmt.Sprintf("cell %d of %d, round %d: %s", last.Cell, len(r.Cells), c.Rounds, soFar(c)))
+		if time.Since(saved) > saveEvery {
+			if err := save(r); err != nil {
+				a.warn("%v", err)
+			}
+			saved = time.Now()
+		}
+	}
+	report, err := replay.Run(ctx, plan, run)
+	a.log.Status("")
+	if report == nil {
+		return err
+	}
+	saveErr := save(report)
+	if err != nil {
+		if saveErr == nil {
+			a.warn("%d rounds are kept as replay %s", len(report.Runs)/2, report.ID)
+		}
+		return err
+	}
+	// The outcome is written even if it could not be saved.
+	return cmp.Or(a.writeReplay(report, o.format), saveErr)
+}
+
+func soFar(c replay.CellReport) string {
+	_, figures, _ := strings.Cut(c.Summary, ": ")
+	figures, _, _ = strings.Cut(figures, ";")
+	return figures
+}
+
+func (a *app) writeReplay(r *replay.Report, format string) error {
+	switch format {
+	case "json":
+		return a.writeJSON(r)
+	case "markdown":
+		a.out.ReplayMarkdown(r)
+	default:
+		a.out.Replay(r)
+	}
+	return nil
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/hearsay/hearsay/warehouse"
+)
+
+// lockWait returns how long to wait for another process to let go of the warehouse.
+func lockWait() time.Duration {
+	if d, err := time.ParseDuration(os.Getenv("HEARSAY_LOCK_WAIT")); err == nil {
+		return d
+	}
+	return 20 * time.Second
+}
+
+// reading opens the warehouse for as long as work takes.
+func (a *app) reading(ctx context.Context, work func(*warehouse.Warehouse) error) error {
+	return a.withWarehouse(ctx, false, work)
+}
+
+// writing is reading for a command that changes the warehouse, or creates it.
+func (a *app) writing(ctx context.Context, work func(*warehouse.Warehouse) error) error {
+	return a.withWarehouse(ctx, true, work)
+}
+
+func (a *app) withWarehouse(ctx context.Context, write bool, work func(*warehouse.Warehouse) error) error {
+	wait := lockWait()
+	w, err := warehouse.Open(ctx, a.db, warehouse.Options{Write: write, Wait: wait, Waiting: func() {
+		a.warn("%s is in use by another process; waiting up to %s", a.db, wait)
+	}})
+	if err != nil {
+		return err
+	}
+	if err := work(w); err != nil {
+		_ = w.Close() // the first error is the one to tell
+		return err
+	}
+	return w.Close()
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, os.ErrNotExist)
+}

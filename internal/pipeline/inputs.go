@@ -1,0 +1,126 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"github.com/hearsay/hearsay/ingest"
+)
+
+// An Input is one file or stream to read.
+type Input struct {
+	Path string
+	// Key names it the same from any folder.
+	Key string
+	// Stamp changes when its content may have. It is empty for a stream.
+	Stamp string
+	// Missing is set for a path that the user gave and that holds nothing.
+	Missing bool
+
+	size    int64
+	problem *ingest.Problem
+	failed  bool // it was read and gave no mail
+}
+
+type givenPath struct{ inputs []*Input }
+
+// Find lists the inputs at the paths. Once they are read, unreadable says how many of the paths gave no mail at all.
+func Find(paths []string) (inputs []*Input, unreadable func() int) {
+	var all []*givenPath
+	seen := map[string]*Input{}
+	for _, path := range paths {
+		given := &givenPath{}
+		all = append(all, given)
+		for in := range inputsAt(path) {
+			if seen[in.Key] == nil {
+				seen[in.Key], inputs = in, append(inputs, in)
+			}
+			given.inputs = append(given.inputs, seen[in.Key])
+		}
+	}
+	return inputs, func() (n int) {
+		for _, given := range all {
+			failed := true
+			for _, in := range given.inputs {
+				failed = failed && in.failed
+			}
+			if failed {
+				n++
+			}
+		}
+		return n
+	}
+}
+
+func inputsAt(path string) iter.Seq[*Input] {
+	return func(yield func(*Input) bool) {
+		if path == "-" {
+			yield(&Input{Path: path, Key: "standard input"})
+			return
+		}
+		found := false
+		for file, err := range ingest.Files(path) {
+			found = true
+			in := &Input{Path: file, Key: file, Missing: err != nil && file == path}
+			if abs, err := filepath.Abs(file); err == nil {
+				in.Key = abs
+			}
+			if info, statErr := os.Stat(file); !errors.As(err, &in.problem) && statErr == nil && info.Mode().IsRegular() {
+				in.size, in.Stamp = info.Size(), fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
+			}
+			if !yield(in) {
+				return
+			}
+		}
+		if !found {
+			yield(&Input{Path: path, Key: path, Missing: true, problem: &ingest.Problem{Source: path, Reason: "the folder holds no mail"}})
+		}
+	}
+}
+
+// Size returns the inputs' size in bytes, or 0 if one of them is a stream.
+func Size(inputs []*Input) (total int64) {
+	for _, in := range inputs {
+		if in.Stamp == "" && in.problem == nil {
+			return 0
+		}
+		total += in.size
+	}
+	return total
+}
+
+// items yields an input's mails, and adds the bytes that it reads to read.
+func (in *Input) items(stdin io.Reader, read *atomic.Int64) iter.Seq2[ingest.Item, error] {
+	return func(yield func(ingest.Item, error) bool) {
+		switch {
+		case in.problem != nil:
+			yield(ingest.Item{}, in.problem)
+		case in.Path == "-":
+			ingest.Read(in.Key, counter{stdin, read})(yield)
+		default:
+			f, err := os.Open(in.Path)
+			if err != nil {
+				yield(ingest.Item{}, &ingest.Problem{Source: in.Path, Reason: errors.Unwrap(err).Error()})
+				return
+			}
+			defer f.Close()
+			ingest.Read(in.Path, counter{f, read})(yield)
+		}
+	}
+}
+
+type counter struct {
+	io.Reader
+	total *atomic.Int64
+}
+
+func (c counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.total.Add(int64(n))
+	return n, err
+}

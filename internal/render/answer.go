@@ -1,0 +1,216 @@
+package render
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/warehouse"
+)
+
+// An Answer writes the rows of a query as they come.
+type Answer interface {
+	Row(columns []warehouse.Column, values []any) error
+	// End finishes the output. It is given the columns again, since there may have been no rows.
+	End(columns []warehouse.Column) error
+}
+
+// NewAnswer returns the writer for a format: table, markdown, csv or json.
+func NewAnswer(t *Terminal, format string) Answer {
+	switch format {
+	case "csv":
+		return &csvAnswer{out: csv.NewWriter(t), terminal: t.IsTerminal}
+	case "json":
+		return &jsonAnswer{out: t}
+	}
+	return &tableAnswer{out: t, markdown: format == "markdown"}
+}
+
+func names(columns []warehouse.Column) []string {
+	return each(columns, func(_ int, c warehouse.Column) string { return c.Name })
+}
+
+func isNumeric(c warehouse.Column) bool {
+	return !strings.ContainsAny(c.Type, "[ ") && (strings.HasSuffix(c.Type, "INT") || strings.HasSuffix(c.Type, "INTEGER") || c.Type == "DOUBLE" || c.Type == "FLOAT" || strings.HasPrefix(c.Type, "DECIMAL"))
+}
+
+// plain turns a value from the warehouse into one that JSON has.
+func plain(v any, columnType string) any {
+	switch v := v.(type) {
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return nil
+		}
+	case float32:
+		exact, _ := strconv.ParseFloat(fmt.Sprint(v), 64) // it was just formatted
+		return plain(exact, "")
+	case time.Time:
+		if layout, ok := map[string]string{"DATE": time.DateOnly, "TIME": "15:04:05.999999"}[columnType]; ok {
+			return v.Format(layout)
+		}
+		return v.UTC().Format(time.RFC3339Nano)
+	case []byte:
+		return fmt.Sprintf("%x", v)
+	case []any:
+		return each(v, func(_ int, e any) any { return plain(e, strings.TrimSuffix(columnType, "[]")) })
+	case map[string]any:
+		for key, e := range v {
+			v[key] = plain(e, "")
+		}
+	case *big.Int:
+		return json.Number(v.String())
+	case fmt.Stringer:
+		if strings.HasPrefix(columnType, "DECIMAL") {
+			return json.Number(v.String())
+		}
+		return v.String()
+	}
+	return v
+}
+
+// Text writes a value from the warehouse as text. A null is empty.
+func Text(v any, c warehouse.Column) string {
+	if t, ok := v.(time.Time); ok && strings.HasPrefix(c.Type, "TIMESTAMP") {
+		return t.UTC().Format("2006-01-02 15:04:05.999999")
+	}
+	switch v := plain(v, c.Type).(type) {
+	case nil:
+		return ""
+	case string:
+		return v
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	default:
+		if text, err := json.Marshal(v); err == nil {
+			return string(text)
+		}
+		return fmt.Sprint(v)
+	}
+}
+
+type tableAnswer struct {
+	out      *Terminal
+	markdown bool
+	table    Table
+}
+
+func (a *tableAnswer) Row(columns []warehouse.Column, values []any) error {
+	a.table.Rows = append(a.table.Rows, each(values, func(i int, v any) string {
+		if v == nil {
+			return "NULL"
+		}
+		return Text(v, columns[i])
+	}))
+	return nil
+}
+
+func (a *tableAnswer) End(columns []warehouse.Column) error {
+	a.table.Heads, a.table.Right = names(columns), each(columns, func(_ int, c warehouse.Column) bool { return isNumeric(c) })
+	switch {
+	case a.markdown:
+		a.out.MarkdownTable(a.table)
+	case a.out.IsTerminal:
+		a.out.Table(a.table, "", max(30, 2*a.out.Width/max(1, len(columns))))
+	default:
+		a.out.Table(a.table, "", 0)
+	}
+	return nil
+}
+
+type csvAnswer struct {
+	out      *csv.Writer
+	terminal bool
+	started  bool
+}
+
+// inert keeps a spreadsheet from running a text cell as a formula.
+func inert(text string) string {
+	if trimmed := strings.TrimLeft(text, " \n"); trimmed != "" && strings.ContainsRune("=+-@\t\r", rune(trimmed[0])) {
+		return "'" + text
+	}
+	return text
+}
+
+func (a *csvAnswer) start(columns []warehouse.Column) error {
+	if a.started {
+		return nil
+	}
+	a.started = true
+	return a.out.Write(each(names(columns), func(_ int, name string) string { return inert(name) }))
+}
+
+func (a *csvAnswer) Row(columns []warehouse.Column, values []any) error {
+	if err := a.start(columns); err != nil {
+		return err
+	}
+	return a.out.Write(each(values, func(i int, v any) string {
+		text := Text(v, columns[i])
+		if a.terminal {
+			text = SafeLines(text)
+		}
+		if isNumeric(columns[i]) {
+			return text
+		}
+		return inert(text)
+	}))
+}
+
+func (a *csvAnswer) End(columns []warehouse.Column) error {
+	if err := a.start(columns); err != nil {
+		return err
+	}
+	a.out.Flush()
+	return a.out.Error()
+}
+
+type jsonAnswer struct {
+	out  io.Writer
+	rows int
+}
+
+// object writes a row as a JSON object with its keys in the order of the columns.
+func object(columns []warehouse.Column, values []any) (string, error) {
+	keys := names(columns)
+	fields := make([]string, len(values))
+	for i, v := range values {
+		for n := 1; slices.Contains(keys[:i], keys[i]); n++ {
+			keys[i] = fmt.Sprintf("%s_%d", columns[i].Name, n)
+		}
+		key, _ := json.Marshal(keys[i]) // a string always can be
+		value, err := json.Marshal(plain(v, columns[i].Type))
+		if err != nil {
+			return "", fmt.Errorf("column %s: %w; cast it to VARCHAR", keys[i], err)
+		}
+		fields[i] = string(key) + ": " + string(value)
+	}
+	return "{" + strings.Join(fields, ", ") + "}", nil
+}
+
+func (a *jsonAnswer) Row(columns []warehouse.Column, values []any) error {
+	text, err := object(columns, values)
+	if err != nil {
+		return err
+	}
+	lead := ",\n  "
+	if a.rows++; a.rows == 1 {
+		lead = "[\n  "
+	}
+	_, err = io.WriteString(a.out, lead+text)
+	return err
+}
+
+func (a *jsonAnswer) End([]warehouse.Column) error {
+	end := "\n]\n"
+	if a.rows == 0 {
+		end = "[]\n"
+	}
+	_, err := io.WriteString(a.out, end)
+	return err
+}

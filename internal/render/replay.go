@@ -1,0 +1,171 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/replay"
+)
+
+func settingList(settings map[string]string) []string {
+	var out []string
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		out = append(out, name+" = "+settings[name])
+	}
+	return out
+}
+
+func describeSide(s replay.Side, build string) string {
+	parts := []string{s.Variant + ": " + cmp.Or(build, "no build given")}
+	for _, p := range s.Patches {
+		parts = append(parts, "patch "+p.Name)
+	}
+	if s.Protocol != "" {
+		parts = append(parts, "-M "+s.Protocol)
+	}
+	if s.Threads > 0 {
+		parts = append(parts, fmt.Sprintf("-j %d", s.Threads))
+	}
+	if s.Connect {
+		parts = append(parts, "-C")
+	}
+	return strings.Join(append(parts, settingList(s.Settings)...), ", ")
+}
+
+const factIndent = 14
+
+func (t *Terminal) fact(name, text string) {
+	if text != "" {
+		t.wrapped("  "+t.styled(dim, fmt.Sprintf("%-*s", factIndent-2, name)), factIndent, text)
+	}
+}
+
+func (t *Terminal) facts(name string, texts []string) {
+	for _, text := range texts {
+		t.fact(name, text)
+		name = ""
+	}
+}
+
+func cellName(c replay.Cell) string {
+	return fmt.Sprintf("%s, %s, scale %d", c.Workload, Count(c.Clients, "client"), c.Scale)
+}
+
+// Plan writes what a replay is about to run, with every line of the mail's own that it will execute.
+func (t *Terminal) Plan(p *replay.Plan) {
+	t.Printf("%s\n", t.styled(bold, "Plan for "+Safe(cmp.Or(p.Subject, p.MessageID))))
+	t.fact("claim", p.Claim)
+	t.fact("baseline", describeSide(p.Baseline, p.Baseline.Build))
+	t.fact("candidate", describeSide(p.Candidate, p.Candidate.Build))
+	t.fact("settings", strings.Join(settingList(p.Settings), ", "))
+	t.facts("cells", each(p.Cells, func(_ int, c replay.Cell) string {
+		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, Percent(cmp.Or(c.ClaimedRatio, 1)))
+	}))
+	for _, w := range p.Workloads {
+		t.fact("options", strings.Join(settingList(w.Options), ", "))
+		for _, f := range append([]replay.File{{Name: "setup", Text: w.Setup}}, w.Scripts...) {
+			if f.Text != "" {
+				t.fact("runs", f.Name+":")
+				for line := range strings.Lines(SafeLines(strings.TrimSpace(f.Text) + "\n")) {
+					t.Printf("%*s%s", factIndent+2, "", line)
+				}
+			}
+		}
+	}
+	t.fact("time", fmt.Sprintf("runs of %d s; about %s if it settles at once, and at most %s",
+		p.Duration, p.Shortest().Round(time.Second), time.Duration(p.Budget)*time.Second))
+	var assumed []string
+	for _, o := range p.Origins {
+		if o.How == "assumed" {
+			assumed = append(assumed, o.Of+": "+o.Where)
+		}
+	}
+	t.facts("assumed", assumed)
+	t.facts("deviations", p.Deviations)
+	t.facts("missing", p.Missing)
+	t.facts("needs trust", p.Risks())
+}
+
+func optional(v *float64, format func(float64) string) string {
+	if v == nil {
+		return ""
+	}
+	return format(*v)
+}
+
+func replayTable(r *replay.Report) Table {
+	table := Table{
+		Heads: []string{"cell", "metric", "mail", "claimed", "here", "change", "95% interval", "rounds", "outcome"},
+		Right: []bool{false, false, true, true, true, true, false, true, false},
+	}
+	for i, c := range r.Cells {
+		mail, here, interval := "", "", ""
+		if m := r.Plan.Cells[i].Mail; m.Baseline > 0 {
+			mail = Figure(m.Baseline) + " to " + Figure(m.Candidate)
+		}
+		if c.Baseline != nil {
+			here = Figure(*c.Baseline) + " to " + Figure(*c.Candidate)
+		}
+		if c.Low != nil {
+			interval = Percent(*c.Low) + " to " + Percent(*c.High)
+		}
+		outcome := words(string(c.Outcome))
+		if strings.HasPrefix(c.Summary, "not on this machine") {
+			outcome = "not on this machine"
+		}
+		table.Rows = append(table.Rows, []string{cellName(r.Plan.Cells[i]), c.Metric, mail, optional(c.ClaimedRatio, Percent),
+			here, optional(c.Ratio, Percent), interval, number(c.Rounds), outcome})
+	}
+	return table.withoutEmptyColumns()
+}
+
+// replayFacts returns what a reader needs beside the figures, by name.
+func replayFacts(r *replay.Report) [][2]string {
+	var facts [][2]string
+	for i, s := range []replay.Side{r.Plan.Baseline, r.Plan.Candidate} {
+		b := r.Builds[i]
+		facts = append(facts, [2]string{[]string{"baseline", "candidate"}[i], describeSide(s, fmt.Sprintf("PostgreSQL %s (%s, hash %s)", b.Version, b.Name, b.Hash))})
+	}
+	m := r.Machine
+	machine := []string{m.CPU, Count(m.Cores, "core"), fmt.Sprintf("%.0f GB", float64(m.Memory)/(1<<30)), m.Kernel, m.Governor, fmt.Sprintf("load %.1f", m.Load)}
+	facts = append(facts,
+		[2]string{"settings", strings.Join(settingList(r.Plan.Settings), ", ")},
+		[2]string{"machine", strings.Join(slices.DeleteFunc(machine, func(s string) bool { return s == "" }), ", ")},
+		[2]string{"method", fmt.Sprintf("runs of %d s in rounds of random order; the interval is valid wherever the replay stops", r.Plan.Duration)},
+		[2]string{"deviations", strings.Join(r.Deviations, "; ")})
+	if !r.Finished {
+		facts = append(facts, [2]string{"unfinished", "go on with: hearsay replay --resume " + r.ID})
+	}
+	return slices.DeleteFunc(facts, func(f [2]string) bool { return f[1] == "" })
+}
+
+func capitalised(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
+
+// Replay writes a replay's outcome, fit to paste in a reply.
+func (t *Terminal) Replay(r *replay.Report) {
+	t.Printf("%s\n\n", t.styled(bold, capitalised(r.Summary)+"."))
+	t.Table(replayTable(r), "  ", 60)
+	t.Printf("\n")
+	t.fact("claim", r.Plan.Claim)
+	for _, f := range replayFacts(r) {
+		t.fact(f[0], f[1])
+	}
+	t.fact("replay", r.ID+", "+r.Started.Format("2006-01-02 15:04 MST"))
+}
+
+// ReplayMarkdown is Replay in Markdown.
+func (t *Terminal) ReplayMarkdown(r *replay.Report) {
+	if r.Plan.Claim != "" {
+		t.Printf("> %s\n\n", Markdown(r.Plan.Claim))
+	}
+	t.Printf("**%s.**\n\n", Markdown(capitalised(r.Summary)))
+	t.MarkdownTable(replayTable(r))
+	t.Printf("\n")
+	for _, f := range replayFacts(r) {
+		t.Printf("- %s: %s\n", capitalised(f[0]), Markdown(f[1]))
+	}
+}

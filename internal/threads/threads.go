@@ -1,0 +1,143 @@
+// Package threads groups mail into threads by References and In-Reply-To, with the subject as the fallback.
+package threads
+
+import (
+	"fmt"
+	"hash/maphash"
+	"iter"
+	"strings"
+	"time"
+)
+
+// A Mail is what threading needs to know of a message.
+type Mail struct {
+	Key         uint64
+	ID, Subject string
+	References  []string // the parent last
+	Sent        time.Time
+}
+
+// A Place is where a mail stands.
+type Place struct {
+	Key    uint64
+	ID     string // the Message-ID, with a suffix if an earlier, different mail has it too
+	Thread string
+	Parent uint64 // the key of the nearest mail present that it answers, or 0
+}
+
+// A Builder collects mail, which must be added oldest first. It keeps ids as hashes, since an archive has millions.
+type Builder struct {
+	seed    maphash.Seed
+	nodes   map[uint64]int32 // by the hash of an id, present or only referred to
+	leader  []int32          // union-find over the nodes
+	present []int32          // for each node, its mail's index plus 1, or 0
+	mails   []entry
+}
+
+type entry struct {
+	key      uint64
+	id, root string
+	node     int32
+	refs     []int32
+	subject  uint64
+	isReply  bool
+	sent     int64
+}
+
+// subjectReach is how long after a mail an answer without references can still be told by its subject.
+const subjectReach = 180 * 24 * 60 * 60
+
+func (b *Builder) node(id string) int32 {
+	if b.nodes == nil {
+		b.nodes, b.seed = map[uint64]int32{}, maphash.MakeSeed()
+	}
+	h := maphash.String(b.seed, id)
+	n, ok := b.nodes[h]
+	if !ok {
+		n = int32(len(b.leader))
+		b.nodes[h], b.leader, b.present = n, append(b.leader, n), append(b.present, 0)
+	}
+	return n
+}
+
+func (b *Builder) find(n int32) int32 {
+	for b.leader[n] != n {
+		b.leader[n] = b.leader[b.leader[n]]
+		n = b.leader[n]
+	}
+	return n
+}
+
+func (b *Builder) join(x, y int32) { b.leader[b.find(x)] = b.find(y) }
+
+// Add takes the next mail.
+func (b *Builder) Add(m Mail) {
+	e := entry{key: m.Key, id: m.ID, node: b.node(m.ID), sent: m.Sent.Unix()}
+	if b.present[e.node] != 0 {
+		e.id = fmt.Sprintf("%s#%08x", m.ID, m.Key>>32)
+		e.node = b.node(e.id)
+	}
+	e.root = e.id
+	for i, id := range m.References {
+		if i == 0 {
+			e.root = strings.Clone(id)
+		}
+		e.refs = append(e.refs, b.node(id))
+		b.join(e.refs[i], e.node)
+	}
+	if topic, isReply := Topic(m.Subject); topic != "" {
+		e.subject, e.isReply = maphash.String(b.seed, topic), isReply
+	}
+	b.mails = append(b.mails, e)
+	b.present[e.node] = int32(len(b.mails))
+}
+
+// Places yields each mail's place. A thread is named after the first mail that its oldest one knows of.
+func (b *Builder) Places() iter.Seq[Place] {
+	parents := make([]uint64, len(b.mails))
+	latest := map[uint64]*entry{}
+	for i := range b.mails {
+		e := &b.mails[i]
+		for _, ref := range e.refs {
+			if at := b.present[ref]; at != 0 && ref != e.node {
+				parents[i] = b.mails[at-1].key
+			}
+		}
+		if before := latest[e.subject]; before != nil && e.isReply && parents[i] == 0 && (e.sent-before.sent < subjectReach) {
+			b.join(e.node, before.node)
+		}
+		if e.subject != 0 {
+			latest[e.subject] = e
+		}
+	}
+	return func(yield func(Place) bool) {
+		names := map[int32]string{}
+		for i, e := range b.mails {
+			leader := b.find(e.node)
+			if names[leader] == "" {
+				names[leader] = e.root
+			}
+			if !yield(Place{e.key, e.id, names[leader], parents[i]}) {
+				return
+			}
+		}
+	}
+}
+
+// Topic returns a subject without its "Re:" and list tags, and whether it had a "Re:".
+func Topic(subject string) (topic string, isReply bool) {
+	topic = strings.ToLower(subject)
+	for {
+		topic = strings.TrimSpace(topic)
+		head, rest, _ := strings.Cut(topic, ":")
+		tag, after, closed := strings.Cut(topic, "]")
+		switch {
+		case head == "re" || head == "aw" || head == "sv" || head == "re " || strings.HasPrefix(head, "re[") && len(head) < 7:
+			topic, isReply = rest, true
+		case closed && strings.HasPrefix(tag, "[") && !strings.ContainsAny(tag, " /"):
+			topic = after
+		default:
+			return topic, isReply
+		}
+	}
+}

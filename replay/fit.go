@@ -1,0 +1,202 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/replay/internal/settings"
+)
+
+// Overrides are what the user sets, whatever the mail or the machine says. A zero field overrides nothing.
+type Overrides struct {
+	Budget, Duration time.Duration
+	Scale, Clients   int
+}
+
+// Rough costs, on a small machine, that a plan is fitted with. The budget itself is kept by the clock.
+const (
+	defaultBudget  = 10 * time.Minute
+	startCost      = 4 * time.Second        // two clusters
+	loadCost       = 200 * time.Millisecond // for one unit of scale on one side
+	copyCost       = 40 * time.Millisecond  // to reset one unit of scale
+	runCost        = 200 * time.Millisecond // on top of each run
+	bytesPerScale  = 16 << 20
+	bytesPerClient = 12 << 20
+
+	longestRun    = 60 // seconds; many short rounds beat drift better than a few long ones
+	plannedRounds = 20
+	fewestRounds  = 6
+)
+
+// Fit adapts the plan to a machine and a budget, and records each change as a deviation.
+func (p *Plan) Fit(m Machine, o Overrides) {
+	p.Budget = int(math.Ceil(cmp.Or(o.Budget, seconds(p.Budget), defaultBudget).Seconds()))
+	p.fitCells(m, o)
+	p.fitDuration(o)
+	p.fitMemory(m)
+	if p.MailCores > m.Cores {
+		p.deviate("%d cores here; the mail had %d", m.Cores, p.MailCores)
+	}
+	for _, c := range p.Cells {
+		if c.Mail.Clients > 0 && c.Clients != c.Mail.Clients {
+			p.deviate("%d clients instead of %d", c.Clients, c.Mail.Clients)
+		}
+		if c.Mail.Scale > 0 && c.Scale != c.Mail.Scale {
+			p.deviate("scale %d instead of %d", c.Scale, c.Mail.Scale)
+		}
+	}
+}
+
+func (p *Plan) fitCells(m Machine, o Overrides) {
+	// Loading may take a sixth of the budget. Each side holds the data and a copy.
+	scales := map[int]bool{}
+	for _, c := range p.Cells {
+		scales[c.Scale] = true
+	}
+	share := int64(len(scales))
+	largest := max(1, min(int64(seconds(p.Budget)/6/(2*loadCost))/share, m.FreeDisk/2/(4*bytesPerScale)/share, m.Memory/(4*bytesPerScale)))
+	mostClients := int(max(8, min(int64(64*m.Cores), m.Memory/4/bytesPerClient)))
+	for i := range p.Cells {
+		c := &p.Cells[i]
+		if scale := cmp.Or(o.Scale, int(min(int64(c.Scale), largest))); scale != c.Scale {
+			c.Scale = scale
+			p.note("scale", adapted, "%s", why(o.Scale, "--scale", "to fit the budget, the memory and the disk"))
+		}
+		if clients := cmp.Or(o.Clients, min(c.Clients, mostClients)); clients != c.Clients {
+			c.Clients = clients
+			p.note("clients", adapted, "%s", why(o.Clients, "--clients", "to fit the cores and the memory"))
+		}
+		if threads := max(1, min(c.Threads, c.Clients, m.Cores)); threads != c.Threads {
+			if c.Threads > threads {
+				p.deviate("%d driver threads instead of %d", threads, c.Threads)
+			}
+			c.Threads = threads
+		}
+	}
+	p.mergeEqualCells()
+	// What is left must allow twice the fewest rounds of the shortest runs.
+	all := len(p.Cells)
+	for len(p.Cells) > 1 && p.timeFor(2*fewestRounds, max(time.Second, o.Duration)) > seconds(p.Budget) {
+		p.Cells = p.Cells[:len(p.Cells)-1]
+	}
+	if len(p.Cells) < all {
+		p.deviate("%d of the %d rows are left out to fit the budget", all-len(p.Cells), all)
+	}
+}
+
+func why(override int, flag, otherwise string) string {
+	if override > 0 {
+		return "by " + flag
+	}
+	return otherwise
+}
+
+// mergeEqualCells runs once the cells that have become equal, against the mail's row that is nearest to what is run.
+func (p *Plan) mergeEqualCells() {
+	distance := func(c Cell) float64 {
+		return math.Abs(math.Log(float64(max(1, c.Mail.Scale))/float64(c.Scale))) + math.Abs(math.Log(float64(max(1, c.Mail.Clients))/float64(c.Clients)))
+	}
+	var kept []Cell
+	var merged []string
+	for _, c := range p.Cells {
+		i := slices.IndexFunc(kept, func(k Cell) bool {
+			return k.Workload == c.Workload && k.Metric == c.Metric && k.Clients == c.Clients && k.Scale == c.Scale
+		})
+		if i < 0 {
+			kept = append(kept, c)
+			continue
+		}
+		if distance(c) < distance(kept[i]) {
+			kept[i], c = c, kept[i]
+		}
+		merged = append(merged, c.Mail.describe())
+	}
+	if len(merged) > 0 {
+		p.deviate("rows that have become the same as another are run once, which leaves out: %s", strings.Join(merged, ", "))
+	}
+	p.Cells = kept
+}
+
+func (f Figures) describe() string {
+	var parts []string
+	if f.Clients > 0 {
+		parts = append(parts, fmt.Sprintf("%d clients", f.Clients))
+	}
+	if f.Scale > 0 {
+		parts = append(parts, fmt.Sprintf("scale %d", f.Scale))
+	}
+	return cmp.Or(strings.Join(parts, " at "), fmt.Sprintf("%g %s", f.Baseline, f.Unit))
+}
+
+func (p *Plan) fitDuration(o Overrides) {
+	inMail := p.Cells[0].Mail.Duration
+	fitted := cmp.Or(p.Duration, int(min(math.Ceil(cmp.Or(inMail, 10)), longestRun)))
+	for rounds := map[bool]int{true: plannedRounds, false: fewestRounds}[p.Duration == 0]; fitted > 1 && p.timeFor(rounds, seconds(fitted)) > seconds(p.Budget); {
+		fitted--
+	}
+	if o.Duration > 0 {
+		fitted = int(math.Ceil(o.Duration.Seconds())) // the tools take whole seconds
+	}
+	if fitted != p.Duration {
+		p.Deviations = slices.DeleteFunc(p.Deviations, func(d string) bool { return strings.HasPrefix(d, "runs of ") })
+	}
+	switch p.Duration = fitted; {
+	case inMail == 0:
+		p.deviate("runs of %d s; the mail gives no length in seconds", fitted)
+	case float64(fitted) != math.Round(inMail):
+		p.deviate("runs of %d s instead of %.0f s", fitted, inMail)
+		p.note("duration", adapted, "%s", why(int(o.Duration.Seconds()), "--duration", "to fit enough rounds into the budget"))
+	}
+}
+
+// timeFor estimates how long some rounds take, with setting up and a warm-up.
+func (p *Plan) timeFor(rounds int, run time.Duration) time.Duration {
+	total, loaded := startCost, map[string]bool{}
+	for _, c := range p.Cells {
+		if data := c.dataset(); !loaded[data] {
+			loaded[data] = true
+			total += 2 * loadCost * time.Duration(c.Scale)
+		}
+		each := run + runCost
+		if p.workload(c.Workload).writes() {
+			each += copyCost * time.Duration(c.Scale)
+		}
+		total += 2 * each * time.Duration(rounds+1)
+	}
+	return total
+}
+
+func (c Cell) dataset() string { return c.Workload + " " + strconv.Itoa(c.Scale) }
+
+// Shortest estimates how long the plan takes if it settles at once. It takes no longer than its budget.
+func (p *Plan) Shortest() time.Duration {
+	return min(p.timeFor(fewestRounds, seconds(p.Duration)), seconds(p.Budget))
+}
+
+// fitMemory lowers the settings that this machine cannot meet with two servers running.
+func (p *Plan) fitMemory(m Machine) {
+	clients := int64(slices.MaxFunc(p.Cells, func(a, b Cell) int { return a.Clients - b.Clients }).Clients)
+	limits := map[string]int64{
+		"shared_buffers": m.Memory / 8, "wal_buffers": m.Memory / 64, "maintenance_work_mem": m.Memory / 16,
+		"work_mem": m.Memory / 4 / clients, "temp_buffers": m.Memory / 8 / clients, "max_wal_size": m.FreeDisk / 8, "min_wal_size": m.FreeDisk / 16,
+	}
+	for _, given := range []map[string]string{p.Settings, p.Baseline.Settings, p.Candidate.Settings} {
+		for _, name := range sortedKeys(given) {
+			value := given[name]
+			if limit := limits[name]; limit > 0 && settings.Bytes(name, value) > limit {
+				given[name] = fmt.Sprintf("%dMB", max(1, limit>>20))
+			} else if name == "huge_pages" && value == "on" {
+				given[name] = "try"
+			} else {
+				continue
+			}
+			p.deviate("%s = %s instead of %s", name, given[name], value)
+			p.note("setting "+name, adapted, "to fit this machine")
+		}
+	}
+}

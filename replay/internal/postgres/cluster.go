@@ -1,0 +1,137 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
+)
+
+// A Cluster is a throw-away server. It listens on a Unix socket in its own folder and nowhere else.
+type Cluster struct {
+	Address
+	install  *Install
+	box      *sandbox.Box
+	settings map[string]string
+	log      *os.File
+
+	server *exec.Cmd
+	exited chan struct{}
+}
+
+// NewCluster runs initdb.
+func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name string, settings map[string]string) (*Cluster, error) {
+	dir := filepath.Join(box.Dir, name)
+	c := &Cluster{Address: Address{Host: dir, Port: 5432, User: "postgres", Database: "postgres"}, install: install, box: box, settings: settings}
+	// Trust is safe here: only the box's user and root can reach the socket.
+	args := []string{"-D", dir, "-U", c.User, "-A", "trust", "-E", "UTF8", "--locale=C"}
+	if install.Major >= 903 {
+		args = append(args, "-N")
+	}
+	if _, err := sandbox.Run(ctx, box.Command(ctx, install.Bin("initdb"), args...)); err != nil {
+		return nil, err
+	}
+	var err error
+	c.log, err = os.CreateTemp(box.Dir, name+"-*.log")
+	return c, err
+}
+
+// Start starts the server and waits until it answers.
+func (c *Cluster) Start(ctx context.Context) error {
+	args := []string{"-D", c.Host}
+	for _, name := range slices.Sorted(maps.Keys(c.settings)) {
+		args = append(args, "-c", name+"="+c.settings[name])
+	}
+	// These come last, so that no setting overrides them.
+	args = append(args, "-k", c.Host, "-p", "5432", "-c", "listen_addresses=")
+	c.server = c.box.Command(context.WithoutCancel(ctx), c.install.Bin("postgres"), args...)
+	c.server.Stdout, c.server.Stderr = c.log, c.log
+	if err := c.server.Start(); err != nil {
+		c.server = nil
+		return err
+	}
+	server, exited := c.server, make(chan struct{})
+	c.exited = exited
+	go func() {
+		_ = server.Wait() // the log says why
+		close(exited)
+	}()
+	for deadline := time.Now().Add(2 * time.Minute); ; {
+		err := c.Exec(ctx, "SELECT 1")
+		select {
+		case <-exited:
+			return fmt.Errorf("the server did not start; its log ends:\n%s", c.LogTail())
+		case <-ctx.Done():
+			return ctx.Err()
+		default:
+		}
+		if err == nil || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// Restart stops the server cleanly and starts it again.
+func (c *Cluster) Restart(ctx context.Context) error {
+	c.stop(ctx, syscall.SIGINT, time.Minute)
+	return c.Start(ctx)
+}
+
+// Close stops the server at once; its data is about to be thrown away.
+func (c *Cluster) Close() error {
+	c.stop(context.Background(), syscall.SIGQUIT, 10*time.Second)
+	return c.log.Close()
+}
+
+func (c *Cluster) stop(ctx context.Context, signal syscall.Signal, patience time.Duration) {
+	if c.server == nil {
+		return
+	}
+	_ = c.server.Process.Signal(signal) // it may have died already
+	select {
+	case <-c.exited:
+	case <-ctx.Done():
+		c.stop(context.WithoutCancel(ctx), syscall.SIGQUIT, 10*time.Second)
+		return
+	case <-time.After(patience):
+		_ = syscall.Kill(-c.server.Process.Pid, syscall.SIGKILL)
+		<-c.exited
+	}
+	c.server = nil
+}
+
+// LogTail returns the end of the server's log.
+func (c *Cluster) LogTail() string {
+	log, err := os.ReadFile(c.log.Name())
+	if err != nil {
+		return err.Error()
+	}
+	return sandbox.Tail(string(log), 8)
+}
+
+// Crashed returns an error that says so if the server, or one of its processes, has died.
+func (c *Cluster) Crashed() error {
+	// A client can see the crash a moment before the log has it.
+	select {
+	case <-c.exited:
+		return fmt.Errorf("the server died; its log ends:\n%s", c.LogTail())
+	case <-time.After(300 * time.Millisecond):
+	}
+	log, _ := os.ReadFile(c.log.Name()) // without a log there is nothing to add
+	for line := range strings.Lines(string(log)) {
+		if strings.Contains(line, "was terminated by signal") || strings.Contains(line, "PANIC:") {
+			return errors.New("the server crashed: " + strings.TrimSpace(line))
+		}
+	}
+	return nil
+}

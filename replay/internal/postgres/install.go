@@ -1,0 +1,114 @@
+// Package postgres runs throw-away PostgreSQL clusters and talks to servers.
+package postgres
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
+)
+
+// An Install is a built PostgreSQL.
+type Install struct {
+	Prefix  string
+	Version string // as it calls itself: 15.18, 19devel
+	Major   int    // 906 for 9.6, 1500 for 15
+	// Hash is of the server and its modules, since two builds may call themselves the same.
+	Hash string
+}
+
+// Bin returns the path of one of its programs.
+func (i *Install) Bin(program string) string { return filepath.Join(i.Prefix, "bin", program) }
+
+// Has reports whether it has a program.
+func (i *Install) Has(program string) bool {
+	info, err := os.Stat(i.Bin(program))
+	return err == nil && info.Mode().IsRegular()
+}
+
+// IsPrefix reports whether a folder has a server in it.
+func IsPrefix(prefix string) bool {
+	i := Install{Prefix: prefix}
+	return i.Has("postgres") && i.Has("initdb")
+}
+
+// NoServer returns the error for a folder that is not a prefix.
+func NoServer(prefix string) error {
+	return fmt.Errorf("%s has no bin/postgres and bin/initdb; give the folder above bin/, such as /usr/lib/postgresql/15", prefix)
+}
+
+// Inspect identifies the install at a prefix.
+func Inspect(ctx context.Context, box *sandbox.Box, prefix string) (*Install, error) {
+	abs, err := filepath.Abs(prefix)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if err != nil || !IsPrefix(abs) {
+		return nil, NoServer(prefix)
+	}
+	if !box.CanReach(filepath.Join(abs, "bin")) {
+		return nil, fmt.Errorf("started as root, servers run as the user nobody, who cannot reach %s; move it, or run as another user", prefix)
+	}
+	i := &Install{Prefix: abs}
+	out, err := sandbox.Run(ctx, box.Command(ctx, i.Bin("postgres"), "--version"))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", prefix, err)
+	}
+	if i.Version, i.Major = ParseVersion(out); i.Major == 0 {
+		return nil, fmt.Errorf("%s: bin/postgres does not say which version it is", prefix)
+	}
+	i.Hash, err = i.hash()
+	return i, err
+}
+
+var version = regexp.MustCompile(`\b(\d+)(?:\.(\d+))?[\w.]*`)
+
+// ParseVersion reads the version in what a program or a server says of itself.
+func ParseVersion(text string) (name string, major int) {
+	m := version.FindStringSubmatch(text)
+	if m == nil {
+		return "", 0
+	}
+	first, _ := strconv.Atoi(m[1])
+	second, _ := strconv.Atoi(m[2]) // 0 if there is none
+	if first >= 10 {
+		second = 0
+	}
+	return m[0], first*100 + second
+}
+
+func (i *Install) hash() (string, error) {
+	files := []string{i.Bin("postgres")}
+	for _, pattern := range []string{"lib/*.so", "lib/postgresql/*.so"} {
+		// A prefix that is shared with other software keeps its modules apart, or has too many libraries to hash.
+		if modules, _ := fs.Glob(os.DirFS(i.Prefix), pattern); len(modules) < 400 {
+			for _, name := range modules {
+				files = append(files, filepath.Join(i.Prefix, name))
+			}
+		}
+	}
+	sum := sha256.New()
+	for _, name := range files {
+		if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() && !strings.HasSuffix(name, "postgres") {
+			continue
+		}
+		f, err := os.Open(name)
+		if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(sum, f)
+		if _ = f.Close(); err != nil { // it was only read
+			return "", err
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8]), nil
+}

@@ -1,0 +1,174 @@
+// Package sandbox gives a replay a private folder, and runs programs in it as an unprivileged user.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A Box is a private folder that is removed when the replay ends.
+type Box struct {
+	Dir  string
+	user *syscall.Credential // nil unless we are root
+	lock *os.File
+}
+
+const prefix = "hearsay-replay-"
+
+// New makes a box, and clears away those that a killed replay left behind.
+func New() (*Box, error) {
+	b := &Box{}
+	var err error
+	if b.user, err = unprivileged(); err != nil {
+		return nil, err
+	}
+	parent := b.tempDir()
+	clearAbandoned(parent)
+	if b.Dir, err = os.MkdirTemp(parent, prefix); err != nil {
+		return nil, fmt.Errorf("cannot make a folder for the replay: %w", err)
+	}
+	if b.lock, err = Lock(b.Dir, false); err == nil {
+		err = b.Own(b.Dir)
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(b.Dir))
+	}
+	return b, nil
+}
+
+func unprivileged() (*syscall.Credential, error) {
+	if os.Geteuid() != 0 {
+		return nil, nil
+	}
+	// Not "postgres": that user may own real clusters.
+	u, err := user.Lookup("nobody")
+	if err != nil {
+		return nil, fmt.Errorf("started as root, and there is no user nobody to run the servers as: %w", err)
+	}
+	uid, uidErr := strconv.ParseInt(u.Uid, 10, 64)
+	gid, gidErr := strconv.ParseInt(u.Gid, 10, 64)
+	return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, errors.Join(uidErr, gidErr)
+}
+
+// tempDir returns $TMPDIR, unless a socket's path would be too long there or our user cannot reach it.
+func (b *Box) tempDir() string {
+	const longest = 50
+	if dir := os.TempDir(); len(dir) <= longest && filepath.IsAbs(dir) && b.CanReach(dir) {
+		return dir
+	}
+	return "/tmp"
+}
+
+// CanReach reports whether the box's user can enter every folder down to dir.
+func (b *Box) CanReach(dir string) bool {
+	for b.user != nil {
+		info, err := os.Stat(dir)
+		if err != nil || info.Mode()&0o001 == 0 && info.Sys().(*syscall.Stat_t).Uid != b.user.Uid {
+			return false
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return true
+}
+
+// Own hands a file to the box's user.
+func (b *Box) Own(path string) error {
+	if b.user == nil {
+		return nil
+	}
+	return os.Lchown(path, int(b.user.Uid), int(b.user.Gid))
+}
+
+// WriteFile puts a new file in the box and returns its path.
+func (b *Box) WriteFile(pattern, content string) (string, error) {
+	f, err := os.CreateTemp(b.Dir, pattern)
+	if err != nil {
+		return "", err
+	}
+	_, err = f.WriteString(content)
+	if b.user != nil && err == nil {
+		err = f.Chown(int(b.user.Uid), int(b.user.Gid))
+	}
+	return f.Name(), errors.Join(err, f.Close())
+}
+
+// Command prepares a program to run in the box, with none of the user's PG* variables.
+// It has its own process group, so that Ctrl-C reaches only us and we stop it in order.
+func (b *Box) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = b.Dir
+	cmd.Env = []string{"LC_ALL=C", "HOME=" + b.Dir, "TMPDIR=" + b.Dir}
+	for _, name := range []string{"PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
+		if value, ok := os.LookupEnv(name); ok {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: b.user, Setpgid: true}
+	dieWithParent(cmd.SysProcAttr)
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.WaitDelay = 2 * time.Second
+	return cmd
+}
+
+// Run runs a command to its end and returns what it printed. An error holds the end of that.
+func Run(ctx context.Context, cmd *exec.Cmd) (string, error) {
+	out, err := cmd.CombinedOutput()
+	switch {
+	case ctx.Err() != nil:
+		return string(out), ctx.Err()
+	case err != nil:
+		return string(out), fmt.Errorf("%s failed (%w): %s", filepath.Base(cmd.Path), err, Tail(string(out), 6))
+	}
+	return string(out), nil
+}
+
+// Tail returns the last lines of some output.
+func Tail(output string, n int) string {
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	return strings.Join(lines[max(0, len(lines)-n):], "\n")
+}
+
+// Close removes the box.
+func (b *Box) Close() error { return errors.Join(os.RemoveAll(b.Dir), b.lock.Close()) }
+
+// Lock takes a lock on a folder, which the system lets go of when we die.
+func Lock(dir string, wait bool) (*os.File, error) {
+	f, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return nil, err
+	}
+	how := syscall.LOCK_EX
+	if !wait {
+		how |= syscall.LOCK_NB
+	}
+	if err := syscall.Flock(int(f.Fd()), how); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+func clearAbandoned(parent string) {
+	dirs, _ := filepath.Glob(filepath.Join(parent, prefix+"*")) // the pattern is well formed
+	for _, dir := range dirs {
+		// An empty one may be another replay's, between its making and its lock.
+		if entries, err := os.ReadDir(dir); err != nil || len(entries) == 0 {
+			continue
+		}
+		if lock, err := Lock(dir, false); err == nil {
+			// A server that outlived us shuts down when it finds its data folder gone.
+			_, _ = os.RemoveAll(dir), lock.Close() // what cannot be removed is someone else's
+		}
+	}
+}

@@ -1,0 +1,310 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/verify"
+)
+
+// A Request says what to make a plan for.
+type Request struct {
+	Message *ingest.Message
+	// Figures is the earlier mail that has the claim's figures, if the message itself does not.
+	Figures *ingest.Message
+	// Thread is searched for what the message leaves out, such as scripts and patches.
+	Thread []*ingest.Message
+
+	// ClaimID or Claim, which counts from 1, picks a claim. With neither, it is
+	// the first own claim that can be replayed or, if there is none, the comparisons.
+	ClaimID string
+	Claim   int
+	// Variants picks the baseline and the candidate, by name, where the mail has more than two.
+	Variants []string
+}
+
+// A planner makes one plan.
+type planner struct {
+	Request
+	mail  *checked.Mail
+	plan  *Plan
+	first *parser.Result // of the first cell's baseline; nil if the claim has no figures
+}
+
+// NewPlan works out how to replay a claim as the mail ran it. [Plan.Fit] then adapts it to a machine.
+func NewPlan(r Request) (*Plan, error) {
+	mail, err := checked.Check(r.Message)
+	if err != nil {
+		return nil, err
+	}
+	if r.Figures != nil {
+		mail = checked.InThread(r.Message, r.Figures)
+	}
+	plan := func(claim int) (*Plan, error) { return (&planner{Request: r, mail: mail}).planFor(claim) }
+	switch claims := mail.Parsed.Claims; {
+	case r.ClaimID != "":
+		i := slices.Index(mail.ClaimIDs, r.ClaimID)
+		if i < 0 {
+			return nil, fmt.Errorf("this version of hearsay does not find claim %s in its mail; run 'hearsay reparse'", r.ClaimID)
+		}
+		return plan(i)
+	case r.Claim > len(claims):
+		return nil, fmt.Errorf("there is no claim %d: the mail has %d; 'hearsay check' lists them", r.Claim, len(claims))
+	case r.Claim > 0:
+		return plan(r.Claim - 1)
+	}
+	var first error
+	for _, claim := range candidates(mail) {
+		p, err := plan(claim)
+		if err == nil {
+			return p, nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return nil, cmp.Or(first, errors.New("nothing to replay: it has no claim or comparison; 'hearsay check --explain' shows how it was read"))
+}
+
+// noClaim stands for a mail's comparisons.
+const noClaim = -1
+
+// candidates lists what to try, best first: own claims with figures, the comparisons, and own claims without.
+func candidates(mail *checked.Mail) []int {
+	var with, without []int
+	for i, c := range mail.Parsed.Claims {
+		switch {
+		case c.Quoted || mail.ClaimIDs[i] == "":
+		case len(mail.Verified.Judgements[i].Comparisons) > 0:
+			with = append(with, i)
+		case c.Amount != nil:
+			without = append(without, i)
+		}
+	}
+	if len(mail.Verified.Comparisons) > 0 {
+		with = append(with, noClaim)
+	}
+	return append(with, without...)
+}
+
+func (k *planner) planFor(claim int) (*Plan, error) {
+	k.plan = &Plan{MessageID: k.Message.ID, Subject: k.Message.Subject, Expect: expectChange, Settings: map[string]string{}}
+	rows, err := k.rows(claim)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		err = k.planStatedChange(claim)
+	} else {
+		err = k.planRows(rows)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if claim != noClaim {
+		k.expect(claim, rows)
+	}
+	k.planSettings()
+	k.planMachine()
+	return k.plan, nil
+}
+
+// rows returns the comparisons to replay: those of one pair of variants, the one that the verdict rests on first.
+func (k *planner) rows(claim int) ([]verify.Comparison, error) {
+	all := k.mail.Verified.Comparisons
+	var rows []verify.Comparison
+	if claim != noClaim {
+		for _, i := range k.mail.Verified.Judgements[claim].Comparisons {
+			rows = append(rows, all[i])
+		}
+	} else {
+		own := slices.ContainsFunc(all, func(c verify.Comparison) bool { return !k.baseline(c).Quoted })
+		rows = slices.DeleteFunc(slices.Clone(all), func(c verify.Comparison) bool {
+			return own && k.baseline(c).Quoted || k.baseline(c).Kind == parser.Other
+		})
+	}
+	if len(k.Variants) == 2 {
+		return k.rowsOfPair(rows)
+	}
+	if len(rows) == 0 {
+		return nil, nil
+	}
+	first := rows[0]
+	other := func(c verify.Comparison) bool {
+		return c.Baseline.Variant != first.Baseline.Variant || c.Candidate.Variant != first.Candidate.Variant
+	}
+	if claim == noClaim && slices.ContainsFunc(rows, other) {
+		return nil, fmt.Errorf("the mail compares more than two variants (%s); pick two with --variants BASELINE,CANDIDATE", strings.Join(k.variantNames(), ", "))
+	}
+	if names := k.variantNames(); len(names) > 2 {
+		k.plan.note("variants", assumed, "the pair that the verdict rests on, of: %s; --variants picks another", strings.Join(names, ", "))
+	}
+	return slices.DeleteFunc(rows, other), nil
+}
+
+func (k *planner) baseline(c verify.Comparison) *parser.Result {
+	return k.mail.Result(c.Baseline.Results[0])
+}
+
+func (k *planner) variantNames() []string {
+	var names []string
+	for _, c := range k.mail.Verified.Comparisons {
+		for _, name := range []string{c.Baseline.Variant, c.Candidate.Variant} {
+			if !slices.Contains(names, name) && len(names) < 30 {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// rowsOfPair sets the two variants that the user picked against each other, in the setups that the rows are from.
+func (k *planner) rowsOfPair(rows []verify.Comparison) ([]verify.Comparison, error) {
+	sideOf := func(setup int, name string) (verify.Side, bool) {
+		for _, c := range k.mail.Verified.Comparisons {
+			for _, s := range []verify.Side{c.Baseline, c.Candidate} {
+				if k.baseline(c).Setup == setup && strings.EqualFold(s.Variant, strings.TrimSpace(name)) {
+					return s, true
+				}
+			}
+		}
+		return verify.Side{}, false
+	}
+	var out []verify.Comparison
+	seen := map[int]bool{}
+	for _, row := range rows {
+		setup := k.baseline(row).Setup
+		a, hasA := sideOf(setup, k.Variants[0])
+		b, hasB := sideOf(setup, k.Variants[1])
+		if hasA && hasB && !seen[setup] {
+			seen[setup], out = true, append(out, verify.Comparison{Baseline: a, Candidate: b, Ratio: b.Value / a.Value})
+		}
+	}
+	if len(out) == 0 {
+		return nil, fmt.Errorf("the mail does not compare %q with %q; its variants are: %s", k.Variants[0], k.Variants[1], strings.Join(k.variantNames(), ", "))
+	}
+	return out, nil
+}
+
+func (k *planner) planRows(rows []verify.Comparison) error {
+	base, other := k.baseline(rows[0]), k.mail.Result(rows[0].Candidate.Results[0])
+	k.first = base
+	k.plan.Baseline, k.plan.Candidate = k.side(base, other), k.side(other, base)
+	for i, row := range rows {
+		r := *k.baseline(row)
+		candidate := k.mail.Result(row.Candidate.Results[0])
+		r.Workload, r.Clients, r.Scale = cmp.Or(r.Workload, candidate.Workload), cmp.Or(r.Clients, candidate.Clients), cmp.Or(r.Scale, candidate.Scale)
+		cell, err := k.cell(&r)
+		if err != nil && i == 0 {
+			return err
+		} else if err != nil {
+			k.plan.deviate("a row is left out: %v", err)
+			continue
+		}
+		cell.ClaimedRatio, cell.Mail.Baseline, cell.Mail.Candidate, cell.Mail.Unit = row.Ratio, row.Baseline.Value, row.Candidate.Value, r.Unit
+		k.plan.Cells = append(k.plan.Cells, cell)
+	}
+	return nil
+}
+
+// planStatedChange plans a claim that has no figures, from the command that the mail gives.
+func (k *planner) planStatedChange(claim int) error {
+	commands := slices.DeleteFunc(slices.Clone(k.mail.Parsed.Commands), func(c parser.Command) bool { return c.Init })
+	if claim == noClaim || len(commands) == 0 {
+		return errors.New("nothing to replay: the mail gives neither figures nor a pgbench or sysbench command for the claim")
+	}
+	c := k.mail.Parsed.Claims[claim]
+	size := k.mail.Verified.Judgements[claim].Claimed
+	if size == nil || c.Direction == parser.Different {
+		return errors.New("nothing to replay: the claim gives no figures, and no amount and direction")
+	}
+	r := &parser.Result{Config: commands[0].Config, Source: commands[0].Source, Kind: parser.Throughput}
+	for _, init := range k.mail.Parsed.Commands {
+		r.Scale = cmp.Or(r.Scale, init.Scale)
+	}
+	k.first = r
+	k.plan.Baseline, k.plan.Candidate = Side{Variant: "baseline", Protocol: protocol(r.Mode)}, Side{Variant: "candidate", Protocol: protocol(r.Mode)}
+	cell, err := k.cell(r)
+	cell.ClaimedRatio = 1 + *size/100
+	if c.Direction == parser.Worse || c.Direction == parser.Lower && !strings.Contains(strings.ToLower(c.Text), "latency") {
+		cell.ClaimedRatio = 1 / cell.ClaimedRatio
+	}
+	k.plan.note("claimed_ratio", stated, "%s: the mail has no figures", k.place(c.Span))
+	k.plan.Cells = []Cell{cell}
+	return err
+}
+
+func (k *planner) cell(r *parser.Result) (Cell, error) {
+	w, err := k.workload(r)
+	if err != nil {
+		return Cell{}, err
+	}
+	metric := map[parser.Kind]string{parser.Throughput: "tps", parser.Time: "latency"}[r.Kind]
+	if at := slices.IndexFunc(metrics, func(m string) bool { return strings.HasPrefix(r.Metric, m) }); metric == "" && at >= 0 {
+		metric = metrics[at]
+	} else if metric == "" {
+		return Cell{}, fmt.Errorf("a replay does not measure %s", r.Metric)
+	}
+	c := Cell{
+		Workload: w, Metric: metric, Clients: max(1, r.Clients), Threads: max(1, r.Threads), Scale: max(1, r.Scale),
+		Mail: Figures{Clients: r.Clients, Scale: r.Scale, Duration: r.Duration},
+	}
+	if len(k.plan.Cells) == 0 {
+		for _, v := range []struct {
+			of    string
+			value float64
+		}{{"clients", float64(r.Clients)}, {"scale", float64(r.Scale)}, {"duration", r.Duration}} {
+			if v.value > 0 {
+				k.plan.note(v.of, stated, "for the figure at %s", k.place(r.Span))
+			} else {
+				k.plan.note(v.of, assumed, "the mail does not say")
+			}
+		}
+	}
+	return c, nil
+}
+
+// expect says what the claim expects of the ratio.
+func (k *planner) expect(claim int, rows []verify.Comparison) {
+	c := k.mail.Parsed.Claims[claim]
+	k.plan.ClaimID, k.plan.Claim, k.plan.Every = k.mail.ClaimIDs[claim], c.Text, c.Every
+	if c.Amount != nil || len(rows) == 0 {
+		return
+	}
+	switch higherIsBetter := k.first.Kind == parser.Throughput; {
+	case c.Direction == parser.Same:
+		k.plan.Expect, k.plan.Every = expectSame, true
+	case c.Direction == parser.NoWorse && higherIsBetter, c.Direction == parser.NoBetter && !higherIsBetter:
+		k.plan.Expect, k.plan.Every = expectNoFall, true
+	case c.Direction == parser.NoWorse, c.Direction == parser.NoBetter:
+		k.plan.Expect, k.plan.Every = expectNoRise, true
+	}
+}
+
+func (k *planner) planMachine() {
+	for _, m := range k.mail.Parsed.Machines {
+		if m.Cores > 0 && (k.plan.MailCores == 0 || m.Quoted == k.first.Quoted && m.Start < k.first.Start) {
+			k.plan.MailCores = m.Cores
+			k.plan.note("mail_cores", stated, "%s", k.place(m.Span))
+		}
+	}
+	if k.plan.MailCores == 0 && k.first.Tool == "pgbench" && k.first.Threads > 1 {
+		k.plan.MailCores = k.first.Threads
+		k.plan.note("mail_cores", assumed, "one for each of pgbench's threads")
+	}
+}
+
+// place says where a span stands in the mail.
+func (k *planner) place(s parser.Span) string { return placeIn(k.mail.Message, s) }
+
+func placeIn(m *ingest.Message, s parser.Span) string {
+	if s.Part > 0 {
+		a := m.Attachments[s.Part-1]
+		return fmt.Sprintf("line %d of %s", 1+strings.Count(a.Text[:s.Start], "\n"), a.Name)
+	}
+	return fmt.Sprintf("line %d", 1+strings.Count(m.Body[:s.Start], "\n"))
+}

@@ -1,0 +1,199 @@
+// Package replay runs a mail's benchmark again on live PostgreSQL builds.
+//
+// [NewPlan] turns a claim into a [Plan], [Plan.Fit] adapts that to a machine,
+// and [Run] carries it out: it makes a throw-away cluster for each side, and runs
+// the two in rounds of random order until the outcome is settled or the budget is
+// spent. Interleaving matters: on a busy machine, one build timed against itself
+// can differ by a third when run as A and then B.
+//
+// A plan holds text from a mail, which is untrusted. It never reaches a shell,
+// and what [Plan.Risks] lists runs only with [Options.Trust].
+package replay
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	mathrand "math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
+)
+
+// Options say how to carry a plan out.
+type Options struct {
+	// Trust allows what Plan.Risks lists.
+	Trust bool
+	// Resume is an earlier state of this replay, whose rounds are kept.
+	Resume *Report
+	// Step, if set, is told what is being done.
+	Step func(string)
+	// Round, if set, is called after each round, while no benchmark runs.
+	Round func(*Report)
+}
+
+// restartEvery is how many rounds a server lives, so that one lucky memory layout does not favour a side.
+const restartEvery = 3
+
+// A session is one Run.
+type session struct {
+	Options
+	plan   *Plan
+	box    *sandbox.Box
+	sides  [2]*server
+	report *Report
+}
+
+// Run carries out a plan that has been fitted. It leaves no server or folder behind.
+// With an error it also returns the rounds that were done, if there are any.
+func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
+	if err := p.Runnable(o.Trust); err != nil {
+		return nil, err
+	}
+	s := &session{Options: o, plan: p, report: newReport(p)}
+	if s.box, err = sandbox.New(); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.close()) }()
+	if err := s.resolve(ctx); err != nil {
+		return nil, err
+	}
+	deadline := time.Now().Add(seconds(p.Budget))
+	if err := s.setUp(ctx); err != nil {
+		return nil, err
+	}
+	if err = s.measure(ctx, deadline); err != nil && len(s.report.Runs) == 0 {
+		return nil, err
+	}
+	s.report.Finished = err == nil
+	return s.report, err
+}
+
+// Runnable says why a plan cannot be run as it stands, or returns nil.
+func (p *Plan) Runnable(trust bool) error {
+	if err := p.validate(); err != nil {
+		return err
+	}
+	if len(p.Missing) > 0 {
+		return fmt.Errorf("the mail does not give %s; write a plan with 'hearsay plan' and fill that in", strings.Join(p.Missing, ", or "))
+	}
+	if risks := p.Risks(); len(risks) > 0 && !trust {
+		return fmt.Errorf("refused: %s; read the plan, and pass --trust to allow it", strings.Join(risks, "; "))
+	}
+	return nil
+}
+
+func newReport(p *Plan) *Report {
+	id := make([]byte, 6)
+	_, _ = rand.Read(id) // it never fails
+	return &Report{
+		ID: hex.EncodeToString(id), Plan: p, Started: time.Now().UTC().Truncate(time.Second), Machine: ThisMachine(),
+		Deviations: append([]string{}, p.Deviations...), Runs: []RunReport{},
+	}
+}
+
+func (s *session) step(format string, args ...any) {
+	if s.Step != nil {
+		s.Step(fmt.Sprintf(format, args...))
+	}
+}
+
+func (s *session) deviate(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(s.report.Deviations, text) {
+		s.report.Deviations = append(s.report.Deviations, text)
+	}
+}
+
+func (s *session) close() error {
+	var err error
+	for _, side := range s.sides {
+		if side != nil {
+			err = errors.Join(err, side.close())
+		}
+	}
+	return errors.Join(err, s.box.Close())
+}
+
+func (s *session) setUp(ctx context.Context) error {
+	for i, side := range s.sides {
+		s.step("starting the %s", side.name)
+		if err := side.start(ctx); err != nil {
+			return side.blame(ctx, err)
+		}
+		s.report.Builds[i] = side.build
+	}
+	a, b := s.sides[0], s.sides[1]
+	s.report.Control = a.build.Hash == b.build.Hash && maps.Equal(a.build.Settings, b.build.Settings) &&
+		cmp.Or(a.Protocol, "simple") == cmp.Or(b.Protocol, "simple") && a.Threads == b.Threads && a.Connect == b.Connect
+	if r := s.Resume; r != nil {
+		if r.Builds[0].Hash != a.build.Hash || r.Builds[1].Hash != b.build.Hash {
+			return fmt.Errorf("replay %s ran on other builds than these, so it cannot go on; start a new one", r.ID)
+		}
+		s.report.ID, s.report.Started, s.report.Runs = r.ID, r.Started, r.Runs
+	}
+	s.report.assess()
+	for _, c := range s.plan.Cells {
+		for _, side := range s.sides {
+			if err := side.load(ctx, c); err != nil {
+				return side.blame(ctx, err)
+			}
+		}
+	}
+	return nil
+}
+
+// measure runs rounds, one cell after another, until all are settled or the next would pass the deadline.
+func (s *session) measure(ctx context.Context, deadline time.Time) error {
+	took := make([]time.Duration, len(s.plan.Cells))
+	for pass := 0; slices.ContainsFunc(s.report.Cells, func(c CellReport) bool { return !c.Settled }); pass++ {
+		for i, c := range s.plan.Cells {
+			if s.report.Cells[i].Settled {
+				continue
+			}
+			const windDown = 2 * time.Second
+			if len(s.report.Runs) > 0 && time.Until(deadline) < max(took[i], 2*seconds(s.plan.Duration))+windDown {
+				return nil
+			}
+			started := time.Now()
+			if err := s.round(ctx, i, c, pass%restartEvery == 0, pass > 0); err != nil {
+				return err
+			}
+			took[i] = max(took[i], time.Since(started))
+		}
+	}
+	return nil
+}
+
+// round runs both sides once, in random order. A round that is cut short leaves nothing.
+func (s *session) round(ctx context.Context, i int, c Cell, fresh, restart bool) error {
+	var runs [2]RunReport
+	first := !slices.ContainsFunc(s.report.Cells[:i], func(c CellReport) bool { return !c.Settled })
+	for _, n := range mathrand.Perm(2) {
+		side := s.sides[n]
+		var err error
+		if fresh && restart && first {
+			err = side.restart(ctx)
+		}
+		if err == nil {
+			runs[n], err = side.run(ctx, c, fresh)
+		}
+		if err != nil {
+			return side.blame(ctx, err)
+		}
+		runs[n].Cell, runs[n].Round, runs[n].Side = i+1, s.report.Cells[i].Rounds+1, side.name
+	}
+	s.report.Runs = append(s.report.Runs, runs[:]...)
+	s.report.assess()
+	if s.Round != nil {
+		s.Round(s.report)
+	}
+	return nil
+}
+
+func sortedKeys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,189 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/verify"
+)
+
+// A Report is a replay, finished or so far.
+type Report struct {
+	ID      string         `json:"replay_id"`
+	Outcome verify.Outcome `json:"outcome"`
+	// Summary is the outcome in words, fit to quote.
+	Summary string `json:"summary"`
+	// Control is set when both sides were the same. Such a replay says nothing about the claim.
+	Control    bool         `json:"control"`
+	Deviations []string     `json:"deviations"`
+	Cells      []CellReport `json:"cells"`
+	Finished   bool         `json:"finished"`
+	Started    time.Time    `json:"started_at"`
+	Machine    Machine      `json:"machine"`
+	Builds     [2]Build     `json:"builds"` // the baseline's, then the candidate's
+	Plan       *Plan        `json:"plan"`
+	Runs       []RunReport  `json:"runs"`
+}
+
+// A Build is what one side ran on.
+type Build struct {
+	Name     string            `json:"name"` // as the user gave it, without any password
+	Version  string            `json:"version"`
+	Hash     string            `json:"hash"`
+	Settings map[string]string `json:"settings"` // those that are not the default
+}
+
+// A CellReport is what the rounds of one cell came to. Values that need more rounds are nil.
+type CellReport struct {
+	Workload     string         `json:"workload"`
+	Metric       string         `json:"metric"`
+	Clients      int            `json:"clients"`
+	Scale        int            `json:"scale"`
+	ClaimedRatio *float64       `json:"claimed_ratio"`
+	Ratio        *float64       `json:"ratio"`
+	Low          *float64       `json:"ci_low"`
+	High         *float64       `json:"ci_high"`
+	Baseline     *float64       `json:"baseline"` // the median of its runs
+	Candidate    *float64       `json:"candidate"`
+	Rounds       int            `json:"rounds"`
+	Outcome      verify.Outcome `json:"outcome"`
+	Settled      bool           `json:"settled"`
+	Summary      string         `json:"summary"`
+}
+
+// A RunReport is one run of one side.
+type RunReport struct {
+	Cell         int       `json:"cell"` // from 1
+	Round        int       `json:"round"`
+	Side         string    `json:"side"`
+	Started      time.Time `json:"started_at"`
+	TPS          float64   `json:"tps"`
+	LatencyMS    float64   `json:"latency_ms"`
+	Transactions int64     `json:"transactions"`
+	WALBytes     *int64    `json:"wal_bytes"`
+	Checkpoints  *int64    `json:"checkpoints"`
+	Autovacuums  *int64    `json:"autovacuums"`
+	Output       string    `json:"output,omitempty"`
+}
+
+var sideNames = [2]string{"baseline", "candidate"}
+
+// value returns the run's figure for a metric. Counts are per transaction, since a faster side does more of everything.
+func (r RunReport) value(metric string) float64 {
+	counter := map[string]*int64{"wal": r.WALBytes, "checkpoints": r.Checkpoints, "autovacuums": r.Autovacuums}[metric]
+	switch {
+	case metric == "tps":
+		return r.TPS
+	case metric == "latency":
+		return r.LatencyMS
+	case counter == nil || r.Transactions == 0:
+		return 0
+	}
+	return float64(*counter) / float64(r.Transactions)
+}
+
+func (p *Plan) target(c Cell) verify.Target {
+	const tooSmall = 0.01 // a change that no replay could tell from none
+	switch {
+	case p.Expect != expectChange:
+		return verify.NoChange(p.Expect == expectNoRise, p.Expect == expectNoFall)
+	case math.Abs(c.ClaimedRatio-1) < tooSmall || p.Claim == "" && math.Abs(c.ClaimedRatio-1) < 0.05:
+		return verify.NoChange(false, false)
+	}
+	return verify.Target{Ratio: c.ClaimedRatio}
+}
+
+// worstFirst orders the outcomes for a claim about every row.
+var worstFirst = []verify.Outcome{verify.Reversed, verify.NotReproduced, verify.Inconclusive, verify.Smaller, verify.DirectionOnly, verify.Larger, verify.Reproduced}
+
+// assess works the cells and the outcome out from the runs.
+func (r *Report) assess() {
+	r.Cells = r.Cells[:0]
+	for i, c := range r.Plan.Cells {
+		r.Cells = append(r.Cells, r.assessCell(i+1, c))
+	}
+	deciding := r.Cells[0]
+	if r.Plan.Every {
+		deciding = slices.MinFunc(r.Cells, func(a, b CellReport) int {
+			return cmp.Compare(slices.Index(worstFirst, a.Outcome), slices.Index(worstFirst, b.Outcome))
+		})
+	}
+	r.Outcome, r.Summary = deciding.Outcome, deciding.Summary
+}
+
+func (r *Report) assessCell(n int, c Cell) CellReport {
+	out := CellReport{Workload: c.Workload, Metric: c.Metric, Clients: c.Clients, Scale: c.Scale}
+	if c.ClaimedRatio > 0 {
+		out.ClaimedRatio = &c.ClaimedRatio
+	}
+	var values [2][]float64
+	for _, run := range r.Runs {
+		if side := slices.Index(sideNames[:], run.Side); run.Cell == n {
+			values[side] = append(values[side], run.value(c.Metric))
+		}
+	}
+	var ratios []float64
+	for i := range values[0] {
+		if values[0][i] > 0 && values[1][i] > 0 {
+			ratios = append(ratios, values[1][i]/values[0][i])
+		}
+	}
+	e := verify.Assess(ratios, len(r.Plan.Cells), r.Plan.target(c))
+	out.Rounds, out.Outcome, out.Settled = len(values[0]), e.Outcome, e.Settled
+	if len(ratios) > 0 {
+		out.Ratio, out.Baseline, out.Candidate = &e.Ratio, new(middle(values[0])), new(middle(values[1]))
+	}
+	if e.Interval != nil {
+		out.Low, out.High = &e.Interval.Low, &e.Interval.High
+	}
+	out.Summary = r.summary(c, out, e)
+	return out
+}
+
+func middle(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+var outcomeWords = map[verify.Outcome]string{
+	verify.Reproduced: "it reproduces", verify.Smaller: "the change is real, but smaller", verify.Larger: "the change is real, and larger",
+	verify.DirectionOnly: "the change is real, but its size is not settled", verify.NotReproduced: "it does not reproduce",
+	verify.Reversed: "it goes the other way", verify.Inconclusive: "inconclusive",
+}
+
+func (r *Report) summary(c Cell, out CellReport, e verify.Estimate) string {
+	change := func(ratio float64) string { return fmt.Sprintf("%+.1f%%", (ratio-1)*100) }
+	text := outcomeWords[e.Outcome]
+	against := e.Outcome == verify.Reversed || e.Outcome == verify.NotReproduced || e.Outcome == verify.Smaller
+	switch farShort := 2*r.Machine.Cores <= r.Plan.MailCores || 2*c.Clients <= c.Mail.Clients; {
+	case r.Control:
+		text = "control, which says nothing about the claim"
+	case against && farShort:
+		text = "not on this machine"
+	}
+	switch {
+	case e.Interval != nil:
+		text += fmt.Sprintf(": %s (95%%: %s to %s)", change(e.Ratio), change(e.Interval.Low), change(e.Interval.High))
+	case e.Rounds > 0:
+		text += fmt.Sprintf(": %s, from too few rounds for an interval", change(e.Ratio))
+	case out.Rounds > 0:
+		return text + ": the runs were too short to have any " + c.Metric
+	}
+	if more := r.Plan.timeFor(e.RoundsToSettle, seconds(r.Plan.Duration)) - r.Plan.timeFor(0, seconds(r.Plan.Duration)); !e.Settled && e.RoundsToSettle > 0 {
+		text += fmt.Sprintf("; about %s more would settle it", roughly(more/time.Duration(len(r.Plan.Cells))))
+	} else if !e.Settled && e.Interval != nil {
+		text += "; more time is unlikely to settle it"
+	}
+	return text
+}
+
+func roughly(d time.Duration) string {
+	if d < 2*time.Minute {
+		return fmt.Sprintf("%.0f s", d.Seconds())
+	}
+	return strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
+}

@@ -1,0 +1,132 @@
+package warehouse
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/pipeline"
+)
+
+// IngestOptions say what else Ingest reads, and whom it tells.
+type IngestOptions struct {
+	// Stdin is read for the path "-".
+	Stdin io.Reader
+	// Problem, if set, is called for each input that could not be read whole.
+	Problem func(*ingest.Problem)
+	// Progress, if set, is called now and then.
+	Progress func(Progress)
+}
+
+// Progress is how far an ingest has come.
+type Progress struct {
+	Bytes, TotalBytes int64 // TotalBytes is 0 if it is not known
+	Messages          int
+}
+
+// A Summary is what an ingest did.
+type Summary struct {
+	Messages, New  int
+	UnchangedFiles int
+	Problems       int
+	// Unreadable is how many of the given paths yielded no mail at all.
+	Unreadable int
+}
+
+// Ingest loads the mail at the paths. Loading the same mail again adds nothing, and
+// after any failure the same call finishes the job.
+func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions) (Summary, error) {
+	var s Summary
+	l, err := w.newLoader(ctx)
+	if err != nil {
+		return s, err
+	}
+	inputs, unreadable := pipeline.Find(paths)
+	all := len(inputs)
+	inputs = slices.DeleteFunc(inputs, func(in *pipeline.Input) bool { return in.Stamp != "" && l.stamps[validText(in.Key)] == in.Stamp })
+	s.UnchangedFiles = all - len(inputs)
+	if len(inputs) > 0 {
+		if err := l.learn(ctx); err != nil {
+			return s, err
+		}
+	}
+	progress := Progress{TotalBytes: pipeline.Size(inputs)}
+	err = pipeline.Read(ctx, inputs, pipeline.Options{Stdin: o.Stdin, Stored: l.stored()}, func(e pipeline.Event) error {
+		l.take(e, &s)
+		if e.Problem != nil && o.Problem != nil {
+			o.Problem(e.Problem)
+		}
+		if o.Progress != nil && e.Bytes > progress.Bytes {
+			progress.Bytes, progress.Messages = e.Bytes, s.Messages
+			o.Progress(progress)
+		}
+		if l.batch.size >= batchBytes {
+			return l.flush(ctx)
+		}
+		return nil
+	})
+	if err == nil || ctx.Err() != nil {
+		err = cmp.Or(l.flush(ctx), err)
+	}
+	if err = cmp.Or(l.wait(), err); err != nil {
+		return s, err
+	}
+	s.Unreadable = unreadable()
+	return s, w.settle(ctx)
+}
+
+// Add loads messages that are decoded already.
+func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error {
+	l, err := w.newLoader(ctx)
+	if err == nil {
+		err = l.learn(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	for _, m := range messages {
+		mail, _ := checked.Check(m) // a mail that cannot be parsed is still kept
+		l.add(checked.Identify(m), mail)
+	}
+	if err := cmp.Or(l.flush(ctx), l.wait()); err != nil {
+		return err
+	}
+	return w.settle(ctx)
+}
+
+func (l *loader) take(e pipeline.Event, s *Summary) {
+	b, file := l.batch, validText(e.Input.Key)
+	switch {
+	case e.Begins:
+		b.begun = append(b.begun, file)
+	case e.Mail != nil:
+		s.Messages++
+		if l.add(e.Identity, e.Mail) {
+			s.New++
+		}
+	case e.Problem != nil:
+		s.Problems++
+		if !e.Input.Missing {
+			b.problems = append(b.problems, fileProblem{file, e.Problem})
+		}
+	case e.Whole && e.Input.Stamp != "":
+		b.files = append(b.files, [2]string{file, e.Input.Stamp})
+	}
+}
+
+// validText makes a file's name fit for DuckDB, which takes only UTF-8.
+func validText(s string) string { return strings.ToValidUTF8(s, "\ufffd") }
+
+// Totals counts the rows of the main views.
+type Totals struct{ Messages, Results, Comparisons, Claims, Findings, Problems int }
+
+// Totals returns how much the warehouse holds.
+func (w *Warehouse) Totals(ctx context.Context) (Totals, error) {
+	var t Totals
+	err := w.db.QueryRowContext(ctx, statement("totals")).Scan(&t.Messages, &t.Results, &t.Comparisons, &t.Claims, &t.Findings, &t.Problems)
+	return t, err
+}

@@ -1,0 +1,152 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/checked"
+)
+
+type storedMail struct {
+	checked.Identity
+	*ingest.Message
+}
+
+// readMails returns the stored mails with some keys, oldest first.
+func readMails(ctx context.Context, q querier, keys []uint64) ([]storedMail, error) {
+	var out []storedMail
+	byKey := map[uint64]*ingest.Message{}
+	err := each(ctx, q, "mails in order", func(rows *sql.Rows) error {
+		m := storedMail{Message: &ingest.Message{}}
+		var sent sql.NullTime
+		var refs string
+		err := rows.Scan(&m.Key, &m.Rank, &m.ID, &m.List, &m.Author, &m.Address, &sent, &m.Subject, &m.URL, &refs, &m.Body)
+		m.Sent, m.References = sent.Time, strings.Fields(refs)
+		out, byKey[m.Key] = append(out, m), m.Message
+		return err
+	}, keys)
+	if err != nil {
+		return nil, err
+	}
+	return out, each(ctx, q, "attachments of", func(rows *sql.Rows) error {
+		var key uint64
+		var a ingest.Attachment
+		err := rows.Scan(&key, &a.Name, &a.Type, &a.Size, &a.Text)
+		if m := byKey[key]; m != nil {
+			m.Attachments = append(m.Attachments, a)
+		}
+		return err
+	}, keys)
+}
+
+func (w *Warehouse) keys(ctx context.Context, name string, args ...any) ([]uint64, error) {
+	var keys []uint64
+	err := each(ctx, w.db, name, func(rows *sql.Rows) error {
+		var key uint64
+		err := rows.Scan(&key)
+		keys = append(keys, key)
+		return err
+	}, args...)
+	return keys, err
+}
+
+// Found is the mail that an id names.
+type Found struct {
+	Message *ingest.Message
+	// ClaimID is set if the id is a claim's.
+	ClaimID string
+	// Figures is the earlier mail whose figures the claim was checked against, if there is one.
+	Figures *ingest.Message
+}
+
+// Find returns the mail with a Message-ID, or the one that has the claim whose id starts with id.
+func (w *Warehouse) Find(ctx context.Context, id string) (Found, error) {
+	var found Found
+	keys, err := w.keys(ctx, "find mail", strings.Trim(id, "<>"))
+	var parent uint64
+	const shortestPrefix = 4
+	if err == nil && len(keys) == 0 && len(id) >= shortestPrefix {
+		err = each(ctx, w.db, "find claims", func(rows *sql.Rows) error {
+			var key uint64
+			previous := found.ClaimID
+			if err := rows.Scan(&found.ClaimID, &key, &parent); err != nil {
+				return err
+			}
+			if previous != "" && previous != found.ClaimID {
+				return fmt.Errorf("more than one claim's id starts with %s; give more of it", id)
+			}
+			keys = []uint64{key, parent}
+			return nil
+		}, id)
+	}
+	if err != nil {
+		return found, err
+	}
+	if len(keys) == 0 {
+		return found, fmt.Errorf("%s: %w in %s; 'hearsay claims' lists the ids", id, ErrNotFound, w.path)
+	}
+	mails, err := readMails(ctx, w.db, keys)
+	for _, m := range mails {
+		if m.Key == keys[0] {
+			found.Message = m.Message
+		} else {
+			found.Figures = m.Message
+		}
+	}
+	return found, err
+}
+
+// Thread returns every mail of the thread that a mail is in, oldest first.
+func (w *Warehouse) Thread(ctx context.Context, messageID string) ([]*ingest.Message, error) {
+	keys, err := w.keys(ctx, "thread of", messageID)
+	if err != nil || len(keys) == 0 {
+		return nil, err
+	}
+	mails, err := readMails(ctx, w.db, keys)
+	out := make([]*ingest.Message, len(mails))
+	for i, m := range mails {
+		out[i] = m.Message
+	}
+	return out, err
+}
+
+// A ClaimFilter selects claims. A zero field selects all.
+type ClaimFilter struct {
+	Verdicts, Evidence []string
+	Tool               string
+	Author, Search     string // parts of the author's name, and of the claim or its subject
+	MessageID          string
+	Year, Limit        int
+}
+
+// A Claim is a row of the claims view.
+type Claim struct {
+	ID, MessageID             string
+	Sent                      time.Time
+	Author, Subject, Text     string
+	Verdict, Evidence, Reason string
+	Tool                      string
+	Quoted                    bool
+}
+
+// Claims returns the claims that pass a filter, newest first.
+func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) ([]Claim, error) {
+	if f.Limit <= 0 {
+		f.Limit = 1 << 40
+	}
+	var out []Claim
+	err := each(ctx, w.db, "list claims", func(rows *sql.Rows) error {
+		var c Claim
+		var sent sql.NullTime
+		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Verdict, &c.Evidence, &c.Reason, &c.Tool, &c.Quoted)
+		c.Sent = sent.Time
+		out = append(out, c)
+		return err
+	}, sql.Named("verdicts", append([]string{}, f.Verdicts...)), sql.Named("evidence", append([]string{}, f.Evidence...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
+		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("limit", f.Limit))
+	return out, err
+}

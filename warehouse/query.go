@@ -1,0 +1,79 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+)
+
+// A Column is one column of a query's answer.
+type Column struct {
+	Name string
+	Type string // DuckDB's name for it
+}
+
+// Query runs SQL and calls row with each row of the answer. It returns the columns, also if there are no rows.
+//
+// A value is nil, a bool, a number, a string, a time.Time, or what the DuckDB driver gives for rarer types.
+func (w *Warehouse) Query(ctx context.Context, query string, row func(columns []Column, values []any) error, args ...any) ([]Column, error) {
+	rows, err := w.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, queryError(ctx, err)
+	}
+	defer rows.Close()
+	types, err := rows.ColumnTypes()
+	if err != nil {
+		return nil, err
+	}
+	columns := make([]Column, len(types))
+	for i, t := range types {
+		columns[i] = Column{t.Name(), t.DatabaseTypeName()}
+	}
+	for rows.Next() {
+		values, targets := make([]any, len(columns)), make([]any, len(columns))
+		for i := range values {
+			targets[i] = &values[i]
+		}
+		if err := rows.Scan(targets...); err != nil {
+			return nil, err
+		}
+		if err := row(columns, values); err != nil {
+			return columns, err
+		}
+	}
+	return columns, queryError(ctx, rows.Err())
+}
+
+func queryError(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case strings.Contains(err.Error(), "read-only mode"):
+		return errors.New("the warehouse is open read-only, and this statement would change it")
+	case strings.Contains(err.Error(), "disabled by configuration"), strings.Contains(err.Error(), "disabled through configuration"):
+		return errors.New("queries cannot read or write other files, or load extensions")
+	}
+	return err
+}
+
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// each runs a statement of queries.sql and calls scan on each row.
+func each(ctx context.Context, q querier, name string, scan func(*sql.Rows) error, args ...any) error {
+	rows, err := q.QueryContext(ctx, statement(name), args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

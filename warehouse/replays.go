@@ -1,0 +1,85 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+
+	"github.com/hearsay/hearsay/replay"
+)
+
+// SaveReplay stores a replay with every run of it, in place of an earlier state of the same replay.
+func (w *Warehouse) SaveReplay(ctx context.Context, r *replay.Report) error {
+	report, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	plan, err := r.Plan.TOML()
+	if err != nil {
+		return err
+	}
+	return w.inTransaction(ctx, func(conn *sql.Conn) error {
+		if err := deleteReplay(ctx, conn, r.ID); err != nil {
+			return err
+		}
+		return appendTo(conn, func(a *appenders) {
+			a.row("replays", r.ID, orNull(r.Plan.MessageID), orNull(r.Plan.ClaimID), orNull(r.Plan.Claim), r.Started,
+				r.Finished, string(r.Outcome), r.Control, string(plan), string(report))
+			for i, c := range r.Cells {
+				a.row("replay_cells", r.ID, i+1, c.Workload, c.Metric, c.Clients, c.Scale,
+					deref(c.ClaimedRatio), deref(c.Ratio), deref(c.Low), deref(c.High), c.Rounds, string(c.Outcome), c.Summary)
+			}
+			for _, run := range r.Runs {
+				a.row("replay_runs", r.ID, run.Cell, run.Round, run.Side, run.Started, run.TPS, run.LatencyMS, run.Transactions,
+					deref(run.WALBytes), deref(run.Checkpoints), deref(run.Autovacuums), validText(run.Output))
+			}
+		})
+	})
+}
+
+func deleteReplay(ctx context.Context, conn *sql.Conn, id string) error {
+	for _, name := range []string{"delete replay", "delete replay cells", "delete replay runs"} {
+		if _, err := conn.ExecContext(ctx, statement(name), id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DeleteReplay removes the replay with exactly this id.
+func (w *Warehouse) DeleteReplay(ctx context.Context, id string) error {
+	return w.inTransaction(ctx, func(conn *sql.Conn) error { return deleteReplay(ctx, conn, id) })
+}
+
+// Replays returns the replays of a mail, or of all mail for "", oldest first.
+func (w *Warehouse) Replays(ctx context.Context, messageID string) ([]*replay.Report, error) {
+	return w.replays(ctx, "replays of", messageID)
+}
+
+// Replay returns the one replay whose id starts with id.
+func (w *Warehouse) Replay(ctx context.Context, id string) (*replay.Report, error) {
+	found, err := w.replays(ctx, "find replays", id)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0 || id == "":
+		return nil, fmt.Errorf("replay %s: %w in %s; 'hearsay replays' lists them", id, ErrNotFound, w.path)
+	case len(found) > 1:
+		return nil, fmt.Errorf("more than one replay's id starts with %s; give more of it", id)
+	}
+	return found[0], nil
+}
+
+func (w *Warehouse) replays(ctx context.Context, name, arg string) ([]*replay.Report, error) {
+	var out []*replay.Report
+	err := each(ctx, w.db, name, func(rows *sql.Rows) error {
+		var report []byte
+		if err := rows.Scan(&report); err != nil {
+			return err
+		}
+		out = append(out, &replay.Report{})
+		return json.Unmarshal(report, out[len(out)-1])
+	}, arg)
+	return out, err
+}

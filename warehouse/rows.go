@@ -1,0 +1,84 @@
+package warehouse
+
+import (
+	"database/sql/driver"
+	"strconv"
+	"strings"
+
+	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/verify"
+)
+
+// readTables hold what was read, and derivedTables what can be worked out again from that.
+var (
+	readTables    = []string{"mails", "attachments"}
+	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts"}
+)
+
+func (a *appenders) mail(id checked.Identity, m *checked.Mail) {
+	a.row("mails", id.Key, id.Rank, m.ID, orNull(m.List), orNull(m.Author), orNull(m.Address), orNull(m.Sent),
+		orNull(m.Subject), orNull(m.URL), strings.Join(m.References, " "), m.Body)
+	for i, file := range m.Attachments {
+		a.row("attachments", id.Key, i+1, orNull(file.Name), orNull(file.Type), file.Size, orNull(file.Text))
+	}
+	a.derived(id.Key, m)
+}
+
+func digits(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+
+func (a *appenders) derived(key uint64, m *checked.Mail) {
+	// placed writes the columns that every derived table starts with.
+	placed := func(table string, n int, at parser.Source, print string, rest ...driver.Value) {
+		a.row(table, append([]driver.Value{key, n, checked.Hash(print), at.Quoted, orNull(at.Author), at.Part, at.Start, at.End}, rest...)...)
+	}
+	for _, r := range m.Parsed.Results {
+		placed("results", r.ID, r.Source, digits(r.Value),
+			r.Run, orNull(r.Tool), orNull(r.Workload), orNull(r.Case), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
+			orNull(r.Clients), orNull(r.Threads), orNull(r.Scale), orNull(r.Duration), r.Metric, string(r.Kind),
+			r.Value, orNull(r.Unit), orNull(r.Common), r.Headline, m.Excerpt(r.Span))
+	}
+	for i, c := range m.Verified.Comparisons {
+		r, other := m.Result(c.Baseline.Results[0]), m.Result(c.Candidate.Results[0])
+		var low, high driver.Value
+		if c.Interval != nil {
+			low, high = c.Interval.Low, c.Interval.High
+		}
+		placed("comparisons", i, other.Source, digits(min(r.Value, other.Value))+" "+digits(max(r.Value, other.Value)),
+			c.Baseline.Variant, c.Candidate.Variant, orNull(r.Tool), orNull(max(r.Workload, other.Workload)), orNull(r.Case),
+			r.Metric, string(r.Kind), orNull(r.Unit), orNull(max(r.Clients, other.Clients)), orNull(max(r.Scale, other.Scale)),
+			c.Baseline.Value, c.Candidate.Value, len(c.Baseline.Results), len(c.Candidate.Results),
+			c.Ratio, orNull(c.Speedup), low, high, string(c.Evidence))
+	}
+	for i, c := range m.Parsed.Claims {
+		j := m.Verified.Judgements[i]
+		placed("claims", i, c.Source, strings.ToLower(c.Phrase),
+			m.ClaimIDs[i], c.Text, c.Phrase, string(c.Direction),
+			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(m, j), deref(j.Claimed), deref(j.Measured))
+	}
+	for i, f := range m.Verified.Findings {
+		placed("findings", i, f.Source, f.Text, f.Rule, f.Text)
+	}
+	for i, s := range m.Parsed.Settings {
+		placed("settings", i, s.Source, s.Name+"="+s.Value, s.Name, s.Value)
+	}
+	for i, e := range m.Parsed.Machines {
+		placed("environments", i, e.Source, e.CPU+" "+strconv.Itoa(e.Cores)+" "+digits(e.MemoryGB),
+			orNull(e.CPU), orNull(e.Cores), orNull(e.MemoryGB), m.Excerpt(e.Span))
+	}
+	for _, run := range m.Parsed.Runs {
+		for _, p := range run.Progress {
+			a.row("progress", key, run.ID, p.Seconds, p.Rate, orNull(p.LatencyMS))
+		}
+		for _, p := range run.Parts {
+			a.row("run_parts", key, run.ID, orNull(p.Script), orNull(p.Statement), orNull(p.Weight), orNull(p.TPS), p.LatencyMS)
+		}
+	}
+}
+
+func toolOf(m *checked.Mail, j verify.Judgement) driver.Value {
+	if len(j.Comparisons) == 0 {
+		return nil
+	}
+	return orNull(m.Result(m.Verified.Comparisons[j.Comparisons[0]].Baseline.Results[0]).Tool)
+}

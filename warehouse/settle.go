@@ -1,0 +1,122 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/threads"
+	"github.com/hearsay/hearsay/verify"
+)
+
+// settle works out what depends on all the mail together: threads, which quotes are echoes, and claims
+// about an earlier mail's figures. It starts from nothing each time, so the order of arrival leaves no trace.
+func (w *Warehouse) settle(ctx context.Context) error {
+	var settled bool
+	if err := w.db.QueryRowContext(ctx, statement("is settled")).Scan(&settled); err != nil || settled {
+		return err
+	}
+	return w.inTransaction(ctx, func(conn *sql.Conn) error {
+		for _, step := range []func(context.Context, *sql.Conn) error{rebuildThreads, markEchoes, judgeInThreads} {
+			if err := step(ctx, conn); err != nil {
+				return err
+			}
+		}
+		_, err := conn.ExecContext(ctx, statement("set settled"), true)
+		return err
+	})
+}
+
+func rebuildThreads(ctx context.Context, conn *sql.Conn) error {
+	var builder threads.Builder
+	err := each(ctx, conn, "threading facts", func(rows *sql.Rows) error {
+		var m threads.Mail
+		var refs string
+		var sent sql.NullTime
+		err := rows.Scan(&m.Key, &m.ID, &refs, &m.Subject, &sent)
+		m.References, m.Sent = strings.Fields(refs), sent.Time
+		builder.Add(m)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if _, err := conn.ExecContext(ctx, statement("clear threads")); err != nil {
+		return err
+	}
+	return appendTo(conn, func(a *appenders) {
+		for p := range builder.Places() {
+			a.row("threads", p.Key, p.ID, p.Thread, orNull(p.Parent))
+		}
+	})
+}
+
+func markEchoes(ctx context.Context, conn *sql.Conn) error {
+	for _, table := range []string{"results", "comparisons", "claims", "findings", "settings", "environments"} {
+		columns, same := "", ""
+		if table == "claims" { // a quote may be a piece of the sentence
+			columns, same = ", text", "AND (contains(b.text, trim(a.text, '.')) OR contains(a.text, trim(b.text, '.')))"
+		}
+		query := strings.NewReplacer("{table}", table, "{columns}", columns, "{same}", same).Replace(statement("mark echoes"))
+		if _, err := conn.ExecContext(ctx, query); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func judgeInThreads(ctx context.Context, conn *sql.Conn) error {
+	if _, err := conn.ExecContext(ctx, statement("drop stale thread verdicts")); err != nil {
+		return err
+	}
+	var pairs [][2]uint64
+	err := each(ctx, conn, "claims wanting figures", func(rows *sql.Rows) error {
+		var p [2]uint64
+		err := rows.Scan(&p[0], &p[1])
+		pairs = append(pairs, p)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for chunk := range slices.Chunk(pairs, 1000) {
+		var keys []uint64
+		for _, p := range chunk {
+			keys = append(keys, p[:]...)
+		}
+		stored, err := readMails(ctx, conn, keys)
+		if err != nil {
+			return err
+		}
+		byKey := map[uint64]storedMail{}
+		for _, m := range stored {
+			byKey[m.Key] = m
+		}
+		err = appendTo(conn, func(a *appenders) {
+			for _, p := range chunk {
+				a.threadVerdicts(byKey[p[0]], byKey[p[1]])
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// threadVerdicts writes a row for each claim of a reply; the verdict is null where the parent's figures settle nothing.
+func (a *appenders) threadVerdicts(reply, parent storedMail) {
+	alone, _ := checked.Check(reply.Message) // a mail that cannot be parsed has no claims
+	joined := checked.InThread(reply.Message, parent.Message)
+	for n, id := range alone.ClaimIDs {
+		i := slices.Index(joined.ClaimIDs, id)
+		if i < 0 || alone.Parsed.Claims[n].Quoted || joined.Verified.Judgements[i].Verdict == verify.Unverifiable {
+			a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank, nil, nil, nil, nil, nil)
+			continue
+		}
+		j := joined.Verified.Judgements[i]
+		a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank, string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured))
+	}
+}

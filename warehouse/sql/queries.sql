@@ -1,0 +1,121 @@
+-- The statements that the Go code runs, each under its name.
+
+-- name: format
+SELECT format, views FROM hearsay_tables.meta;
+
+-- name: set format
+UPDATE hearsay_tables.meta SET format = $1, views = $2;
+
+-- name: is settled
+SELECT settled FROM hearsay_tables.meta;
+
+-- name: set settled
+UPDATE hearsay_tables.meta SET settled = $1;
+
+-- name: known mails
+SELECT mail, rank FROM hearsay_tables.mails;
+
+-- name: known postings
+SELECT mail, list FROM hearsay_tables.postings;
+
+-- name: known files
+SELECT path, stamp FROM hearsay_tables.files;
+
+-- name: forget files
+DELETE FROM hearsay_tables.files WHERE path IN (SELECT unnest($1::VARCHAR[]));
+
+-- name: forget problems
+DELETE FROM hearsay_tables.problems WHERE file IN (SELECT unnest($1::VARCHAR[]));
+
+-- name: mails in order
+SELECT mail, rank, id, coalesce(list, ''), coalesce(author, ''), coalesce(address, ''), sent_at, coalesce(subject, ''), coalesce(url, ''), refs, body
+FROM hearsay_tables.mails WHERE mail IN (SELECT unnest($1::UBIGINT[])) ORDER BY sent_at, id;
+
+-- name: attachments of
+SELECT mail, coalesce(name, ''), coalesce(type, ''), size, coalesce(text, '')
+FROM hearsay_tables.attachments WHERE mail IN (SELECT unnest($1::UBIGINT[])) ORDER BY mail, part;
+
+-- name: mail keys
+SELECT mail FROM hearsay_tables.mails ORDER BY rowid;
+
+-- name: find mail
+SELECT mail FROM hearsay_tables.named WHERE message_id = $1;
+
+-- name: find claims
+SELECT c.id, c.mail, coalesce(v.parent, 0::UBIGINT)
+FROM hearsay_tables.claims c
+LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
+WHERE starts_with(c.id, $1) ORDER BY c.id LIMIT 2;
+
+-- name: thread of
+SELECT mail FROM hearsay_tables.threads WHERE thread_id = (SELECT thread_id FROM hearsay_tables.threads WHERE message_id = $1);
+
+-- name: list claims
+SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, verdict, evidence, reason, coalesce(tool, ''), quoted
+FROM claims
+WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
+  AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))
+  AND ($tool = '' OR tool = lower($tool))
+  AND ($year = 0 OR year(sent_at) = $year)
+  AND ($author = '' OR contains(lower(author), lower($author)))
+  AND ($search = '' OR contains(lower(text), lower($search)) OR contains(lower(subject), lower($search)))
+  AND ($message = '' OR message_id = $message)
+ORDER BY sent_at DESC NULLS LAST, message_id, part, span_start, claim_id
+LIMIT $limit;
+
+-- name: totals
+SELECT (SELECT count(*) FROM hearsay_tables.mails), (SELECT count(*) FROM results), (SELECT count(*) FROM comparisons),
+       (SELECT count(*) FROM claims), (SELECT count(*) FROM findings), (SELECT count(*) FROM problems);
+
+-- name: threading facts
+SELECT mail, id, refs, coalesce(subject, ''), sent_at FROM hearsay_tables.mails ORDER BY sent_at NULLS LAST, id, mail;
+
+-- name: clear threads
+DELETE FROM hearsay_tables.threads;
+DELETE FROM hearsay_tables.echoes;
+
+-- name: mark echoes
+-- A quoted row is an echo if its thread has the original, or an earlier quote of it.
+-- {table} is one of the derived tables, and {same} any further test of a and b.
+INSERT INTO hearsay_tables.echoes
+WITH placed AS (
+    SELECT x.*, t.thread_id, coalesce(m.sent_at, 'infinity'::TIMESTAMP) AS sent
+    FROM hearsay_tables.{table} x JOIN hearsay_tables.threads t USING (mail) JOIN hearsay_tables.mails m USING (mail)
+), firsts AS (
+    SELECT DISTINCT thread_id, print, quoted, sent, mail {columns} FROM placed
+)
+SELECT '{table}', a.mail, a.n FROM placed a
+WHERE a.quoted AND EXISTS (
+    SELECT 1 FROM firsts b
+    WHERE b.thread_id = a.thread_id AND b.print = a.print AND b.mail <> a.mail {same}
+      AND (NOT b.quoted OR (b.sent, b.mail) < (a.sent, a.mail))
+);
+
+-- name: drop stale thread verdicts
+DELETE FROM hearsay_tables.thread_verdicts v WHERE NOT EXISTS (
+    SELECT 1 FROM hearsay_tables.threads t JOIN hearsay_tables.mails p ON p.mail = t.parent
+    WHERE t.mail = v.mail AND t.parent = v.parent AND p.rank = v.parent_rank
+);
+
+-- name: claims wanting figures
+-- Own claims without figures, in answer to a mail that has its own, which were not yet checked against those.
+SELECT DISTINCT c.mail, t.parent FROM hearsay_tables.claims c JOIN hearsay_tables.threads t USING (mail)
+WHERE NOT c.quoted AND c.verdict = 'unverifiable'
+  AND c.mail NOT IN (SELECT mail FROM hearsay_tables.comparisons)
+  AND t.parent IN (SELECT mail FROM hearsay_tables.comparisons WHERE NOT quoted)
+  AND c.mail NOT IN (SELECT mail FROM hearsay_tables.thread_verdicts);
+
+-- name: find replays
+SELECT report FROM hearsay_tables.replays WHERE starts_with(id, $1) ORDER BY id LIMIT 2;
+
+-- name: replays of
+SELECT report FROM hearsay_tables.replays WHERE $1 = '' OR message_id = $1 ORDER BY started_at, id;
+
+-- name: delete replay
+DELETE FROM hearsay_tables.replays WHERE id = $1;
+
+-- name: delete replay cells
+DELETE FROM hearsay_tables.replay_cells WHERE replay = $1;
+
+-- name: delete replay runs
+DELETE FROM hearsay_tables.replay_runs WHERE replay = $1;

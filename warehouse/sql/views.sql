@@ -1,0 +1,225 @@
+-- The public views. They are made anew whenever this file changes, so a change here needs no migration.
+-- Names and columns are promised for good: add, but never rename or remove.
+-- The comment above a view and the one after each column are its documentation.
+
+CREATE OR REPLACE VIEW hearsay_tables.named AS
+SELECT m.*, coalesce(t.message_id, m.id) AS message_id, coalesce(t.thread_id, m.id) AS thread_id, t.parent
+FROM hearsay_tables.mails m LEFT JOIN hearsay_tables.threads t USING (mail);
+
+-- A mail. One that was posted to several lists is here once.
+CREATE OR REPLACE VIEW messages AS SELECT
+    m.message_id, -- its Message-ID, or one made from its text
+    m.thread_id, -- the id of its thread's first mail
+    p.message_id AS parent_id, -- the nearest mail in the warehouse that it answers
+    m.list, -- the mailing list; postings has all of them
+    m.author, -- the sender's name
+    m.sent_at, -- when it was sent, in UTC
+    m.subject, -- its subject
+    m.body, -- its text
+    m.url -- where to read it in a public archive
+FROM hearsay_tables.named m LEFT JOIN hearsay_tables.threads p ON p.mail = m.parent;
+
+-- A list that a mail was posted to.
+CREATE OR REPLACE VIEW postings AS SELECT DISTINCT
+    m.message_id, -- the mail
+    p.list -- the list
+FROM hearsay_tables.postings p JOIN hearsay_tables.named m USING (mail);
+
+-- A file sent with a mail.
+CREATE OR REPLACE VIEW attachments AS SELECT
+    m.message_id, -- the mail
+    a.part, -- its number in the mail, from 1
+    a.name, -- the file's name
+    a.type, -- its MIME type
+    a.size, -- its size in bytes
+    a.text -- its content, if that is text or compressed text
+FROM hearsay_tables.attachments a JOIN hearsay_tables.named m USING (mail);
+
+-- A measured number. One that replies quote is here once.
+CREATE OR REPLACE VIEW results AS SELECT
+    m.message_id, -- the mail
+    m.sent_at, -- when the mail was sent
+    CASE WHEN r.quoted THEN r.author ELSE m.author END AS author, -- who measured it
+    printf('%016x-%d', r.mail, r.run) AS run_id, -- the execution that it is from
+    r.tool, -- such as pgbench or sysbench
+    r.workload, -- such as tpcb-like, select-only or a script's name
+    r.label, -- the other labels that tell it from the mail's other results
+    r.variant, -- the thing compared, as the mail names it
+    r.role, -- baseline or candidate
+    r.query_mode, -- simple, extended or prepared
+    r.clients, -- connections; threads for sysbench
+    r.threads, -- the driver's threads
+    r.scale, -- the scale factor
+    r.duration_s, -- the length of the run in seconds
+    r.metric, -- what was measured
+    r.kind, -- throughput, time or other
+    r.value, -- the number as written
+    r.unit, -- the unit as written
+    r.value * r.common AS common_value, -- the number in common_unit
+    CASE WHEN r.common IS NULL THEN NULL WHEN r.kind = 'time' THEN 's' WHEN regexp_matches(r.unit, '(B|bit)/s$') THEN 'B/s' ELSE '1/s' END AS common_unit, -- s, 1/s or B/s
+    r.headline, -- whether it is its run's main figure
+    r.quoted, -- whether it is known only from a quote
+    r.excerpt, -- the line it stands on
+    r.part, -- 0 for the body, or the attachment's number
+    r.span_start, -- its first byte in that text
+    r.span_end -- the byte after its last
+FROM hearsay_tables.results r JOIN hearsay_tables.named m USING (mail)
+ANTI JOIN hearsay_tables.echoes e ON e.kind = 'results' AND e.mail = r.mail AND e.n = r.n;
+
+-- Two variants' results under one configuration.
+CREATE OR REPLACE VIEW comparisons AS SELECT
+    m.message_id, -- the mail
+    m.sent_at, -- when the mail was sent
+    c.baseline, -- the variant compared against
+    c.candidate, -- the other variant
+    c.tool, -- as in results
+    c.workload, -- as in results
+    c.label, -- as in results
+    c.metric, -- what was measured
+    c.kind, -- throughput, time or other
+    c.unit, -- the baseline's unit
+    c.clients, -- connections
+    c.scale, -- the scale factor
+    c.baseline_value, -- the median of the baseline's runs, or the aggregate that the author names
+    c.candidate_value, -- the same for the candidate
+    c.baseline_runs, -- how many figures the baseline has
+    c.candidate_runs, -- how many figures the candidate has
+    c.ratio, -- candidate over baseline
+    c.speedup, -- above 1 is better, for times too
+    c.ci_low, -- the low end of the ratio's 95% interval
+    c.ci_high, -- the high end
+    c.evidence, -- significant, suggestive, within_noise or single_run
+    c.quoted -- whether it is known only from a quote
+FROM hearsay_tables.comparisons c JOIN hearsay_tables.named m USING (mail)
+ANTI JOIN hearsay_tables.echoes e ON e.kind = 'comparisons' AND e.mail = c.mail AND e.n = c.n;
+
+-- A statement that speed changed, or did not.
+CREATE OR REPLACE VIEW claims AS SELECT
+    c.id AS claim_id, -- what show and replay take
+    m.message_id, -- the mail
+    m.sent_at, -- when the mail was sent
+    CASE WHEN c.quoted THEN c.author ELSE m.author END AS author, -- who made it
+    m.subject, -- the mail's subject
+    c.text, -- the sentence
+    c.phrase, -- the words in it that state the change
+    c.direction, -- better, worse, higher, lower, different, same, no worse or no better
+    coalesce(v.verdict, c.verdict) AS verdict, -- supported, overstated, understated, contradicted or unverifiable
+    coalesce(v.evidence, c.evidence) AS evidence, -- significant, suggestive, within_noise, single_run or none
+    coalesce(v.reason, c.reason) AS reason, -- the verdict's arithmetic, or what was unclear
+    coalesce(v.tool, c.tool) AS tool, -- that gave the figures
+    c.claimed_pct, -- the size of change claimed, in percent; 1.8x is 80
+    coalesce(v.measured_pct, c.measured_pct) AS measured_pct, -- the size that the figures give, negative if they go the other way
+    p.message_id AS figures_message_id, -- the earlier mail that has the figures, if this one does not
+    c.quoted, -- whether it is known only from a quote
+    c.part, -- 0 for the body, or the attachment's number
+    c.span_start, -- its first byte in that text
+    c.span_end -- the byte after its last
+FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail)
+LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
+LEFT JOIN hearsay_tables.threads p ON p.mail = v.parent
+ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n;
+
+-- A problem in a mail's figures.
+CREATE OR REPLACE VIEW findings AS SELECT
+    m.message_id, -- the mail
+    f.rule, -- the kind of problem
+    f.text, -- the problem, with its numbers
+    f.quoted, -- whether the figures are quoted
+    f.part, -- 0 for the body, or the attachment's number
+    f.span_start, -- the first byte of what it is about
+    f.span_end -- the byte after the last
+FROM hearsay_tables.findings f JOIN hearsay_tables.named m USING (mail)
+ANTI JOIN hearsay_tables.echoes e ON e.kind = 'findings' AND e.mail = f.mail AND e.n = f.n;
+
+-- A machine described in a mail that has results or claims.
+CREATE OR REPLACE VIEW environments AS SELECT
+    m.message_id, -- the mail
+    x.cpu, -- the processor, as named
+    x.cores, -- cores or virtual CPUs
+    x.memory_gb, -- memory in GB
+    x.quoted, -- whether it is known only from a quote
+    x.excerpt -- the text it is from
+FROM hearsay_tables.environments x JOIN hearsay_tables.named m USING (mail)
+ANTI JOIN hearsay_tables.echoes e ON e.kind = 'environments' AND e.mail = x.mail AND e.n = x.n;
+
+-- A server setting stated in a mail that has results or claims.
+CREATE OR REPLACE VIEW settings AS SELECT
+    m.message_id, -- the mail
+    s.name, -- the setting
+    s.value, -- its value as written
+    s.quoted, -- whether it is known only from a quote
+    s.part, -- 0 for the body, or the attachment's number
+    s.span_start, -- its first byte in that text
+    s.span_end -- the byte after its last
+FROM hearsay_tables.settings s JOIN hearsay_tables.named m USING (mail)
+ANTI JOIN hearsay_tables.echoes e ON e.kind = 'settings' AND e.mail = s.mail AND e.n = s.n;
+
+-- One progress line of a run.
+CREATE OR REPLACE VIEW progress AS SELECT
+    printf('%016x-%d', p.mail, p.run) AS run_id, -- as in results
+    p.seconds, -- since the start, or a Unix time
+    p.rate, -- transactions or events a second
+    p.latency_ms -- the mean for pgbench, a percentile for sysbench
+FROM hearsay_tables.progress p WHERE printf('%016x-%d', p.mail, p.run) IN (SELECT run_id FROM results);
+
+-- One script of a pgbench run, or one statement of its -r report.
+CREATE OR REPLACE VIEW run_parts AS SELECT
+    printf('%016x-%d', p.mail, p.run) AS run_id, -- as in results
+    p.script, -- the script's name
+    p.statement, -- the statement; null for a whole script
+    p.weight, -- the script's weight
+    p.tps, -- the script's share of the run's tps
+    p.latency_ms -- the mean latency
+FROM hearsay_tables.run_parts p WHERE printf('%016x-%d', p.mail, p.run) IN (SELECT run_id FROM results);
+
+-- One cell of a replay. A control says nothing about its claim: leave it out of any count.
+CREATE OR REPLACE VIEW replays AS SELECT
+    r.id AS replay_id, -- the replay
+    r.claim_id, -- the claim, if it replayed one
+    r.message_id, -- the mail
+    r.claim_text, -- the claim's sentence
+    r.started_at, -- when it began, in UTC
+    c.cell, -- the cell's number, from 1
+    c.workload, -- what was run
+    c.metric, -- what was compared
+    c.clients, -- as run
+    c.scale, -- as run
+    c.claimed_ratio, -- candidate over baseline in the mail
+    c.ratio, -- candidate over baseline in the replay
+    c.ci_low, -- the low end of its 95% interval
+    c.ci_high, -- the high end
+    c.rounds, -- how many pairs of runs it rests on
+    c.outcome, -- reproduced, smaller, larger, direction_only, not_reproduced, reversed or inconclusive
+    c.summary, -- the outcome in words; "not on this machine" where this one falls far short of the mail's
+    r.outcome AS replay_outcome, -- the whole replay's
+    r.control, -- whether both sides were the same
+    r.finished, -- false if it was interrupted
+    coalesce(CAST(r.report -> '$.deviations' AS VARCHAR[]), []) AS deviations, -- how it differs from the mail
+    r.report ->> '$.machine.name' AS machine, -- the host that ran it
+    r.report -> '$.machine' AS machine_detail, -- its CPU, cores, memory, kernel, governor and load, as JSON
+    r.report -> '$.builds' AS builds, -- each side's version, hash and non-default settings, as JSON
+    r.plan -- the plan, as TOML
+FROM hearsay_tables.replays r JOIN hearsay_tables.replay_cells c ON c.replay = r.id;
+
+-- One run of one side of a replayed cell.
+CREATE OR REPLACE VIEW replay_runs AS SELECT
+    x.replay AS replay_id, -- the replay
+    r.claim_id, -- the claim, if it replayed one
+    x.cell, -- as in replays
+    x.round, -- from 1
+    x.side, -- baseline or candidate
+    x.started_at, -- when it began, in UTC
+    x.tps, -- transactions a second
+    x.latency_ms, -- the mean latency
+    x.transactions, -- how many were processed
+    x.wal_bytes, -- WAL written during it
+    x.checkpoints, -- checkpoints during it
+    x.autovacuums, -- automatic vacuums during it
+    x.output -- what the tool printed
+FROM hearsay_tables.replay_runs x JOIN hearsay_tables.replays r ON r.id = x.replay;
+
+-- An input that could not be read whole.
+CREATE OR REPLACE VIEW problems AS SELECT DISTINCT
+    p.source, -- the file, and the place in it
+    p.reason -- what was wrong
+FROM hearsay_tables.problems p;
