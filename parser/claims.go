@@ -19,6 +19,7 @@ type wording struct {
 	cue         int // the word that gives the direction, or -1
 	direction   Direction
 	amount      *Amount
+	loose       bool        // it has no word of change
 	metric      token.Token // what it says changed, if it does
 }
 
@@ -38,7 +39,7 @@ func (r *reading) findClaims() {
 			continue
 		}
 		found := r.amountWordings(s, carried, links.compares(s.voice))
-		if links.compares(s.voice) {
+		if links.compares(s.voice) && !r.isSubject(s.Start) {
 			found = append(found, plainWordings(s, found)...)
 		}
 		slices.SortStableFunc(found, func(a, b wording) int { return cmp.Compare(a.first, b.first) })
@@ -138,7 +139,8 @@ func endsClause(l token.List, i int) bool {
 	if t.Text == "so" || t.Text == "then" {
 		return i == 0 || l[i-1].Kind == token.Mark
 	}
-	return t.Is(vocab.Contrast) || t.Text == ";" || t.Text == "--" || t.Text == "and" && l.At(i-1).Text == "," && l.At(i+1).Kind != token.Number
+	return t.Is(vocab.Contrast) || t.Text == ";" || t.Text == "--" ||
+		t.Text == "and" && (l.At(i-1).Text == "," && l.At(i+1).Kind != token.Number || slices.Contains([]string{"the", "i", "i'm", "it", "we", "there", "there's", "it's"}, l.At(i+1).Text) && l.At(i-1).Text != "with")
 }
 
 // clauseAround returns the bounds of the clause that holds token i.
@@ -146,7 +148,10 @@ func clauseAround(l token.List, i int) (from, to int) {
 	for from = i; from > 0 && (!endsClause(l, from) || l[from].Text == "which"); {
 		from--
 	}
-	for to = i + 1; to < len(l) && !endsClause(l, to); {
+	remark := func(at int) bool {
+		return l[at].Text == "(" && l.Clip(at+1, at+4).Has(vocab.Function) && l.At(at+1).Kind == token.Word && !l.At(at+1).Is(vocab.Preposition)
+	}
+	for to = i + 1; to < len(l) && !endsClause(l, to) && !remark(to); {
 		to++
 	}
 	return from, to

@@ -10,7 +10,7 @@ import (
 
 // amountSyntax is the size of a change: 10%, 3-7%, 1.8x, twice, a factor of 3.
 type amountSyntax struct {
-	Low     *token.Figure `parser:"( ('between'? @@ ('%' | 'x')? ('-' | 'to' | 'and' | '--' | '.' '.' | '~'))?"`
+	Low     *token.Figure `parser:"( ('between'? @@ ('%' | 'x')? ('-' | 'to' | 'and' | '--' | '.' '.' | '~') (?= ('+' | '-')? Number))?"`
 	Sign    string        `parser:"  @('+' | '-')?"`
 	High    *token.Figure `parser:"  @@"`
 	Plus    bool          `parser:"  @'+'?"`
@@ -41,7 +41,7 @@ func mayHoldAmount(text string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc([]string{"times", "fold", "ercent", "pct", "actor", "wice", "hrice", "ouble", "riple", "uadruple", "alf", "alve"},
+	return slices.ContainsFunc([]string{"times", "fold", "ercent", "pct", "actor", "wice", "hrice", "ouble", "riple", "uadruple", "alf", "alve", "agnitude", "a third", "a quarter", "a fifth", "a tenth", "one third", "one quarter", "one fifth", "one tenth"},
 		func(s string) bool { return strings.Contains(text, s) })
 }
 
@@ -49,6 +49,9 @@ func mayHoldAmount(text string) bool {
 func amountAt(l token.List, i int) (a *Amount, n int, sign string) {
 	t := l[i]
 	signed := (t.Text == "+" || t.Text == "-") && !t.Glued && l.At(i+1).Glued || t.Text == "+" && l.At(i-1).Text == "("
+	if a, n := vagueAmountAt(l, i); a != nil {
+		return a, n, ""
+	}
 	spelled := numberWords[t.Text] > 0 || factorWords[t.Text] > 0
 	if t.Kind != token.Number && !signed && !spelled && t.Text != "factor" && t.Text != "between" || t.Glued && l.At(i-1).Kind == token.Word {
 		return nil, 0, ""
@@ -93,6 +96,23 @@ func amountAt(l token.List, i int) (a *Amount, n int, sign string) {
 	return a, n, s.Sign
 }
 
+// vagueAmountAt reads "a third" and "an order of magnitude", which people use for anything from 5x to 30x.
+func vagueAmountAt(l token.List, i int) (*Amount, int) {
+	switch t := l[i].Text; {
+	case (t == "order" || t == "orders") && l.At(i+1).Text == "of" && l.At(i+2).Text == "magnitude":
+		if t == "orders" {
+			return &Amount{Low: Number{30, 1}, High: Number{30, 1}, Factor: true, Bound: Over}, 3
+		}
+		return &Amount{Low: Number{5, 1}, High: Number{30, 1}, Factor: true}, 3
+	case fractionWords[t] > 0 && (l.At(i-1).Text == "a" || l.At(i-1).Text == "one") && (l.At(i+1).Kind != token.Word || l.At(i+1).Is(vocab.Change|vocab.Preposition)):
+		size := Number{fractionWords[t], 1}
+		return &Amount{Low: size, High: size, Hedged: true}, 1
+	}
+	return nil, 0
+}
+
+var fractionWords = map[string]float64{"third": 33, "quarter": 25, "fifth": 20, "tenth": 10}
+
 // soleAmount reads "10%" where "10% and 20%" is two amounts and no range.
 func soleAmount(l token.List, i int) (*Amount, int, string) {
 	if unit := l.At(i + 1).Text; unit == "%" || unit == "x" {
@@ -103,7 +123,7 @@ func soleAmount(l token.List, i int) (*Amount, int, string) {
 
 // qualify reads the hedges and the bound around an amount, and returns the first token of them.
 func (a *Amount) qualify(l token.List, first, next int) int {
-	a.Hedged = l.At(next).Text == "or so" || l.At(skipAll(l, next, "-")).Text == "ish" || l.At(next).Text == "on average" || l[first:next].Has(vocab.Hedge) || l[first:next].Find("~") >= 0
+	a.Hedged = a.Hedged || l.At(next).Text == "or so" || l.At(skipAll(l, next, "-")).Text == "ish" || l.At(next).Text == "on average" || l[first:next].Has(vocab.Hedge) || l[first:next].Find("~") >= 0
 	switch after := l.At(next).Text + " " + l.At(next+1).Text; after {
 	case "or more", "or better":
 		a.Bound = Over
@@ -174,6 +194,8 @@ func (r *reading) amountWordings(s *sentence, carried Direction, hasFigures bool
 		case w.amount.Factor && (l.At(w.last+1).Is(vocab.Than) || l.At(skipAll(l, w.last+1, "the", "of")).Is(vocab.Throughput|vocab.Speed|vocab.Time) || l.At(w.last+1).Text == "of") && l.Has(vocab.Throughput|vocab.Time|vocab.Speed|vocab.Duration) ||
 			w.amount.Factor && slices.ContainsFunc(w.clause(), func(t token.Token) bool { return t.Unit != nil && t.Unit.Class == vocab.Throughput }) && l[w.last].Text != "half" && l.At(w.last+1).Is(vocab.Function|vocab.Throughput):
 			w.direction = Higher // "twice the throughput"
+		case hasFigures && !w.isShare() && w.standsAsObject():
+			w.direction, w.loose = Different, true // "padding alone gives 9.7%"
 		default:
 			continue
 		}
@@ -226,10 +248,17 @@ func (w wording) isChange() bool {
 	return before.Text != "for" && before.Text != "with" || w.cueAfter() >= 0 && !l[w.cueAfter()].Is(vocab.Ambiguous|vocab.Up|vocab.Down)
 }
 
+// standsAsObject reports whether an amount with no word of change is what its clause gives, and is of nothing else.
+func (w wording) standsAsObject() bool {
+	before := w.terms.At(w.first - 1)
+	return !w.clause().Has(vocab.OtherMetric|vocab.Deviation|vocab.Machine) && w.terms[w.last].Text != "times" &&
+		(before.Is(vocab.Measured) || slices.Contains([]string{"is", "that's", "it's", ",", "about"}, before.Text) && w.from+4 >= w.first)
+}
+
 // isShare reports whether a noun follows the amount, as in "20% reads".
 func (w wording) isShare() bool {
 	after := w.terms.At(w.last + 1)
-	return after.Kind == token.Word && !after.Is(vocab.Preposition|vocab.Function|vocab.Contrast|vocab.Than|vocab.Hedge) && after.Text != "respectively"
+	return after.Kind == token.Word && !after.Is(vocab.Preposition|vocab.Function|vocab.Contrast|vocab.Than|vocab.Hedge) && after.Text != "respectively" && after.Text != "end to end" && after.Text != "overall"
 }
 
 // cueAfter returns the word of change that closely follows the amount, or -1.

@@ -3,6 +3,7 @@ package parser
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -161,7 +162,12 @@ func (k *linker) byMetric(s *scope) {
 			s.lacks("the mail has no figures for %s", m.Text)
 		}
 	case m.Is(vocab.Time):
-		if !s.keep(ofKind(Time, true)) && !s.keep(ofKind(Time, false)) {
+		named := func(x *setup) bool { return m.Text != "time" && x.first().Metric == m.Text }
+		if m.Is(vocab.Aside) && !s.keep(func(x *setup) bool {
+			return x.first().Kind == Time && strings.Contains(x.first().Metric+x.first().Case, m.Text[:3])
+		}) {
+			s.lacks("the mail has no figures for %s", m.Text)
+		} else if !m.Is(vocab.Aside) && !s.keep(named) && !s.keep(ofKind(Time, true)) && !s.keep(ofKind(Time, false)) {
 			s.lacks("the mail compares no times")
 		}
 	case m.Is(vocab.Throughput) || m.Unit != nil:
@@ -387,7 +393,7 @@ func (k *linker) variantsNamed(s *scope) (subject, against string) {
 	l := s.terms
 	than := -1
 	for i := s.from; i < s.to && than < 0; i++ {
-		if l[i].Is(vocab.Than) && (i < s.first || i > s.last) || i == s.last && slices.Contains([]string{"beat", "beats", "outperforms", "outperform", "as fast"}, l[i].Text) {
+		if l[i].Is(vocab.Than) && (i < s.first || i > s.last) || i == s.last && slices.Contains([]string{"beat", "beats", "outperforms", "outperform"}, l[i].Text) || i == s.last && l[i].Is(vocab.Than) {
 			than = i
 		}
 	}
@@ -433,7 +439,9 @@ func (s *scope) variantIn(variants []*figure, from, to int, not string) string {
 		}
 		best = append(best, v)
 	}
-	role := roleOf(slices.DeleteFunc(slices.Clone(l), func(t token.Token) bool { return t.Text == "now" || t.Text == "current" || t.Text == "control" }))
+	role := roleOf(slices.DeleteFunc(slices.Clone(l), func(t token.Token) bool {
+		return slices.Contains([]string{"now", "current", "control", "after", "today"}, t.Text)
+	}))
 	if len(best) == 0 || role == Candidate && best[0].Role == Baseline {
 		best = slices.DeleteFunc(slices.Clone(variants), func(v *figure) bool { return v.Role != role || role == "" || v.Variant == not })
 	}
@@ -459,6 +467,27 @@ func (k *linker) checkWords(s *scope) {
 			}
 		}
 	}
+	if s.loose {
+		s.doubts("it does not say that the amount is a change")
+	}
+	// A row that we could not pair may be the one that it speaks of.
+	unpaired, paired := wordSet{}, wordSet{}
+	for _, f := range k.figures[:min(len(k.figures), 500)] {
+		if !f.compared && f.Headline && f.block.Voice == s.voice && f.block.Layout != layout.Sentences {
+			unpaired.add(terms(splitCompounds(f.Case)))
+			if s.amount != nil && f.Variant != "" && f.Role != Baseline && f.Kind == s.setups[0].first().Kind && !slices.ContainsFunc(s.clause(), func(t token.Token) bool { return t.Is(vocab.Clients | vocab.Scale) }) {
+				s.doubts("some figures could not be paired, and it may be about those")
+			}
+		}
+	}
+	for _, x := range s.setups[:min(len(s.setups), 20)] {
+		maps.Copy(paired, k.wordsOf(x))
+	}
+	if i := slices.IndexFunc(s.clause(), func(t token.Token) bool {
+		return t.Kind == token.Word && !t.Is(vocab.Function) && unpaired.has(t) && !paired.has(t)
+	}); i >= 0 {
+		s.doubts("the figures for %q are compared with none", s.clause()[i].Text)
+	}
 	subject := wordSet{}.add(terms(k.mail.Subject))
 	const specific = vocab.Workload | vocab.Dimension | vocab.Machine | vocab.Benchmark | vocab.OtherMetric | vocab.Clients | vocab.Scale | vocab.Threads
 	for i, t := range s.terms[:s.to] {
@@ -474,7 +503,7 @@ func (k *linker) checkWords(s *scope) {
 		if i >= s.from && isPatchNumber(t) && !known.has(t) && !subject.has(t) && s.amount == nil {
 			s.lacks("the figures do not name %s", t.Text)
 		}
-		if i >= s.from && !understood && !s.inline && (i > 0 || t.Kind != token.Number) {
+		if i >= s.from && !understood && !s.inline && (i > 0 || t.Kind != token.Number && len(t.Text) > 1) {
 			s.doubts("it is unclear whether the figures are about %q", k.doc.Text[t.Start:t.End])
 		}
 	}

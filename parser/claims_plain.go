@@ -26,7 +26,7 @@ func plainWordings(s *sentence, withAmount []wording) []wording {
 		if cue := l[i]; cue.Is(vocab.Better|vocab.Worse) && len(withAmount) > 0 && !negated(l, i) {
 			taken = taken || slices.ContainsFunc(withAmount, func(a wording) bool { return a.direction == Different || a.direction == directionOf(cue) })
 		}
-		if w.readDirection(); taken || w.direction == "" || unreal(l, i) || w.clause().Has(vocab.Unreal) && w.clause().Index(vocab.Unreal) > i-w.from && !isHedgeOnly(w.clause()) {
+		if w.readDirection(); taken || w.direction == "" || unreal(l, i) || unrealAfter(l[i:w.to]) {
 			continue
 		}
 		// "No change at 1 client and a gain at 32" is two claims.
@@ -51,14 +51,22 @@ func predicates(l token.List, i int) bool {
 	return !(attributive && noun) && !strings.HasSuffix(t.Text, "ing") && next.Text != "%" && (next.Text != ":" || i > 1) && (l.At(i-2).Text != "+" && l.At(i-2).Text != "-")
 }
 
-// isHedgeOnly reports whether the only unreal word of a clause is a trailing condition or expectation, as in "as I expected".
-func isHedgeOnly(l token.List) bool {
-	return !slices.ContainsFunc(l, func(t token.Token) bool { return t.Is(vocab.Unreal) && t.Text != "if" && t.Text != "i expected" })
+// unrealAfter reports whether the words that follow a word of change make it a hope: "the gain would be large".
+func unrealAfter(l token.List) bool {
+	for _, t := range l {
+		if t.Text == "," || t.Text == "and" || t.Text == "if" || t.Text == "i expected" {
+			break
+		}
+		if t.Is(vocab.Unreal) {
+			return true
+		}
+	}
+	return false
 }
 
 // weakCues are words of change that mostly mean something else, unless the clause names a metric or a variant.
 var weakCues = []string{"better", "worse", "help", "helps", "helped", "cost", "costs", "hit", "longer", "as long", "behind", "ahead",
-	"overhead", "scaling", "lost", "lose", "advantage", "cheaper", "improve", "improving", "speed up", "flat", "identical", "unchanged"}
+	"overhead", "scaling", "lost", "lose", "loses", "buy", "buys", "bought", "good for", "as long as", "advantage", "cheaper", "improve", "improving", "speed up", "flat", "identical", "unchanged"}
 
 func (w *wording) readDirection() {
 	l, cue, clause := w.terms, w.terms[w.cue], w.clause()
@@ -69,7 +77,7 @@ func (w *wording) readDirection() {
 	switch {
 	case w.metric.Is(vocab.OtherMetric) && !(cue.Is(vocab.Better|vocab.Worse) && !cue.Is(vocab.Ambiguous)):
 	case cue.Is(vocab.Same):
-		if !negated(l, w.cue) && (anchored || !slices.Contains(weakCues, cue.Text) && !(cue.Text[0] == 'i' || cue.Text == "are the same")) {
+		if !negated(l, w.cue) && (anchored || !slices.Contains(weakCues, cue.Text) && !strings.HasSuffix(cue.Text, "the same") && cue.Text != "noise") {
 			w.direction = Same
 		}
 	case l.At(w.cue-1).Text == "to" && !l.At(w.cue-2).Is(vocab.Plain), cue.Text == "longer" && l.At(w.cue-1).Text == "no":
@@ -79,16 +87,19 @@ func (w *wording) readDirection() {
 			w.first--
 		}
 		switch {
-		case cue.Is(vocab.Differs) && (cue.Text[0] != 'c' && cue.Text[0] != 'm' || anchored || clause.Has(vocab.Measured|vocab.Benchmark)), cue.Text == "as fast":
+		case cue.Is(vocab.Differs) && (cue.Text[0] != 'c' || anchored || l.At(w.cue-1).Text == "nothing" || l.At(w.cue-1).Is(vocab.Plain) || clause.Has(vocab.Measured|vocab.Benchmark)), cue.Text == "as fast" || cue.Text == "as fast as":
 			w.direction = map[bool]Direction{true: Same, false: Worse}[cue.Is(vocab.Differs)]
 		case cue.Is(vocab.Worse) && cue.Text != "longer", cue.Is(vocab.Down) && measured && !w.metric.Is(vocab.Time):
 			w.direction = NoWorse
 		case cue.Is(vocab.Better) && (anchored || !slices.Contains(weakCues, cue.Text)):
 			w.direction = NoBetter
 		}
-	case cue.Text == "as fast" || cue.Text == "as quick":
+	case strings.HasPrefix(cue.Text, "as fast") || strings.HasPrefix(cue.Text, "as quick"):
 		w.direction = NoWorse
 	case cue.Is(vocab.Better | vocab.Worse):
+		if cue.Text == "as long as" || cue.Text == "good for" {
+			return
+		}
 		lessened := slices.ContainsFunc(l.Clip(w.cue-3, w.cue), func(t token.Token) bool {
 			return t.Is(vocab.Down) || slices.Contains([]string{"fix", "fixes", "fixed", "removes", "avoid", "avoids", "eliminates"}, t.Text)
 		})

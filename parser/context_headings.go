@@ -65,7 +65,7 @@ func (r *reading) readHeadings(i, until int, of func(voice int) *outline) int {
 			}
 			text, _ := lines.StripPrompt(r.doc.Excerpt(s.Start, p.Segments[i].End()))
 			r.propose(o, &layout.Label{Text: text, Start: s.Start, Place: layout.InSQL})
-		case !p.Free(i):
+		case !p.Free(i) || r.isSubject(s.Start) && strings.ContainsAny(s.Text[:min(4, len(s.Text))], ":["):
 		case r.isHeading(i):
 			r.propose(o, &layout.Label{Text: r.doc.Excerpt(s.Start, s.End()), Start: s.Start, Place: layout.InHeading})
 		default:
@@ -77,6 +77,12 @@ func (r *reading) readHeadings(i, until int, of func(voice int) *outline) int {
 		}
 	}
 	return i
+}
+
+// isSubject reports whether an offset is on the line that saved text has its subject on.
+func (r *reading) isSubject(offset int) bool {
+	i := r.doc.LineAt(offset)
+	return i < 3 && r.mail.Subject != "" && r.doc.Excerpt(r.doc.Lines[i].Start, r.doc.Lines[i].End()) == r.mail.Subject
 }
 
 // isHeading tells a line that names what follows from a line of prose.

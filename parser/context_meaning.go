@@ -33,10 +33,11 @@ type meaning struct {
 type headingClass string
 
 const (
-	unclassed    headingClass = ""
-	ignored      headingClass = "ignored"
-	variantClass headingClass = "variant"
-	commandClass headingClass = "command"
+	unclassed      headingClass = ""
+	ignored        headingClass = "ignored"
+	variantClass   headingClass = "variant"
+	commandClass   headingClass = "command"
+	statementClass headingClass = "statement"
 )
 
 func (r *reading) meaning(l *layout.Label) *meaning {
@@ -143,8 +144,8 @@ func (m *meaning) takeCount(text string, l token.List, i int) int {
 	stem := strings.TrimRight(t.Text, "0123456789")
 	switch {
 	case t.Is(vocab.Aggregate):
-		m.aggregate = aggregateOf(t)
-		n = 1
+		m.aggregate, n = aggregateOf(t), 1
+		m.take(l, i) // mmtests' Amean is of times, and Hmean of rates
 		if j := skipAll(l, i+1, "of"); (j > i+1 || t.Text == "best of") && j < len(l) {
 			n = skipAll(l, j+1, "runs", "run") - i
 		}
@@ -182,6 +183,7 @@ func (m *meaning) takeWord(l token.List, i int) int {
 	case t.Text == "%" && l.At(i-1).Kind != token.Number:
 		m.relative = true
 	case m.take(l, i):
+		m.aside = m.aside || t.Is(vocab.Aside) && t.Unit == nil
 		return 1 + m.percentileAfter(l, i)
 	case t.Is(vocab.Aside) && (len(l) <= 3 || strings.Contains(t.Text, " ") || l.Has(vocab.Time)) && l.At(i-1).Kind != token.Number:
 		m.aside, m.metric = true, strings.TrimSpace(m.metric+" "+t.Text)
@@ -249,6 +251,9 @@ func (m *meaning) classify() {
 			return t.Unit != nil && !valued || vocab.Of(strings.TrimRight(t.Text, "0123456789"))&vocab.Workload != 0
 		})
 	m.swept = sized && !(valued && vocab.IsSetting(l[setting].Text))
+	if slices.ContainsFunc(l, func(t token.Token) bool { return t.Text == "worker" || t.Text == "workers" }) && !l.Has(vocab.Workload) {
+		m.swept, m.varied = false, true // people compare degrees of parallelism
+	}
 	m.varied = m.varied || valued && !m.swept
 	switch {
 	case l.Has(vocab.Role):
@@ -280,7 +285,7 @@ func statementMeaning(text string) *meaning {
 		return m
 	}
 	m.setName(text)
-	m.class, m.swept, m.words = "statement", true, slices.DeleteFunc(m.words, func(t token.Token) bool { return t.Is(vocab.Role | vocab.On | vocab.Off) })
+	m.class, m.swept, m.words = statementClass, true, slices.DeleteFunc(m.words, func(t token.Token) bool { return t.Is(vocab.Role | vocab.On | vocab.Off) })
 	return m
 }
 
@@ -343,7 +348,7 @@ func proseMeaning(label *layout.Label) *meaning {
 	if found := command.Find(text); len(found) == 1 {
 		m.config.fill(commandConfig(found[0]))
 	}
-	for i := range l {
+	for i := range slices.Backward(l) { // the last mention is the nearest
 		if !l[i].Is(vocab.OtherMetric) && (l[i].Unit == nil || l.At(i-1).Kind != token.Number && l[i].Unit.Class != vocab.OtherMetric) && !isTally(l, i) {
 			m.take(l, i)
 		}
@@ -356,6 +361,8 @@ func proseMeaning(label *layout.Label) *meaning {
 		m.varied = slices.ContainsFunc(phrase, token.Token.IsSetting) || phrase.Has(vocab.Machine)
 		if phrase.Has(vocab.Role) {
 			m.class = variantClass
+		} else if phrase[0].IsSetting() {
+			m.class = headingClass("setting " + phrase[0].Text)
 		}
 	}
 	return m
@@ -411,7 +418,14 @@ func variantPhrase(l token.List) token.List {
 		case t.Whole() && l.At(skipAll(l, i+1, "-")).Is(vocab.Machine):
 			return l[i : skipAll(l, i+1, "-")+1]
 		case isVersion(t) && t.Kind != token.Number, (t.Text == "pg" || t.Text == "postgresql" || t.Text == "postgres") && next.Kind == token.Number:
-			return l.Clip(i, i+1+map[bool]int{true: 1}[!isVersion(t)])
+			end := i + 1
+			if !isVersion(t) {
+				end++
+			}
+			for (l.At(end).Text == "and" || l.At(end).Text == "+") && isPatchNumber(l.At(end+1)) {
+				end += 2
+			}
+			return l[i:end]
 		}
 	}
 	for i, t := range l {

@@ -36,10 +36,11 @@ func (m *measure) take(l token.List, i int) bool {
 		m.kind = Throughput
 	case t.Is(vocab.LowerIsBetter):
 		m.kind = Time
-	case t.Unit != nil && before.Kind != token.Number && before.Text != "=":
+	case t.Unit != nil && before.Kind != token.Number && before.Text != "=" && (before.Text != "-" || !before.Glued):
 		// "s", "min", "us" and "second" are units only where a unit is expected.
 		introduced := slices.Contains([]string{"(", "[", "in", ",", "/"}, before.Text) || before.Is(vocab.Metric) && t.Text != "min"
-		if slices.Contains([]string{"s", "h", "min", "us", "second"}, t.Text) && !introduced {
+		everyday := slices.Contains([]string{"s", "h", "min", "us", "second"}, t.Text) || t.Unit.Class == vocab.Time && t.Unit.Common >= 60 && len(l) > 3
+		if everyday && !introduced {
 			return false
 		}
 		if t.Unit.Class == vocab.OtherMetric && l.Has(vocab.Dimension) && m.kind != Other {
@@ -226,7 +227,8 @@ func (r *reading) inferred(f *figure, facts *blockFacts, hints map[int][]hint) m
 			return measure{kind: Other, metric: says.key}
 		}
 	}
-	if l := f.lastLabel(); l != nil && l.Place == layout.InColumn && len(r.meaning(l).words) == 1 && r.meaning(l).words.Has(vocab.Dimension) {
+	if l := f.lastLabel(); l != nil && l.Place == layout.InColumn && len(r.meaning(l).words) == 1 && r.meaning(l).words.Has(vocab.Dimension) &&
+		!slices.ContainsFunc(l.Axis.Labels, func(l *layout.Label) bool { return r.meaning(l).words.Has(vocab.Role) }) {
 		return measure{kind: Other, metric: r.meaning(l).key}
 	}
 	if facts.shared.kind != "" && (facts.shared.unit != nil || f.block.Caption == nil) && facts.shared.kind != Other {

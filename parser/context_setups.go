@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
 // likeness is what two results must share to be compared.
@@ -218,6 +219,8 @@ func (r *reading) weed(live []*figure) {
 			f.dropped = "it is not a speed and is not compared"
 		case prose && f.Kind == Time && !f.compared:
 			f.dropped = "a time in prose that is not compared"
+		case prose && !f.compared && f.Variant == "" && !terms(f.lastLabel().Head).Has(vocab.Measured|vocab.Benchmark|vocab.Throughput|vocab.Clients|vocab.Speed):
+			f.dropped = "nothing says that it was measured"
 		case f.Quantity.Unit == nil && !contrasted && f.Clients == 0 && !f.statesKind() && (f.block.Layout != layout.Table || f.KindAssumed && f.Quantity.Step >= 1):
 			f.dropped = "a bare number that is not compared"
 		}

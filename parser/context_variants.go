@@ -81,6 +81,31 @@ func (r *reading) assignVariants(live, all []*figure) {
 			f.from("variant", f.variant)
 		}
 	}
+	r.pairUnnamed(live)
+}
+
+// pairUnnamed compares the only two figures of a paragraph, if nothing but words we do not know tells them apart.
+func (r *reading) pairUnnamed(live []*figure) {
+	for i := 0; i+1 < len(live); i++ {
+		a, b := live[i], live[i+1]
+		alone := (i == 0 || live[i-1].block != a.block) && (i+2 == len(live) || live[i+2].block != a.block)
+		if a.block.Layout != layout.Sentences || b.block != a.block || !alone || a.Row != b.Row || a.Kind != b.Kind || a.Config != b.Config || a.Variant != "" && b.Variant != "" || a.Result.Unit != b.Result.Unit {
+			continue
+		}
+		cases := func(f *figure) bool {
+			return slices.ContainsFunc(terms(f.lastLabel().Text), func(t token.Token) bool {
+				return t.Is(vocab.Workload|vocab.Dimension|vocab.Aggregate|vocab.Aside) && !t.Is(vocab.Plain)
+			})
+		}
+		if cases(a) && cases(b) || a.lastLabel().Side != 0 {
+			continue
+		}
+		a.Variant, b.Variant = cmp.Or(a.Variant, "first"), cmp.Or(b.Variant, "second")
+		a.variant, b.variant, a.strength, b.strength = a.lastLabel(), b.lastLabel(), merelyNamed, merelyNamed
+		if opposite := map[Role]Role{Baseline: Candidate, Candidate: Baseline}; a.Role != b.Role {
+			a.Role, b.Role = cmp.Or(a.Role, opposite[b.Role]), cmp.Or(b.Role, opposite[a.Role])
+		}
+	}
 }
 
 // contrastOf reads an axis. base is the label that a printed change was worked out from, if that is known.
@@ -132,7 +157,7 @@ func (r *reading) contrastOf(labels []*layout.Label, figures map[*layout.Label]*
 func roleOf(l token.List) Role {
 	candidate := l.Index(vocab.Candidate)
 	switch {
-	case candidate > 0 && slices.ContainsFunc(l[:candidate], func(t token.Token) bool {
+	case candidate > 0 && slices.ContainsFunc(l.Clip(candidate-4, candidate), func(t token.Token) bool {
 		return slices.Contains([]string{"without", "before", "pre", "no", "w / o", "non", "not"}, t.Text)
 	}):
 		return Baseline // "without the foo patch"
@@ -202,8 +227,14 @@ func rolesByState(sides []*side) strength {
 	isBare := func(s *side) bool {
 		return s.own.Words() == 0 && !slices.ContainsFunc(s.own, func(t token.Token) bool { return t.Kind != token.Mark })
 	}
-	swept := 2*count(func(s *side) bool { return s.swept }) > len(sides) || len(sides) > 2 && 2*count(func(s *side) bool { return s.swept }) == len(sides)
+	sweptSides := count((*side).isSwept)
+	swept := 2*sweptSides > len(sides) || len(sides) > 2 && 2*sweptSides == len(sides)
+	// Which value of a setting is the reference depends on the setting, so only "default" says.
+	settings := count(func(s *side) bool { return s.varied && slices.ContainsFunc(s.words, token.Token.IsSetting) }) == len(sides)
 	isOff := func(s *side) bool {
+		if settings && len(sides) == 2 || s.own.Find("default") >= 0 {
+			return s.own.Find("default") >= 0
+		}
 		return s.own.Has(vocab.Off) && (!swept && (s.own.Words() <= 4 || s.own[0].Is(vocab.Off)) || s.own.Words() == 1 || s.own[0].Text == "without")
 	}
 	switch {
@@ -215,6 +246,8 @@ func rolesByState(sides []*side) strength {
 		}
 	case count(isBare) == 1 && (!swept || count(func(s *side) bool { return s.own.At(0).Text == "+" || s.own.Has(vocab.On) }) > 0):
 		makeBaseline(sides, sides[slices.IndexFunc(sides, isBare)]) // "X" against "X + Y"
+	case count(func(s *side) bool { return len(s.words) == 1 && s.words[0].Value >= 6 && s.words[0].Value <= 30 }) == len(sides) && count(func(s *side) bool { return s.words[0].Step < 1 }) > 0:
+		makeBaseline(sides, slices.MinFunc(sides, func(a, b *side) int { return cmp.Compare(a.words[0].Value, b.words[0].Value) })) // 9.6 and 12
 	case count(func(s *side) bool { return version(s.words) != nil }) == len(sides) && !sameVersion(sides):
 		makeBaseline(sides, oldest(sides))
 	case 2*count(func(s *side) bool { return s.varied }) > len(sides):
@@ -224,6 +257,15 @@ func rolesByState(sides []*side) strength {
 		return merelyNamed
 	}
 	return byState
+}
+
+// isSwept is swept for a name among others: "write-through" and "write-back" share their word of workload, and differ in another.
+func (s *side) isSwept() bool {
+	const sweeps = vocab.Workload | vocab.Dimension | vocab.LowEnd | vocab.HighEnd
+	return s.swept && (s.class == statementClass || len(s.own) == len(s.words) || s.own.Has(sweeps) ||
+		!slices.ContainsFunc(s.own, func(t token.Token) bool {
+			return t.Kind == token.Word && len(t.Text) > 2 && t.Unit == nil && !token.HasDigit(t.Text)
+		}))
 }
 
 func rolesOfPair(labels []*layout.Label, sides []*side) strength {
@@ -348,7 +390,8 @@ func separateCases(sides []*side) {
 			}
 		}
 	}
-	if len(baselines) == 1 && (len(caseWords(baselines[0])) == 0 || len(matched) == 1) {
+	if words := caseWords(baselines[0]); len(baselines) == 1 &&
+		(len(matched) == 1 || !words.Has(vocab.Workload|vocab.Dimension) && !slices.ContainsFunc(words, token.Token.IsSetting)) {
 		return // one reference for all
 	}
 	for _, s := range sides {

@@ -165,7 +165,7 @@ func (c *checker) judgeAll() {
 		if r.verdict != Supported && r.verdict != Unverifiable {
 			r.withhold(claim.Doubt != "", claim.Doubt)
 			r.withhold(spokenFor, "another sentence gives these figures rightly, so this one may be about others")
-			r.withhold(r.rests[0].either, "the mail does not say which side is the reference")
+			r.withhold(r.rests[0].either && (!oneCandidate(r.rests) || r.verdict == Contradicted && claim.Direction != parser.Same), "the mail does not say which side is the reference")
 			r.withhold(r.verdict == Contradicted && r.rests[0].base.KindAssumed && claim.Direction != parser.Same, "the mail does not say whether higher figures are better")
 			r.withhold(r.rests[0].noise() > mixedRepeats, "figures under one label differ too much to be repeats")
 			r.withhold(c.unlike(r.rests[0].pair) != "", "the two sides differ in more than one thing")

@@ -55,7 +55,7 @@ func (p *Page) split(i int, d delimiter, narrow bool) []cell {
 	s := p.Segments[i]
 	var cells []cell
 	if d == ' ' {
-		cells = p.splitSpaced(p.Terms(i), narrow)
+		cells = p.splitSpaced(p.Unbulleted(i), narrow)
 	} else {
 		cells = p.splitAt(s, byte(d))
 	}
@@ -149,12 +149,21 @@ func (p *Page) fieldEnd(l token.List, i int) int {
 // bracketEnd returns the position after the bracket that closes the one at i, or 0.
 func bracketEnd(l token.List, i int) int {
 	const longest = 40
-	closing := map[string]string{"(": ")", "[": "]"}[l.At(i).Text]
-	if closing == "" {
+	closing, reach := "", longest
+	switch l.At(i).Text {
+	case "(":
+		closing = ")"
+	case "[":
+		closing = "]"
+	case "*": // mmtests puts a significant change between stars
+		if closing, reach = "*", 4; l.Clip(i, i+reach).Find("%") < 0 {
+			return 0
+		}
+	default:
 		return 0
 	}
-	if n := l.Clip(i, i+longest).Find(closing); n >= 0 {
-		return i + n + 1
+	if n := l.Clip(i+1, i+1+reach).Find(closing); n >= 0 {
+		return i + n + 2
 	}
 	return 0
 }
@@ -184,7 +193,7 @@ func (p *Page) cellOf(l token.List) cell {
 		} else {
 			c.values = append(c.values, q)
 		}
-		for i = q.Next; l.At(i).Text == "*"; {
+		for i = q.Next; l.At(i).Text == "*" && bracketEnd(l, i) == 0; {
 			i++
 		}
 		if end := bracketEnd(l, i); end > 0 {

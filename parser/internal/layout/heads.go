@@ -88,7 +88,7 @@ func (p *Page) fitHeads(t *table, i int, loose bool) []head {
 	if len(wide) > 0 && strings.Trim(wide[0].text, "#") == "" {
 		wide, narrow = wide[1:], narrow[1:]
 	}
-	if _, isRow := p.rowAt(i, ' '); isRow && !loose {
+	if _, isRow := p.rowAt(i, ' '); isRow && !loose || len(wide) == 0 || wide[len(wide)-1].numeric() && wide[len(wide)-1].values[0].Measures() {
 		return nil
 	}
 	short := max(2, min(figures, len(columns)-1)) // heads may stand over the figures only
@@ -110,10 +110,22 @@ func (p *Page) fitHeads(t *table, i int, loose bool) []head {
 			return h
 		}
 	}
+	if loose && gapped && len(wide) >= 2 && len(wide) <= figures && len(columns)-len(wide) <= 3 && overlapsEach(wide, columns[len(columns)-len(wide):]) {
+		return headsByCount(wide, columns, len(wide))
+	}
 	if loose && gapped && len(wide) == figures {
 		return headsByCount(wide, columns, figures)
 	}
 	return nil
+}
+
+func overlapsEach(heads, columns []cell) bool {
+	for j, h := range heads {
+		if len(overlapped(h, columns[j:j+1])) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // headsTwoColumns tells "clients tps" from a heading that happens to have two words.
@@ -186,6 +198,8 @@ func belongTogether(left, right token.List, first bool) bool {
 	switch {
 	case a.Text == "with" || a.Text == "without" || a.Text == "no" || a.Text == "+" || b.Text == "+" && len(right) == 1 || a.Text == "%" && len(left) == 1:
 		return true
+	case len(right) == 1 && slices.Contains([]string{"on", "off", "enabled", "disabled"}, b.Text):
+		return a.Kind == token.Word && !a.Is(vocab.On|vocab.Off|vocab.Clients) && !first
 	case a.Kind == token.Number && len(left) == 1:
 		return b.Is(vocab.Clients | vocab.Threads | vocab.Dimension | vocab.Machine)
 	case b.Kind == token.Number && len(right) == 1:
@@ -214,6 +228,9 @@ func (p *Page) addUpperHeads(t *table, i int) bool {
 		return true
 	}
 	upper := headsByCount(cells, columns, len(columns)-1)
+	if t.delimiter == ' ' && len(cells) < len(columns) && !overlapsEach(cells, columns[len(columns)-len(cells):]) {
+		upper = nil
+	}
 	if upper == nil && t.delimiter == ' ' {
 		upper = headsByPosition(p.split(i, ' ', true), columns)
 	}

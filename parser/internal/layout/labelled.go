@@ -247,7 +247,7 @@ func statesSetting(key token.List, q token.Quantity, separator string) bool {
 // setOut reports whether a line is set out as labels and values, and is not a piece of a sentence.
 func (p *Page) setOut(i int, entries []entry, tail token.List) bool {
 	first := entries[0].label
-	colon := len(first) > 0 && isSeparator(first[len(first)-1]) && first[len(first)-1].Text != "(" && first[len(first)-1].Text != "~" ||
+	colon := len(first) > 0 && isSeparator(first[len(first)-1]) && !strings.Contains("(~,;.", first[len(first)-1].Text) ||
 		slices.ContainsFunc(first.Clip(len(first)-4, len(first)), func(t token.Token) bool { return t.Text == ":" })
 	for _, e := range entries[1:] {
 		if e.label.Words() > 5 || e.label.Count(vocab.Function) > 0 && e.label.Find("and") < 0 || e.label.Has(vocab.Versus) {
@@ -261,6 +261,6 @@ func (p *Page) setOut(i int, entries []entry, tail token.List) bool {
 		return first.Words() <= 20 && (tail.Words() <= 4 || tail.Count(vocab.Function) <= 1 && tail.Words() <= 8) && !tail.Has(vocab.Versus) && first.Find("from") != len(first)-1
 	}
 	words := first.Words() + tail.Words()
-	prose := first.Count(vocab.Function|vocab.Measured)+tail.Count(vocab.Function|vocab.Measured) > 0 || words > 6 || first.Find("from") >= 0
+	prose := first.Count(vocab.Function)+tail.Count(vocab.Function|vocab.Measured) > 0 || words > 6 || first.Find("from") >= 0
 	return !prose && !p.FlowsOn(i-1) && !strings.HasSuffix(p.Segments[i].Text, ".")
 }

@@ -18,7 +18,7 @@ type Reader interface {
 }
 
 // readers run in order, from the strictest layout to the loosest.
-var readers = []Reader{toolReader{}, tableReader{}, labelledReader{}, sentenceReader{}}
+var readers = []Reader{toolReader{}, robotReader{}, tableReader{}, labelledReader{}, sentenceReader{}}
 
 // Layout names the way a block is set out.
 type Layout string

@@ -68,7 +68,8 @@ func (p *Page) reported(l token.List) []*Figure {
 	p.shareUnits(l, all, metric)
 	var out []*Figure
 	for _, f := range all {
-		if f.Measures() && !f.Signed && !isBound(l, f) && (f.Unit.Class == vocab.Throughput || isTiming(l, f)) {
+		limit := l.Clip(first(l, f)-5, first(l, f)).Has(vocab.Configured)
+		if f.Measures() && !f.Signed && !isBound(l, f) && (f.Unit.Class == vocab.Throughput && !limit || isTiming(l, f)) {
 			out = append(out, f)
 		}
 	}
@@ -139,6 +140,10 @@ func isBound(l token.List, f *Figure) bool {
 func isTiming(l token.List, f *Figure) bool {
 	at := lead(l, f)
 	before, after := l.At(at), l.At(f.Next)
+	ranFor := before.Text == "for" && l.At(at-1).Text == "ran" && l.Has(vocab.Role) && !l.Has(vocab.Benchmark)
+	if ranFor {
+		return true
+	}
 	if slices.Contains([]string{"for", "after", "within", "per", "a", "an", "=", "last", "next"}, before.Text) || before.Is(vocab.Configured) ||
 		after.Is(vocab.Configured|vocab.Repeat|vocab.Workload|vocab.Benchmark) || after.Text == "of" || after.Text == "long" || after.Text == "-" && after.Glued {
 		return false

@@ -64,10 +64,25 @@ func (p *Page) rowAt(i int, d delimiter) (row, bool) {
 		}
 		r.figures++
 	}
+	if d == ' ' && p.isLabelledLine(i, r) {
+		return row{}, false
+	}
 	if function := p.Terms(i).Count(vocab.Function); d == ' ' && (function > 2 || function > 0 && numbers < 2 && !isGapped(text)) {
 		return row{}, false
 	}
 	return r, numbers > 0 && len(r.cells) > 1
+}
+
+// isLabelledLine reports whether a line is one label and one value, as "run 1: 1412.6" and "work_mem  4MB" are.
+func (p *Page) isLabelledLine(i int, r row) bool {
+	l := p.Unbulleted(i)
+	for j := len(l) - 1; j > 0; j-- {
+		if t := l[j]; t.Text == ":" || t.Text == "=" || t.Text == "-" && !l.At(j+1).Glued && l[j-1].Kind == token.Word {
+			q := p.quantities(l[j+1:])
+			return len(q) == 1 && (q[0].Next == len(l[j+1:]) || t.Text != "-") && q[0].Start == l.At(j+1).Start
+		}
+	}
+	return len(r.cells) == 2 && vocab.IsSetting(l.At(0).Text)
 }
 
 // isGapped reports whether a line has the wide gaps of aligned columns. Two spaces after a full stop are none.
@@ -153,7 +168,7 @@ func (r row) numbers() (n int) {
 func namesDimension(l token.List) bool {
 	const dimensions = vocab.Clients | vocab.Threads | vocab.Scale | vocab.Dimension | vocab.Repeat | vocab.Machine
 	for _, t := range l {
-		if t.Kind == token.Number || t.Text == "=" || t.Is(vocab.Metric|vocab.Role) || t.Unit != nil && t.Unit.Class != vocab.OtherMetric || t.Kind == token.Word && token.HasDigit(t.Text) {
+		if t.Kind == token.Number || t.Text == "=" || t.Text == "no" && len(l) > 1 || t.Is(vocab.Metric|vocab.Role) || t.Unit != nil && t.Unit.Class != vocab.OtherMetric || t.Kind == token.Word && token.HasDigit(t.Text) {
 			return false
 		}
 	}

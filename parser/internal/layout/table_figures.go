@@ -27,6 +27,7 @@ func (p *Page) tableBlock(t *table) *Block {
 	axes, sections := make([]Axis, width), &Axis{Closed: true}
 	latest := make([]*Label, width)
 	var section *Label
+	t.joinLoneSections(p, keys)
 	for _, r := range t.rows {
 		if r.section >= 0 && (section == nil || section.Start != p.Segments[r.section].Start) {
 			section = sections.Add(InRow, strings.TrimSpace(p.Segments[r.section].Text), p.Segments[r.section].Start)
@@ -60,6 +61,19 @@ func (p *Page) tableBlock(t *table) *Block {
 		}
 	}
 	return b
+}
+
+// joinLoneSections makes a subheading part of its row's label where each has just one row: the label was wrapped.
+func (t *table) joinLoneSections(p *Page, keys []bool) {
+	for i, r := range t.rows {
+		if !keys[0] || r.section < 0 || i > 0 && r.section == t.rows[i-1].section {
+			return
+		}
+	}
+	for i := range t.rows {
+		r := &t.rows[i]
+		r.cells[0].text, r.section = strings.TrimSpace(p.Segments[r.section].Text)+" "+r.cells[0].text, -1
+	}
 }
 
 func (t *table) columnLabels(keys []bool) [][]*Label {
@@ -110,7 +124,10 @@ func (t *table) keyColumns() []bool {
 			return t.Unit != nil && t.Unit.Class != vocab.OtherMetric || token.IsCompound(t.Text)
 		})
 		first := j == 0 && len(keys) > 1 && (words > 0 || !named && (counts == numbers || name.Has(vocab.Variant)))
-		keys[j] = words > numbers || first || namesDimension(name) && (!measured[j] || j == 0) && j < len(keys)-1
+		leading := !slices.Contains(keys[:j], false)
+		headless := h.text == "" && leading && counts == numbers && t.heads[len(keys)-1].text != ""
+		dimension := namesDimension(name) && (leading || name.Has(vocab.Clients|vocab.Threads|vocab.Scale) || slices.ContainsFunc(name, token.Token.IsSetting))
+		keys[j] = words > numbers || first || headless || dimension && (!measured[j] || j == 0) && j < len(keys)-1
 		measured[j] = measured[j] || named
 	}
 	// Labels stand together at the left, so a column between two of them is one too.

@@ -95,12 +95,14 @@ const longestLabel = 60
 
 // labelStart returns where the label of a block begins in a run of prose that leads up to it.
 func labelStart(text string, from, to int) int {
-	if to-from <= longestLabel {
-		return from
+	start := max(from, to-longestLabel)
+	tail := strings.TrimRight(text[start:to], " :")
+	cut := strings.LastIndex(tail, ". ")
+	if start > from {
+		cut = max(cut, strings.LastIndex(tail, ": "))
 	}
-	tail := strings.TrimRight(text[to-longestLabel:to], " :")
-	if cut := max(strings.LastIndex(tail, ": "), strings.LastIndex(tail, ". ")); cut >= 0 {
-		return to - longestLabel + cut + 2
+	if cut > 3 || cut >= 0 && start > from {
+		return start + cut + 2
 	}
 	return from
 }

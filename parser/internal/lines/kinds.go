@@ -97,7 +97,7 @@ func isHeader(text string) bool {
 		return false
 	}
 	switch name {
-	case "From", "To", "Cc", "Date", "Sent", "Message-ID", "Message-Id", "In-Reply-To", "References",
+	case "Subject", "From", "To", "Cc", "Date", "Sent", "Message-ID", "Message-Id", "In-Reply-To", "References",
 		"Author", "AuthorDate", "Committer", "CommitDate", "CommitterDate", "Commit-ID", "Gitweb", "Discussion", "Link", "Fixes", "Backpatch-through":
 		return true
 	}
@@ -106,9 +106,14 @@ func isHeader(text string) bool {
 
 var frame = regexp.MustCompile(`^(#\d+\s+(0x[0-9a-f]+|\w+ \()|\[\s*\d+\.\d{6}\] |\[<[0-9a-f]+>\]|at [\w.$]+\(.*\)$)`)
 
+var logLine = regexp.MustCompile(`^(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d.* [A-Z]+:|LOG:|ERROR:|FATAL:|DETAIL:|NOTICE:|INFO:|DEBUG:|WARNING:|CONTEXT:|HINT:)`)
+
 var traceEvent = regexp.MustCompile(`\[\d{3}\].* \d+\.\d{6}:`)
 
 func isTrace(text string) bool {
+	if len(text) > 20 && (text[4] == '-' || text[0] >= 'A' && text[0] <= 'W' && strings.Contains(text[:10], ":  ")) && logLine.MatchString(text) {
+		return true
+	}
 	return hasPrefix(text, "#", "[", "at ") && frame.MatchString(text) || strings.Contains(text, "+0x") || strings.Contains(text, "] ") && traceEvent.MatchString(text)
 }
 

@@ -30,7 +30,7 @@ const (
 
 func (k Kind) String() string {
 	return [...]string{"text", "blank", "rule", "attribution", "header", "signature", "diff",
-		"stack trace", "profile", "plan", "statement", "output", "code"}[k]
+		"trace or log", "profile", "plan", "statement", "output", "code"}[k]
 }
 
 // A Line is one line of the cleaned text, without its quote marks.

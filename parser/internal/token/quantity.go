@@ -68,7 +68,7 @@ func (l List) Quantity(text string, i int, spaced bool) (Quantity, bool) {
 
 // inName reports whether the token at i is the tail of a name, such as the 2 of DBT-2 or of a/2.
 func (l List) inName(i int) bool {
-	if !l.At(i).Glued {
+	if i == 0 || !l.At(i).Glued {
 		return false
 	}
 	switch prev := l.At(i - 1); prev.Text {

@@ -39,6 +39,9 @@ func term(in List, i int) (Token, int) {
 			t.Text = t.Unit.Name
 		}
 	}
+	if things, per, ok := strings.Cut(t.Text, "_per_"); ok && (per == "sec" || per == "second" || per == "s") {
+		t.Unit = vocab.Rate(things, vocab.UnitNamed("s"))
+	}
 	return t, used
 }
 
@@ -59,7 +62,7 @@ func match(in List, i int, words []string) int {
 
 // IsSetting reports whether the token looks like the name of a setting or a constant.
 func (t Token) IsSetting() bool {
-	if t.Kind != Word {
+	if t.Kind != Word || t.Unit != nil {
 		return false
 	}
 	if !strings.Contains(t.Text, "_") {

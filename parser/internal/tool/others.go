@@ -5,6 +5,8 @@ import "github.com/hearsay/hearsay/parser/internal/token"
 // What the other tools print.
 const (
 	Elapsed       Field = "time"
+	UserTime      Field = "user time"
+	SystemTime    Field = "system time"
 	ExecutionTime Field = "execution time"
 	PlanningTime  Field = "planning time"
 	NOPM          Field = "NOPM"
@@ -25,8 +27,28 @@ var (
 	benchbase = &dialect{signs: []string{"measuredRequests"}, openers: []string{"rate", "results"}, read: readBenchBase, results: []Field{Throughput, Goodput}}
 )
 
+var gnuTime = &dialect{signs: []string{"elapsed "}, openers: []string{"0 user"}, read: readGNUTime, results: []Field{Elapsed, UserTime, SystemTime}}
+
+type gnuTimeLine struct {
+	User   *token.Figure `parser:"@@ 'user'"`
+	System *token.Figure `parser:"@@ 'system' Clock 'elapsed' (Number '%' 'cpu')? ('(' (~')')* ')' 'k')?"`
+}
+
+var gnuTimeGrammar = token.NewGrammar[gnuTimeLine]()
+
+func readGNUTime(s *scanner, l token.List) int {
+	line, n := gnuTimeGrammar.Match(l)
+	if line != nil {
+		b, clock := s.block("time", 1), l[l.Find("elapsed")-1]
+		b.set(UserTime, line.User, l, "s")
+		b.set(SystemTime, line.System, l, "s")
+		b.Printed[Elapsed] = Reading{clock.Value, clock.Step, b.Printed[UserTime].Unit, clock.Start, clock.End}
+	}
+	return n
+}
+
 type psqlLine struct {
-	Time *token.Figure `parser:"'time' ':' @@ 'ms' ('(' Clock ')')?"`
+	Time *token.Figure `parser:"'time' ':' @@ 'ms' ('(' Clock (',' (Number | Version))? ')')?"`
 }
 
 var psqlGrammar = token.NewGrammar[psqlLine]()
@@ -36,7 +58,12 @@ func readPsql(s *scanner, l token.List) int {
 	if line == nil || s.text[l[0].Start] != 'T' || !s.startsLine() && line.Time.In(l).Step != 1e-3 {
 		return 0
 	}
-	s.block("psql", 1).set(Elapsed, line.Time, l, "ms")
+	b := s.block("psql", 1)
+	b.set(Elapsed, line.Time, l, "ms")
+	if r := b.Printed[Elapsed]; line.Time.In(l).Style == token.EitherComma { // psql prints three decimals, in the user's locale
+		r.Value, r.Step = token.Round(r.Value/1000, 1e-3), 1e-3
+		b.Printed[Elapsed] = r
+	}
 	return n
 }
 

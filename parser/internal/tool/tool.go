@@ -69,11 +69,12 @@ type dialect struct {
 var dialects = map[string]*dialect{}
 
 // order settles lines that two tools print alike.
-var order = []string{"sysbench", "pgbench", "psql", "explain", "hammerdb", "dbt2", "benchbase"}
+var order = []string{"sysbench", "pgbench", "psql", "explain", "hammerdb", "dbt2", "benchbase", "time"}
 
 func init() {
 	dialects["pgbench"], dialects["sysbench"] = pgbench, sysbench
 	dialects["psql"], dialects["explain"] = psql, explain
+	dialects["time"] = gnuTime
 	dialects["hammerdb"], dialects["dbt2"], dialects["benchbase"] = hammerdb, dbt2, benchbase
 }
 
