@@ -19,6 +19,7 @@ type wording struct {
 	cue         int // the word that gives the direction, or -1
 	direction   Direction
 	amount      *Amount
+	weak        bool        // its word of change counts only if the clause names some of the figures
 	loose       bool        // it has no word of change
 	metric      token.Token // what it says changed, if it does
 }
@@ -39,11 +40,14 @@ func (r *reading) findClaims() {
 			continue
 		}
 		found := r.amountWordings(s, carried, links.compares(s.voice))
-		if links.compares(s.voice) && !r.isSubject(s.Start) {
+		if links.compares(s.voice) && !r.isSubject(s.Start) && !s.labelled {
 			found = append(found, plainWordings(s, found)...)
 		}
 		slices.SortStableFunc(found, func(a, b wording) int { return cmp.Compare(a.first, b.first) })
 		for _, w := range found {
+			if better, ok := map[Direction]Direction{Higher: Better, Lower: Worse}[w.direction]; ok && w.metric.Is(vocab.Speed) {
+				w.direction = better // performance drops when a time rises
+			}
 			claim := Claim{
 				Text: r.claimText(w), Phrase: r.page.Text(s.terms[w.first : w.last+1]),
 				Direction: w.direction, Amount: w.amount, Source: r.source(s.Start, s.End),
@@ -85,8 +89,8 @@ func (r *reading) claimSentences(links *linker) []*sentence {
 	}
 	for i, s := range r.page.Segments {
 		// A labelled line can hold a claim beside its figure: "1382 ms (43% faster)".
-		if s.Taken == layout.Labelled && mayHoldAmount(s.Text) && r.page.Terms(i).Has(vocab.Change) {
-			out = append(out, &sentence{layout.Sentence{Start: r.page.Terms(i)[0].Start, End: s.End()}, s.Voice, r.page.Terms(i)})
+		if s.Taken == layout.Labelled && mayHoldAmount(s.Text) && (r.page.Terms(i).Has(vocab.Change) || strings.Contains(s.Text, "(+") || strings.Contains(s.Text, "(-")) {
+			out = append(out, &sentence{layout.Sentence{Start: r.page.Terms(i)[0].Start, End: s.End()}, s.Voice, r.page.Terms(i), true})
 		}
 	}
 	slices.SortStableFunc(out, func(a, b *sentence) int { return cmp.Compare(a.Start, b.Start) })
@@ -149,7 +153,7 @@ func clauseAround(l token.List, i int) (from, to int) {
 		from--
 	}
 	remark := func(at int) bool {
-		return l[at].Text == "(" && l.Clip(at+1, at+4).Has(vocab.Function) && l.At(at+1).Kind == token.Word && !l.At(at+1).Is(vocab.Preposition)
+		return l[at].Text == "(" && l.Clip(at+1, at+4).Has(vocab.Function) && l.Clip(at+1, at+5).Words() == 4 && !l.At(at+1).Is(vocab.Preposition)
 	}
 	for to = i + 1; to < len(l) && !endsClause(l, to) && !remark(to); {
 		to++

@@ -10,7 +10,7 @@ import (
 
 // amountSyntax is the size of a change: 10%, 3-7%, 1.8x, twice, a factor of 3.
 type amountSyntax struct {
-	Low     *token.Figure `parser:"( ('between'? @@ ('%' | 'x')? ('-' | 'to' | 'and' | '--' | '.' '.' | '~') (?= ('+' | '-')? Number))?"`
+	Low     *token.Figure `parser:"( ('between'? @@ ('%' | 'x')? ('-' | 'to' | 'and' | '--' | '..' | '~') (?= ('+' | '-')? Number))?"`
 	Sign    string        `parser:"  @('+' | '-')?"`
 	High    *token.Figure `parser:"  @@"`
 	Plus    bool          `parser:"  @'+'?"`
@@ -183,10 +183,12 @@ func (r *reading) amountWordings(s *sentence, carried Direction, hasFigures bool
 		switch listed := l.At(w.first-1).Text == ":" && w.last >= len(l)-2; {
 		case w.cue >= 0:
 			w.direction = directionOf(l[w.cue])
+		case signs[i] != "" && s.labelled:
+			w.direction = Different // beside a time, people write a gain with either sign
 		case signs[i] != "" && (hasFigures || l.Has(vocab.Speed|vocab.Throughput)):
 			w.direction = map[string]Direction{"+": Higher, "-": Lower}[signs[i]]
 		case previous != nil && !w.isShare() && w.last+1 >= w.to-6:
-			w.direction, w.metric = previous.direction, previous.metric // "20% faster at 8 clients and 30% at 16"
+			w.direction, w.metric, w.loose = previous.direction, previous.metric, l.At(w.last+1).Text != "at" && l.At(w.first-1).Kind != token.Word // "20% faster at 8 clients and 30% at 16"
 		case i+1 < len(all) && all[i+1].first-w.last <= 2 && all[i+1].cueAfter() >= 0:
 			w.direction = directionOf(l[all[i+1].cueAfter()]) // "20% and 30% faster"
 		case carried != "" && (listed || w.amount.Factor && l[w.last].Text == "x" && l.Has(vocab.Measured)):
@@ -194,6 +196,8 @@ func (r *reading) amountWordings(s *sentence, carried Direction, hasFigures bool
 		case w.amount.Factor && (l.At(w.last+1).Is(vocab.Than) || l.At(skipAll(l, w.last+1, "the", "of")).Is(vocab.Throughput|vocab.Speed|vocab.Time) || l.At(w.last+1).Text == "of") && l.Has(vocab.Throughput|vocab.Time|vocab.Speed|vocab.Duration) ||
 			w.amount.Factor && slices.ContainsFunc(w.clause(), func(t token.Token) bool { return t.Unit != nil && t.Unit.Class == vocab.Throughput }) && l[w.last].Text != "half" && l.At(w.last+1).Is(vocab.Function|vocab.Throughput):
 			w.direction = Higher // "twice the throughput"
+		case w.amount.Factor && l.At(w.last+1).Text == "of" && l.Clip(w.last+2, w.last+4).Has(vocab.Role):
+			w.direction = Higher // "4x of master"
 		case hasFigures && !w.isShare() && w.standsAsObject():
 			w.direction, w.loose = Different, true // "padding alone gives 9.7%"
 		default:
@@ -206,6 +210,9 @@ func (r *reading) amountWordings(s *sentence, carried Direction, hasFigures bool
 			w.last = w.cue
 		} else if w.cue >= 0 && w.cue < w.first && w.cue >= w.first-5 {
 			w.first = w.cue
+		}
+		if and := l[w.last:max(w.last, w.to)].Find("and"); and > 0 && l[w.last+and:w.to].Has(vocab.Better|vocab.Worse|vocab.Same|vocab.Differs) {
+			w.to = w.last + and // what follows is a claim of its own
 		}
 		if m := metricNear(l, w.from, w.to, w.first, w.last); m.Kind != 0 {
 			w.metric = m
@@ -232,10 +239,14 @@ func (w wording) isChange() bool {
 	l := w.terms
 	before, after := l.At(w.first-1), l.At(w.last+1)
 	switch word := l[w.last].Text; {
+	case after.Text == "->" || before.Text == "->" || before.Text == "from" && after.Text == "to" && !w.amount.Factor && !l.Has(vocab.Better|vocab.Worse):
+		return false // a share that moved
 	case before.Text == "=" || before.Text == "±" || before.Text == "+/-" || after.Glued && after.Kind != token.Mark:
 		return false
 	case !w.amount.Factor:
-		return after.Text != "of" && !slices.Contains([]string{"sure", "certain", "confidence", "percentile", "cpu", "full"}, after.Text) && before.Text != "at"
+		ofTime := l.At(skipAll(l, w.last+2, "the", "total")).Is(vocab.Time|vocab.Speed|vocab.Throughput) && l.Clip(w.first-3, w.first).Has(vocab.Down|vocab.Worse)
+		profiled := l.At(w.first-2).Text == ")" && l.At(w.first-3).Text == "(" // "f() costs 25%"
+		return (after.Text != "of" || ofTime) && !profiled && !slices.Contains([]string{"sure", "certain", "confidence", "percentile", "cpu", "full"}, after.Text) && before.Text != "at"
 	case word == "half":
 		return after.Is(vocab.Better|vocab.Worse|vocab.Up) && strings.HasPrefix(after.Text, "as ") || before.Text == "in" || before.Text == "by"
 	case factorWords[word] > 0 && l[w.last].Is(vocab.Up|vocab.Down): // "doubles" needs to say what
@@ -258,7 +269,7 @@ func (w wording) standsAsObject() bool {
 // isShare reports whether a noun follows the amount, as in "20% reads".
 func (w wording) isShare() bool {
 	after := w.terms.At(w.last + 1)
-	return after.Kind == token.Word && !after.Is(vocab.Preposition|vocab.Function|vocab.Contrast|vocab.Than|vocab.Hedge) && after.Text != "respectively" && after.Text != "end to end" && after.Text != "overall"
+	return after.Kind == token.Word && !after.Is(vocab.Preposition|vocab.Function|vocab.Contrast|vocab.Than|vocab.Hedge|vocab.Role|vocab.Plain|vocab.Every|vocab.Except) && after.Text != "respectively"
 }
 
 // cueAfter returns the word of change that closely follows the amount, or -1.
@@ -289,7 +300,7 @@ func (w *wording) findCue() {
 		// In "10% lower overhead" and "5% performance hit" the last word of change is the noun.
 		return
 	}
-	if w.isShare() && !w.terms.At(w.last+1).Is(vocab.Metric|vocab.Speed) {
+	if w.isShare() && !w.terms.At(w.last+1).Is(vocab.Metric|vocab.Speed) && w.terms.At(w.last+1).Unit == nil {
 		return
 	}
 	const reach = 14
@@ -311,7 +322,7 @@ func (r *reading) aboutSpeed(w wording, hasFigures bool) bool {
 	case w.cue < 0 || w.metric.Kind != 0 || cue.Is(vocab.Better|vocab.Worse) && !cue.Is(vocab.Ambiguous):
 		return true
 	case cue.Is(vocab.Ambiguous):
-		return hasFigures || r.speaksOfSpeed()
+		return hasFigures || slices.Contains([]string{"hit", "overhead", "win", "gain"}, cue.Text) || r.speaksOfSpeed()
 	}
 	return hasFigures || w.terms.Count(vocab.Role) >= 2 || w.terms.Has(vocab.Speed|vocab.Throughput|vocab.Benchmark) || slices.ContainsFunc(w.terms, func(t token.Token) bool { return t.Unit != nil && t.Unit.Class == vocab.Throughput })
 }
@@ -325,7 +336,7 @@ func negated(l token.List, i int) bool {
 			return l.At(j+1).Text != "only" && (t.Text != "without" || j >= i-3)
 		case t.Is(vocab.Contrast) || t.Text == "and":
 			return false
-		case !t.Is(between) && t.Unit == nil && !strings.HasSuffix(t.Text, "able") && !strings.HasSuffix(t.Text, "ible") && !strings.HasSuffix(t.Text, "ly") &&
+		case !t.Is(between) && t.Unit == nil && (j < i-1 || t.Class != 0 || t.Kind != token.Word) && !strings.HasSuffix(t.Text, "able") && !strings.HasSuffix(t.Text, "ible") && !strings.HasSuffix(t.Text, "ly") &&
 			!slices.Contains([]string{"detect", "notice", "obvious", "meaningful", "apparent", "sign", "evidence"}, t.Text):
 			return false
 		}

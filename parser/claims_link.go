@@ -81,11 +81,13 @@ func (r *reading) sentencesBetween(start, end int) (n int) {
 // A scope is the setups that a claim may speak of, as its words narrow them.
 type scope struct {
 	wording
-	setups []*setup
-	doubt  string
-	inline bool         // the figures stand in its own sentence
-	remote bool         // it stands far from them, or speaks of another time
-	known  map[int]bool // tokens that were understood
+	setups  []*setup
+	doubt   string
+	named   bool         // it has a word of their labels
+	strange int          // how many of its words are not understood
+	inline  bool         // the figures stand in its own sentence
+	remote  bool         // it stands far from them, or speaks of another time
+	known   map[int]bool // tokens that were understood
 }
 
 func (s *scope) doubts(format string, args ...any) {
@@ -136,7 +138,8 @@ func (k *linker) link(c *Claim, w wording) bool {
 	clause := w.clause()
 	c.Every = w.direction != Same && clause.Has(vocab.Every) && !clause.Has(vocab.Except) && !negated(w.terms, w.cue)
 	c.Average, c.Doubt = clause.Has(vocab.Mean), s.doubt
-	if w.amount == nil && s.remote {
+	tied := s.named || s.inline || c.Subject != "" || c.Against != ""
+	if w.amount == nil && (s.remote || !tied && (w.weak || s.strange >= 4 && w.metric.Kind == 0)) {
 		return false
 	}
 	return len(c.Results) > 0 || w.amount != nil && !w.metric.Is(vocab.OtherMetric) || w.amount != nil && !w.terms.At(w.cue).Is(vocab.Ambiguous|vocab.Up|vocab.Down|vocab.Differs) && w.cue >= 0
@@ -162,7 +165,7 @@ func (k *linker) byMetric(s *scope) {
 			s.lacks("the mail has no figures for %s", m.Text)
 		}
 	case m.Is(vocab.Time):
-		named := func(x *setup) bool { return m.Text != "time" && x.first().Metric == m.Text }
+		named := func(x *setup) bool { return m.Text != "time" && strings.Contains(x.first().Metric, m.Text) }
 		if m.Is(vocab.Aside) && !s.keep(func(x *setup) bool {
 			return x.first().Kind == Time && strings.Contains(x.first().Metric+x.first().Case, m.Text[:3])
 		}) {
@@ -224,6 +227,8 @@ func (k *linker) byCounts(s *scope) {
 		stated := slices.ContainsFunc(s.setups, func(x *setup) bool { return of(x.first().Config) > 0 })
 		if !stated {
 			s.doubts("the figures do not say that they are for "+noun, low)
+			i = last - 1
+			continue // the number may still be one of their labels
 		} else if !s.keep(func(x *setup) bool {
 			return slices.ContainsFunc(x.figures, func(f *figure) bool { return want(of(f.Config)) })
 		}) {
@@ -280,6 +285,7 @@ func (k *linker) byLabels(s *scope) {
 			}
 		}
 	}
+	s.named = best > 0
 	s.keep(func(x *setup) bool { return scores[x] == best })
 }
 
@@ -414,6 +420,9 @@ func (k *linker) variantsNamed(s *scope) (subject, against string) {
 	return subject, against
 }
 
+// everydayRoles name a side in a label, but seldom in a sentence.
+var everydayRoles = []string{"now", "today", "current", "currently", "before", "after", "pre", "post", "main", "base", "reference", "control", "existing", "fix", "fixed"}
+
 // variantIn returns the variant that the tokens from..to name, if they name just one.
 func (s *scope) variantIn(variants []*figure, from, to int, not string) string {
 	l := s.terms.Clip(from, to)
@@ -440,7 +449,7 @@ func (s *scope) variantIn(variants []*figure, from, to int, not string) string {
 		best = append(best, v)
 	}
 	role := roleOf(slices.DeleteFunc(slices.Clone(l), func(t token.Token) bool {
-		return slices.Contains([]string{"now", "current", "control", "after", "today"}, t.Text)
+		return slices.Contains(everydayRoles, t.Text)
 	}))
 	if len(best) == 0 || role == Candidate && best[0].Role == Baseline {
 		best = slices.DeleteFunc(slices.Clone(variants), func(v *figure) bool { return v.Role != role || role == "" || v.Variant == not })
@@ -466,6 +475,12 @@ func (k *linker) checkWords(s *scope) {
 				}
 			}
 		}
+	}
+	if (s.direction == Higher || s.direction == Lower) && s.metric.Kind == 0 && s.setups[0].first().Kind == Time {
+		s.doubts("it does not say whether it means the time or the speed")
+	}
+	if s.amount != nil && len(s.setups) > 1 && slices.ContainsFunc(s.clause(), func(t token.Token) bool { return t.Text == "together" || t.Text == "combined" }) {
+		s.doubts("it may add up changes from several rows")
 	}
 	if s.loose {
 		s.doubts("it does not say that the amount is a change")
@@ -494,7 +509,7 @@ func (k *linker) checkWords(s *scope) {
 		if t.Is(vocab.Elsewhere|vocab.Except) && !s.inline && !known.has(t) && !s.known[i] {
 			s.doubts("%q may point to other figures", t.Text)
 		}
-		understood := s.known[i] || i >= s.first && i <= s.last || t.Kind == token.Mark || t.Unit != nil || known.has(t) ||
+		understood := s.known[i] || s.known[i-1] && s.terms[i-1].Kind == token.Number || i >= s.first && i <= s.last && (s.amount != nil || t.Class != 0) || t.Kind == token.Mark || t.Unit != nil || known.has(t) ||
 			t.Is(vocab.Plain|vocab.Function) || t.Class != 0 && !t.Is(specific) || t.Class == 0 && (subject.has(t) || isAdverb(t)) ||
 			t.Is(vocab.Clients|vocab.Scale|vocab.Threads) && s.clause().Has(vocab.Every) || t.Kind != token.Word && s.inline
 		if i >= s.from && t.Is(vocab.Candidate) && strings.Contains(t.Text, "patch") && len(s.setups) > 0 && s.setups[0].first().strength == byState && !known.has(token.Token{Text: "patch"}) {
@@ -504,6 +519,7 @@ func (k *linker) checkWords(s *scope) {
 			s.lacks("the figures do not name %s", t.Text)
 		}
 		if i >= s.from && !understood && !s.inline && (i > 0 || t.Kind != token.Number && len(t.Text) > 1) {
+			s.strange++
 			s.doubts("it is unclear whether the figures are about %q", k.doc.Text[t.Start:t.End])
 		}
 	}

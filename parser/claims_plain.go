@@ -23,7 +23,7 @@ func plainWordings(s *sentence, withAmount []wording) []wording {
 		w.from, w.to = clauseAround(l, i)
 		w.metric = metricNear(l, w.from, w.to, i, i)
 		taken := slices.ContainsFunc(withAmount, func(a wording) bool { return a.from <= i && i < a.to })
-		if cue := l[i]; cue.Is(vocab.Better|vocab.Worse) && len(withAmount) > 0 && !negated(l, i) {
+		if cue := l[i]; cue.Is(vocab.Better|vocab.Worse) && !negated(l, i) {
 			taken = taken || slices.ContainsFunc(withAmount, func(a wording) bool { return a.direction == Different || a.direction == directionOf(cue) })
 		}
 		if w.readDirection(); taken || w.direction == "" || unreal(l, i) || unrealAfter(l[i:w.to]) {
@@ -33,8 +33,10 @@ func plainWordings(s *sentence, withAmount []wording) []wording {
 		if and := l[i:w.to].Find("and"); and > 0 && l[i+and:w.to].Has(vocab.Better|vocab.Worse|vocab.Same) {
 			w.to = i + and
 		}
-		if len(out) > 0 {
-			w.from = max(w.from, out[len(out)-1].to)
+		for _, earlier := range slices.Concat(withAmount, out) {
+			if earlier.to <= i {
+				w.from = max(w.from, earlier.to)
+			}
 		}
 		out = append(out, w)
 		i = w.to - 1
@@ -66,19 +68,24 @@ func unrealAfter(l token.List) bool {
 
 // weakCues are words of change that mostly mean something else, unless the clause names a metric or a variant.
 var weakCues = []string{"better", "worse", "help", "helps", "helped", "cost", "costs", "hit", "longer", "as long", "behind", "ahead",
-	"overhead", "scaling", "lost", "lose", "loses", "buy", "buys", "bought", "good for", "as long as", "advantage", "cheaper", "improve", "improving", "speed up", "flat", "identical", "unchanged"}
+	"lost", "lose", "loses", "advantage", "cheaper", "improve", "improving", "speed up", "flat", "identical", "unchanged"}
+
+// amountOnlyCues speak of speed only with an amount beside them.
+var amountOnlyCues = []string{"buy", "buys", "bought", "good for", "worth", "as long as", "overhead", "scaling", "lost", "cost"}
 
 func (w *wording) readDirection() {
 	l, cue, clause := w.terms, w.terms[w.cue], w.clause()
 	measured := w.metric.Kind != 0 && !w.metric.Is(vocab.OtherMetric)
-	anchored := measured || clause.Has(vocab.Role|vocab.Than|vocab.Clients|vocab.Workload) || slices.ContainsFunc(clause, func(t token.Token) bool { return t.Text == "results" || t.Text == "numbers" })
+	anchored := measured || clause.Has(vocab.Role|vocab.Than|vocab.Clients|vocab.Threads|vocab.Scale|vocab.Workload) || slices.ContainsFunc(clause, func(t token.Token) bool { return t.Text == "results" || t.Text == "numbers" })
 	noun := slices.ContainsFunc(l.Clip(w.cue-3, w.cue), func(t token.Token) bool { return t.Text == "a" }) && l.At(w.cue+1).Text != "of"
 	slight := slices.ContainsFunc(l.Clip(max(w.from, w.cue-3), min(w.to, w.cue+6)), isSlight) || l.At(w.cue-1).Text == "little" && !noun
 	switch {
 	case w.metric.Is(vocab.OtherMetric) && !(cue.Is(vocab.Better|vocab.Worse) && !cue.Is(vocab.Ambiguous)):
+	case slices.Contains([]string{"hit", "behind", "costs"}, cue.Text) && !l.At(w.cue-1).Is(vocab.Speed|vocab.Plain) && !l.At(w.cue+1).Is(vocab.Role):
+	case slices.Contains(amountOnlyCues, cue.Text) && cue.Text != "overhead" && cue.Text != "cost", l.At(w.cue-1).Text == "-" && cue.Glued:
 	case cue.Is(vocab.Same):
-		if !negated(l, w.cue) && (anchored || !slices.Contains(weakCues, cue.Text) && !strings.HasSuffix(cue.Text, "the same") && cue.Text != "noise") {
-			w.direction = Same
+		if !negated(l, w.cue) {
+			w.direction, w.weak = Same, !anchored && (slices.Contains(weakCues, cue.Text) || strings.HasSuffix(cue.Text, "the same") && !l.Has(vocab.Versus) || cue.Text == "noise")
 		}
 	case l.At(w.cue-1).Text == "to" && !l.At(w.cue-2).Is(vocab.Plain), cue.Text == "longer" && l.At(w.cue-1).Text == "no":
 		// a purpose: "to speed up"
@@ -97,14 +104,14 @@ func (w *wording) readDirection() {
 	case strings.HasPrefix(cue.Text, "as fast") || strings.HasPrefix(cue.Text, "as quick"):
 		w.direction = NoWorse
 	case cue.Is(vocab.Better | vocab.Worse):
-		if cue.Text == "as long as" || cue.Text == "good for" {
+		if slices.Contains(amountOnlyCues, cue.Text) {
 			return
 		}
 		lessened := slices.ContainsFunc(l.Clip(w.cue-3, w.cue), func(t token.Token) bool {
 			return t.Is(vocab.Down) || slices.Contains([]string{"fix", "fixes", "fixed", "removes", "avoid", "avoids", "eliminates"}, t.Text)
 		})
-		if !lessened && (anchored && cue.Text != "overhead" && cue.Text != "scaling" || noun && cue.Text != "better" && cue.Text != "longer" || !slices.Contains(weakCues, cue.Text)) {
-			w.direction = directionOf(cue)
+		if !lessened {
+			w.direction, w.weak = directionOf(cue), !anchored && (!noun || cue.Text == "better" || cue.Text == "longer") && slices.Contains(weakCues, cue.Text)
 		}
 	case cue.Is(vocab.Up|vocab.Down) && !cue.Is(vocab.Plain):
 		sweep := l.Clip(w.cue+1, w.cue+3).Has(vocab.Clients | vocab.Scale | vocab.Dimension | vocab.Threads)

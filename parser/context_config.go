@@ -98,7 +98,7 @@ func countAt(text string, l token.List, i int) (Config, int) {
 		return Config{Scale: n}
 	}
 	t := l[i]
-	if t.Whole() || (t.Text == "single" || t.Text == "one") && slices.Contains([]string{"client", "connection", "thread"}, l.At(skipAll(l, i+1, "-")).Text) {
+	if t.Whole() || (t.Text == "single" || t.Text == "one") && slices.Contains([]string{"client", "connection", "thread", "user"}, l.At(skipAll(l, i+1, "-")).Text) {
 		if noun := skipAll(l, i+1, "-"); l.At(noun).Is(vocab.Clients|vocab.Threads) && l.At(i-1).Text != "=" && l.At(noun+1).Text != "=" {
 			return of(l[noun], max(1, t.Value)), noun + 1 - i
 		}
@@ -178,13 +178,19 @@ func (r *reading) statements() []statement {
 	}
 	for _, p := range r.paragraphs() {
 		for _, s := range p.sentences(r) {
-			if _, c := countsIn(r.doc.Text, s.terms); c != (Config{}) && !s.terms.Has(vocab.Unreal) {
+			if _, c := countsIn(r.doc.Text, s.terms); c != (Config{}) && !s.terms.Has(vocab.Unreal) && !singlesOutRow(s.terms) {
 				all = append(all, statement{s.Start, s.voice, "prose", c})
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b statement) int { return cmp.Compare(a.at, b.at) })
 	return all
+}
+
+// singlesOutRow reports whether a sentence names clients to pick a row, as "a loss at 64 clients" does.
+func singlesOutRow(l token.List) bool {
+	at := l.Index(vocab.Clients | vocab.Threads)
+	return l.Has(vocab.Better|vocab.Worse|vocab.Same) && l.At(at-2).Text == "at"
 }
 
 // A context is the configuration that is in force, and where each field of it was said.

@@ -60,9 +60,39 @@ func (r *reading) interpret(l *layout.Label) *meaning {
 	if m := r.commandMeaning(text); m != nil {
 		return m
 	}
+	if m := counterMeaning(text); m != nil && l.Place == layout.InRow {
+		return m
+	}
+	if file := logFile.FindStringSubmatch(text); file != nil {
+		text = file[1] + strings.Repeat(" run "+file[2], len(file[2]))
+	}
 	m := labelMeaning(withHead(l.Head, text))
 	m.decoded = decoded
 	m.headed = terms(l.Head).Has(vocab.Variant)
+	return m
+}
+
+var (
+	logFile = regexp.MustCompile(`^(\S+?)(?:[._-](\d))?\.(?:out|log|txt|res):?$`) // as grep prints it, with the run's number
+	counter = regexp.MustCompile(`^[a-z][\w-]*[-_][\w-]*(?:\.[\w%/-]+)+$|^[a-z]\w*(?:\.[\w%/-]+)*\.\w+_\w+$`)
+)
+
+// counterMeaning reads the dotted name of a counter, such as will-it-scale.per_thread_ops. Few of them are speeds.
+func counterMeaning(name string) *meaning {
+	if !counter.MatchString(name) {
+		return nil
+	}
+	last := name[strings.LastIndexByte(name, '.')+1:]
+	if token.IsDigit(last[0]) {
+		return nil // a version
+	}
+	m := &meaning{measure: measure{kind: Other, metric: name}}
+	switch l := terms(strings.ReplaceAll(last, "_", " ")); {
+	case l.Has(vocab.Throughput) || slices.ContainsFunc(l, func(t token.Token) bool { return t.Unit != nil && t.Unit.Class == vocab.Throughput }) && last != "ops":
+		m.kind = Throughput
+	case last == "elapsed_time":
+		m.kind = Time
+	}
 	return m
 }
 
@@ -73,10 +103,10 @@ func withHead(head, text string) string {
 	}
 	h, cell := terms(splitCompounds(head)), terms(text)
 	const counts = vocab.Clients | vocab.Threads | vocab.Scale | vocab.Duration | vocab.Repeat
-	if at := h.Index(counts); at >= 0 && token.IsDigit(text[0]) {
+	if at := h.Index(counts); at >= 0 && cell.At(0).Kind == token.Number {
 		return h[at].Text + "=" + text
 	}
-	if slices.ContainsFunc(h, token.Token.IsSetting) || !h.Has(vocab.Variant) && (cell.At(0).Kind == token.Number || len(cell) == 1 && cell.Has(vocab.On|vocab.Off)) {
+	if slices.ContainsFunc(h, token.Token.IsSetting) || !h.Has(vocab.Variant) && (cell.At(0).Kind == token.Number && cell.Words() <= 1 || len(cell) == 1 && cell.Has(vocab.On|vocab.Off)) {
 		if len(h) == 1 && len(h[0].Text) == 1 || len(h) == 2 && h[0].Text == "-" {
 			return strings.TrimPrefix(head, "-") + "=" + text
 		}

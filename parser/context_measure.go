@@ -39,6 +39,9 @@ func (m *measure) take(l token.List, i int) bool {
 	case t.Unit != nil && before.Kind != token.Number && before.Text != "=" && (before.Text != "-" || !before.Glued):
 		// "s", "min", "us" and "second" are units only where a unit is expected.
 		introduced := slices.Contains([]string{"(", "[", "in", ",", "/"}, before.Text) || before.Is(vocab.Metric) && t.Text != "min"
+		if t.Text == "s" && before.Glued && !l.At(i-2).Is(vocab.Time|vocab.Role) {
+			return false // "attachment(s)"
+		}
 		everyday := slices.Contains([]string{"s", "h", "min", "us", "second"}, t.Text) || t.Unit.Class == vocab.Time && t.Unit.Common >= 60 && len(l) > 3
 		if everyday && !introduced {
 			return false
@@ -247,7 +250,8 @@ func (r *reading) inferred(f *figure, facts *blockFacts, hints map[int][]hint) m
 			f.dropped = "a relative figure"
 		}
 		if m.kind == "" && says.kind != "" {
-			m = says.measure
+			const far = 1500 // bytes
+			m, f.KindAssumed = says.measure, f.block.Start-l.Start > far && says.unit == nil
 			f.from("kind", l)
 		} else if m.unit == nil && says.kind == m.kind {
 			m.unit = says.unit

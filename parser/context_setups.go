@@ -207,9 +207,9 @@ func (r *reading) weed(live []*figure) {
 		switch {
 		case restated[f]:
 			f.dropped = "it restates a figure"
-		case f.Quantity.Value == 0 && f.block.Run == nil:
-			f.dropped = "it is zero"
-		case f.Kind == "" && contrasted && f.Clients > 0:
+		case f.Quantity.Value <= 0 && f.block.Run == nil:
+			f.dropped = "it is not above zero"
+		case f.Kind == "" && f.Clients > 0 && (contrasted || f.Tool != "" && f.block.Layout == layout.Table):
 			f.Kind, f.Metric, f.KindAssumed = Throughput, string(Throughput), true // what people plot against clients
 		case f.Kind == "" && f.compared && f.strength >= byOneRole:
 			f.Kind, f.Metric = Other, string(Other)
@@ -219,18 +219,30 @@ func (r *reading) weed(live []*figure) {
 			f.dropped = "it is not a speed and is not compared"
 		case prose && f.Kind == Time && !f.compared:
 			f.dropped = "a time in prose that is not compared"
-		case prose && !f.compared && f.Variant == "" && !terms(f.lastLabel().Head).Has(vocab.Measured|vocab.Benchmark|vocab.Throughput|vocab.Clients|vocab.Speed):
+		case prose && !f.compared && f.Variant == "" && f.lastLabel().Place == layout.InClause && !terms(f.lastLabel().Head).Has(vocab.Measured|vocab.Benchmark|vocab.Throughput|vocab.Clients|vocab.Speed):
 			f.dropped = "nothing says that it was measured"
-		case f.Quantity.Unit == nil && !contrasted && f.Clients == 0 && !f.statesKind() && (f.block.Layout != layout.Table || f.KindAssumed && f.Quantity.Step >= 1):
+		case f.Quantity.Unit == nil && !contrasted && f.Clients == 0 && !f.standsAlone():
 			f.dropped = "a bare number that is not compared"
 		}
 	}
 }
 
-// statesKind reports whether a label or heading, and not just the prose, says what a figure measures.
-func (f *figure) statesKind() bool {
-	return slices.ContainsFunc(f.origins, func(o origin) bool { return o.field == "kind" && o.place != "prose" }) ||
-		!f.KindAssumed && len(f.Labels) == 0
+// standsAlone reports whether a number with no unit, no roles and no clients is a result all the same.
+func (f *figure) standsAlone() bool {
+	var from origin
+	if i := slices.IndexFunc(f.origins, func(o origin) bool { return o.field == "kind" }); i >= 0 {
+		from = f.origins[i]
+	}
+	const near = 400 // bytes
+	precise := f.Quantity.Step < 1
+	switch layout.Place(from.place) {
+	case layout.InColumn, layout.InRow, layout.OnLine, layout.InHeading:
+		return true
+	case "":
+		return !f.KindAssumed || precise && f.block.Layout == layout.Table // its neighbours have a unit, or the subject names a benchmark
+	}
+	adjacent := max(f.block.Start-from.at, from.at-f.block.End) < near
+	return adjacent && !f.KindAssumed && (precise || f.compared || f.Result.Unit != "") || precise && (f.block.Layout == layout.Table || len(f.Labels) == 0 && adjacent)
 }
 
 // restatements finds the figures in prose that round one that is set out elsewhere, or given earlier in the same voice.

@@ -82,6 +82,30 @@ func (r *reading) assignVariants(live, all []*figure) {
 		}
 	}
 	r.pairUnnamed(live)
+	numberNamesakes(live)
+}
+
+// numberNamesakes keeps two sentences that name a variant alike from counting as repeats: they differ in words we do not know.
+func numberNamesakes(live []*figure) {
+	type name struct {
+		axis    *layout.Axis
+		variant string
+		kind    Kind
+		config  Config
+	}
+	rows := map[name][]int{}
+	for _, f := range live {
+		if f.variant == nil || f.variant.Place != layout.InClause || f.Role == Baseline {
+			continue
+		}
+		n := name{f.variant.Axis, f.Variant, f.Kind, f.Config}
+		if !slices.Contains(rows[n], f.Row) && len(rows[n]) < 20 {
+			rows[n] = append(rows[n], f.Row)
+		}
+		if len(rows[n]) > 1 {
+			f.Variant += " (" + strconv.Itoa(len(rows[n])) + ")"
+		}
+	}
 }
 
 // pairUnnamed compares the only two figures of a paragraph, if nothing but words we do not know tells them apart.
@@ -97,7 +121,10 @@ func (r *reading) pairUnnamed(live []*figure) {
 				return t.Is(vocab.Workload|vocab.Dimension|vocab.Aggregate|vocab.Aside) && !t.Is(vocab.Plain)
 			})
 		}
-		if cases(a) && cases(b) || a.lastLabel().Side != 0 {
+		timed := func(f *figure) bool {
+			return f.Kind != Time || a.Role != b.Role || terms(f.lastLabel().Text).Has(vocab.Measured|vocab.Time)
+		}
+		if !timed(a) || !timed(b) || cases(a) && cases(b) || a.lastLabel().Side != 0 {
 			continue
 		}
 		a.Variant, b.Variant = cmp.Or(a.Variant, "first"), cmp.Or(b.Variant, "second")
@@ -183,7 +210,7 @@ func assignRoles(sides []*side) strength {
 	}
 	demoteExtendedBaselines(sides)
 	baselines, candidates, unnamed := withRole(sides, Baseline), withRole(sides, Candidate), withRole(sides, "")
-	if len(baselines) == 1 && len(candidates) == 0 && isTip(baselines[0].own) && !slices.ContainsFunc(unnamed, func(s *side) bool { return !isRelease(s.words) }) {
+	if len(baselines) == 1 && len(candidates) == 0 && len(unnamed[0].words) > 0 && isTip(baselines[0].own) && (baselines[0] != sides[0] || unnamed[0].words[0].Text[0] != 'v') && !slices.ContainsFunc(unnamed, func(s *side) bool { return !isRelease(s.words) }) {
 		makeBaseline(sides, oldest(unnamed)) // "15.4" against "master": master is the newer
 		return byState
 	}

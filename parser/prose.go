@@ -27,8 +27,9 @@ type paragraph struct {
 
 type sentence struct {
 	layout.Sentence
-	voice int
-	terms token.List
+	voice    int
+	terms    token.List
+	labelled bool // it is a line of figures
 }
 
 func (r *reading) paragraphs() []*paragraph {
@@ -50,7 +51,7 @@ func (p *paragraph) sentences(r *reading) []*sentence {
 	if p.split == nil {
 		for _, s := range r.page.Sentences(p.Paragraph) {
 			if terms := token.Terms(r.doc.Text, s.Start, s.End); len(terms) > 0 {
-				p.split = append(p.split, &sentence{s, p.Voice, terms})
+				p.split = append(p.split, &sentence{Sentence: s, voice: p.Voice, terms: terms})
 			}
 		}
 	}

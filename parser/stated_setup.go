@@ -140,7 +140,7 @@ var baseCommit = regexp.MustCompile(`(?i)(?:base-commit:|based on|on top of|reba
 
 func (r *reading) baseCommit() string {
 	for _, para := range r.paragraphs() {
-		if !para.Figured || para.Voice != 0 || !hasHash(r.doc.Text[para.Start:para.End]) {
+		if !para.Figured || para.Voice != r.figuresVoice() || !hasHash(r.doc.Text[para.Start:para.End]) {
 			continue
 		}
 		if m := baseCommit.FindStringSubmatch(r.doc.Text[para.Start:para.End]); m != nil && hasHash(m[1]) {
@@ -148,6 +148,14 @@ func (r *reading) baseCommit() string {
 		}
 	}
 	return ""
+}
+
+// figuresVoice returns who gave the figures: the sender, unless all of them are quoted.
+func (r *reading) figuresVoice() int {
+	if len(r.figures) == 0 || slices.ContainsFunc(r.figures, func(f *figure) bool { return !f.Quoted }) {
+		return 0
+	}
+	return r.figures[0].block.Voice
 }
 
 // hasHash reports whether text holds seven hexadecimal digits in a row, letters and figures both.

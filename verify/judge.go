@@ -168,10 +168,27 @@ func (c *checker) judgeAll() {
 			r.withhold(r.rests[0].either && (!oneCandidate(r.rests) || r.verdict == Contradicted && claim.Direction != parser.Same), "the mail does not say which side is the reference")
 			r.withhold(r.verdict == Contradicted && r.rests[0].base.KindAssumed && claim.Direction != parser.Same, "the mail does not say whether higher figures are better")
 			r.withhold(r.rests[0].noise() > mixedRepeats, "figures under one label differ too much to be repeats")
+			r.withhold(claim.Amount != nil && holdsAcrossRows(r.rests), "it may set one row against another")
 			r.withhold(c.unlike(r.rests[0].pair) != "", "the two sides differ in more than one thing")
 		}
 		c.report.Judgements = append(c.report.Judgements, c.explain(claim, r))
 	}
+}
+
+// holdsAcrossRows reports whether the baseline of one case and the candidate of another bear the claim out, as two changes together may.
+func holdsAcrossRows(rows []row) bool {
+	const few = 4
+	for _, a := range rows {
+		for _, b := range rows[:min(len(rows), few)] {
+			across := a
+			across.other = b.other
+			alike := a.base.Clients == b.base.Clients && a.base.Scale == b.base.Scale && a.base.Metric == b.base.Metric && a.base.Workload == b.base.Workload
+			if len(rows) <= few && a.base != b.base && alike && a.claim.Amount.Bound == "" && across.holds(false) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // withhold turns an accusation into Unverifiable.
@@ -220,6 +237,9 @@ func toFront(rows []row, rank func(a, b row) int) []row {
 
 func ruleOnDirection(rows []row) ruling {
 	with, against := split(rows, func(r row) bool { return r.holds(false) })
+	if !slices.ContainsFunc(rows, func(r row) bool { return !r.either || r.base.RoleAssumed }) && !oneCandidate(rows) {
+		return ruling{verdict: Unverifiable, rests: rows, doubt: "the mail does not say which side is the reference"}
+	}
 	if len(with) > 0 {
 		return ruling{verdict: Supported, rests: toFront(with, byGrowth), others: against}
 	}

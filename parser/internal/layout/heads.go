@@ -34,7 +34,7 @@ func (p *Page) findHeads(t *table) bool {
 		if t.heads = p.fitHeads(t, line, true); t.heads != nil && strings.Contains(p.Segments[t.first-1].Text, "--") {
 			// The rule stands below, so this is the tail of a wrapped head.
 			t.heads[len(t.heads)-1].text += " " + strings.TrimSpace(p.Segments[section].Text)
-		} else {
+		} else if t.heads != nil {
 			for i := range t.rows {
 				t.rows[i].section = section
 			}
@@ -92,6 +92,9 @@ func (p *Page) fitHeads(t *table, i int, loose bool) []head {
 		return nil
 	}
 	short := max(2, min(figures, len(columns)-1)) // heads may stand over the figures only
+	if gapped && len(wide) == short && len(wide) < len(columns) && overlapsEach(wide, columns[len(columns)-short:]) {
+		return headsByCount(wide, columns, short)
+	}
 	for _, cells := range [][]cell{wide, narrow, p.groupWords(narrow)} {
 		if len(cells) == len(columns) && (len(cells) > 2 || gapped || p.headsTwoColumns(cells)) {
 			return headsByCount(cells, columns, 0)

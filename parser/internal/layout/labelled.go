@@ -60,7 +60,7 @@ func (labelledReader) Read(p *Page) []*Block {
 	return blocks
 }
 
-const separators = ": = => -> --> ==> -- - , ; / | . ` [ ] ( ) * ~"
+const separators = ": = => -> --> ==> -- - .. , ; / | . ` [ ] ( ) * ~"
 
 // entries reads segment i. It returns the label that the whole line shares, and the labelled values.
 func (p *Page) entries(i int) (shared token.List, entries []entry) {
@@ -97,13 +97,27 @@ func (p *Page) entries(i int) (shared token.List, entries []entry) {
 	}
 	if first := &entries[0]; first.side != 0 {
 		shared, first.label = first.label, nil
+	} else if len(entries) > 1 && len(first.label) > 0 && first.label[len(first.label)-1].Text == ":" && onlyMetrics(entries[1:]) {
+		shared, first.label = first.label, nil // "ssl: 39100 tps, latency 0.256 ms"
 	} else if cut := sharedEnd(first.label); len(entries) > 1 && cut > 0 {
 		shared, first.label = first.label[:cut], first.label[cut:]
+	}
+	if tail := trimSeparators(l[from:]); len(shared) == 0 && len(entries[0].label) > 0 && entries[0].label[0].Start < entries[0].values[0].Start && len(tail) <= 3 && tail.Has(vocab.Clients|vocab.Threads) {
+		shared = tail // "Throughput 412.8 MB/sec 8 procs"
 	}
 	for j := range entries {
 		entries[j].label = trimSeparators(entries[j].label)
 	}
 	return trimSeparators(shared), entries
+}
+
+func onlyMetrics(entries []entry) bool {
+	for _, e := range entries {
+		if l := trimSeparators(e.label); l.Count(vocab.Metric|vocab.Aggregate|vocab.Deviation|vocab.Aside) < l.Words() && l.At(len(l)-1).Unit == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // labelsFollow gives each value the text after it, as in "158.97 real 1.81 user" and "120 tps (patched)".
@@ -202,13 +216,13 @@ func (p *Page) valueAt(l token.List, at int, afterValue bool) (token.Quantity, b
 	if low := l.At(at - 2); before.Text == "-" && low.Kind == token.Number && low.Value < q.Value && q.Value < 2*low.Value {
 		return q, false // the end of a range
 	}
-	assigned := isSeparator(before) && !strings.Contains(",;/.()[]`", before.Text)
+	assigned := isSeparator(before) && (len(before.Text) > 1 || !strings.Contains(",;/.()[]`", before.Text))
 	key := trimEnd(l[:at])
 	if (assigned || !afterValue) && statesSetting(key, q, before.Text) {
 		return q, false
 	}
 	switch {
-	case l[q.Next-1].Kind == token.Clock && q.Step >= 1 && !assigned && !afterValue && !p.wideGap(l, at):
+	case l[q.Next-1].Kind == token.Clock && (before.Text == "[" || q.Step >= 1 && !assigned && !afterValue && !p.wideGap(l, at)):
 		return q, false // a time of day
 	case q.Measures(), afterValue && q.Unit == nil:
 		return q, true
@@ -219,7 +233,11 @@ func (p *Page) valueAt(l token.List, at int, afterValue bool) (token.Quantity, b
 		known := last.Is(vocab.Role|vocab.Metric|vocab.Aggregate|vocab.Repeat|vocab.On|vocab.Off) || last.Unit != nil || last.Kind != token.Word || token.HasDigit(last.Text)
 		written := p.Doc.Text[last.Start:last.End]
 		constant := len(written) > 5 && written == strings.ToUpper(written) && q.Step >= 1
-		return q, key.Count(vocab.Function) <= 1 && (known || !constant && (!l[at].Glued || q.Step < 1 || q.Value >= 100 && before.Text == "="))
+		option := key.Find("--") >= 0 && before.Text == "=" || key.Find("(") > key.Find(")")
+		return q, !option && key.Count(vocab.Function) <= 1 && (known || !constant && (!l[at].Glued || q.Step < 1 || q.Value >= 100 && before.Text == "="))
+	}
+	if l[:at].Find("-") >= 0 && l.Has(vocab.Benchmark) {
+		return q, false // an option's value
 	}
 	precise := q.Step < 1 || q.Value >= 100
 	if at == 0 {
@@ -227,7 +245,7 @@ func (p *Page) valueAt(l token.List, at int, afterValue bool) (token.Quantity, b
 	}
 	named := before.Is(vocab.Role|vocab.Throughput|vocab.Time|vocab.Aggregate) || before.Unit != nil
 	alone := after.Kind == 0 || after.Text == "(" || after.Text == "±"
-	return q, precise && (named && (after.Kind != token.Word || after.Is(vocab.Role|vocab.Aside)) || alone && p.wideGap(l, at) || alone && at <= 2 && l[0].Is(vocab.Role))
+	return q, precise && (named && (after.Kind != token.Word || after.Is(vocab.Role|vocab.Aside)) || alone && p.wideGap(l, at) || alone && at <= 2 && (l[0].Is(vocab.Role) || q.Value/q.Step >= 3000 && !l[:at].Has(vocab.Function)))
 }
 
 // statesSetting reports whether a key and a quantity say how the test was set up, as "clients: 8" and "work_mem = 4MB" do.
@@ -257,10 +275,10 @@ func (p *Page) setOut(i int, entries []entry, tail token.List) bool {
 	if open := first.Find("("); open >= 0 && first[open:].Find(")") < 0 && first.Words() > 3 {
 		return false
 	}
-	if colon {
+	if colon && (first.Find(":") >= 0 || first.Count(vocab.Function) <= 2) {
 		return first.Words() <= 20 && (tail.Words() <= 4 || tail.Count(vocab.Function) <= 1 && tail.Words() <= 8) && !tail.Has(vocab.Versus) && first.Find("from") != len(first)-1
 	}
 	words := first.Words() + tail.Words()
-	prose := first.Count(vocab.Function)+tail.Count(vocab.Function|vocab.Measured) > 0 || words > 6 || first.Find("from") >= 0
+	prose := first.Count(vocab.Function)+tail.Count(vocab.Function|vocab.Measured) > 0 || words > 6 || first.Has(vocab.Configured) || first.Find("from") >= 0
 	return !prose && !p.FlowsOn(i-1) && !strings.HasSuffix(p.Segments[i].Text, ".")
 }

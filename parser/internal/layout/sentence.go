@@ -30,7 +30,7 @@ func (sentenceReader) Read(p *Page) []*Block {
 				continue
 			}
 			l := token.Terms(p.Doc.Text, s.Start, s.End)
-			figures := p.reported(l)
+			figures := p.reported(l, b.Figures)
 			if len(figures) == 0 {
 				continue
 			}
@@ -48,11 +48,11 @@ func (sentenceReader) Read(p *Page) []*Block {
 }
 
 // reported returns the figures that a sentence gives as measured. Their Row is the sentence's offset.
-func (p *Page) reported(l token.List) []*Figure {
+func (p *Page) reported(l token.List, earlier []*Figure) []*Figure {
 	metric := slices.IndexFunc(l, func(t token.Token) bool {
 		return t.Unit != nil && t.Unit.Class != vocab.OtherMetric || t.Kind == token.Clock || t.Is(vocab.Throughput)
 	})
-	if metric < 0 || l[len(l)-1].Text == "?" {
+	if metric < 0 && len(earlier) == 0 || l[len(l)-1].Text == "?" {
 		return nil
 	}
 	var all []*Figure
@@ -65,7 +65,7 @@ func (p *Page) reported(l token.List) []*Figure {
 			all, i = append(all, &Figure{Quantity: q, Row: l[0].Start}), q.Next-1
 		}
 	}
-	p.shareUnits(l, all, metric)
+	shareUnits(l, all, metric, earlier)
 	var out []*Figure
 	for _, f := range all {
 		limit := l.Clip(first(l, f)-5, first(l, f)).Has(vocab.Configured)
@@ -94,8 +94,8 @@ func lead(l token.List, f *Figure) int {
 	return i
 }
 
-// shareUnits gives a bare number the unit of the figure it is set against, or of the metric that the sentence names.
-func (p *Page) shareUnits(l token.List, all []*Figure, metric int) {
+// shareUnits gives a bare number the unit of the figure it is set against, or of the metric that the sentence or paragraph names.
+func shareUnits(l token.List, all []*Figure, metric int, earlier []*Figure) {
 	const counted = vocab.Clients | vocab.Threads | vocab.Dimension | vocab.Machine | vocab.Repeat | vocab.OtherMetric
 	bare := func(f *Figure) bool {
 		after := l.At(f.Next)
@@ -103,7 +103,10 @@ func (p *Page) shareUnits(l token.List, all []*Figure, metric int) {
 		return f.Unit == nil && !f.Relative() && !noun && !after.Is(counted) && !l.At(first(l, f)-1).Is(counted|vocab.Scale) && l.At(first(l, f)-1).Text != "="
 	}
 	for i, f := range all {
-		if w := l.At(lead(l, f)); bare(f) && l[metric].Unit != nil && l[metric].Unit.Class == vocab.Throughput && metric < f.Next && l.At(metric-1).Kind != token.Number &&
+		if w := l.At(lead(l, f)); metric < 0 && i > 0 && bare(f) && bare(all[i-1]) && f.Step != 1 && (w.Is(vocab.Versus) || l.At(lead(l, f)-1).Is(vocab.Versus)) {
+			f.Unit = earlier[len(earlier)-1].Unit // "with one client it is 29.4k vs 29.6k"
+		}
+		if w := l.At(lead(l, f)); bare(f) && l.At(metric).Unit != nil && l[metric].Unit.Class == vocab.Throughput && metric < f.Next && l.At(metric-1).Kind != token.Number &&
 			(f.Value >= 100 || f.Step < 1) && (w.Text == "(" && lead(l, f) == metric+1 || w.Text == "from" || w.Text == "of" || w.Text == "was" || w.Text == "is" || w.Is(vocab.Measured)) {
 			f.Unit = l[metric].Unit
 		}

@@ -50,13 +50,13 @@ func (p *Page) rowAt(i int, d delimiter) (row, bool) {
 		return row{}, false
 	}
 	text := p.Segments[i].Text
-	if len(text) > longestRow || delimiterOf(text) != d && d != ',' || d == ' ' && (!token.HasDigit(text[max(0, len(text)-24):]) || strings.HasSuffix(text, ".")) {
+	if len(text) > longestRow || delimiterOf(text) != d && d != ',' || d == ' ' && (strings.Contains(text, " real ") && strings.HasSuffix(text, " sys") || !token.HasDigit(text[max(0, len(text)-24):]) || strings.HasSuffix(text, ".")) {
 		return row{}, false
 	}
 	r := row{segment: i, cells: p.split(i, d, true), section: -1}
 	numbers := 0
 	for j, c := range slices.Backward(r.cells) {
-		note := j == len(r.cells)-1 && j >= 3 && len(c.text) < 12
+		note := j == len(r.cells)-1 && j >= 3 && len(c.text) < 12 && !namesDimension(token.Terms(c.text, 0, len(c.text)))
 		if c.numeric() {
 			numbers++
 		} else if c.filled() && d == ' ' && !note {
@@ -77,12 +77,12 @@ func (p *Page) rowAt(i int, d delimiter) (row, bool) {
 func (p *Page) isLabelledLine(i int, r row) bool {
 	l := p.Unbulleted(i)
 	for j := len(l) - 1; j > 0; j-- {
-		if t := l[j]; t.Text == ":" || t.Text == "=" || t.Text == "-" && !l.At(j+1).Glued && l[j-1].Kind == token.Word {
-			q := p.quantities(l[j+1:])
+		if t := l[j]; t.Text == ":" || t.Text == "=" || t.Text == ".." || t.Text == "=>" || t.Text == "->" || t.Text == "-" && !l.At(j+1).Glued && l[j-1].Kind == token.Word {
+			q := slices.DeleteFunc(p.quantities(l[j+1:]), token.Quantity.Relative)
 			return len(q) == 1 && (q[0].Next == len(l[j+1:]) || t.Text != "-") && q[0].Start == l.At(j+1).Start
 		}
 	}
-	return len(r.cells) == 2 && vocab.IsSetting(l.At(0).Text)
+	return strings.Contains(p.Segments[i].Text, "bench -") || len(r.cells) == 2 && vocab.IsSetting(l.At(0).Text)
 }
 
 // isGapped reports whether a line has the wide gaps of aligned columns. Two spaces after a full stop are none.

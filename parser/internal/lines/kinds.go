@@ -123,8 +123,10 @@ func isCode(text string) bool {
 		return true
 	case last == ';':
 		return strings.ContainsAny(text, "=(") && strings.Count(text, " ") < 12 && !strings.Contains(text, "%;")
-	case hasPrefix(text, "#include", "#define", "#if", "#endif", "#!", "/*", "*/", "echo ", "export ", "printf "):
+	case hasPrefix(text, "#include", "#define", "#if", "#endif", "#!", "/*", "*/", "echo ", "export ", "printf ", "for (", "if (", "while ("):
 		return true
+	case len(text) >= 60 && (text[0] == 'M' && len(text) == 61 && text == strings.ToUpper(text) || len(text) <= 76 && !strings.ContainsAny(text, " ,;|\t.")):
+		return true // uuencode or base64
 	}
 	// A shell assignment: DURATION=10. A value with a unit, or a second value, makes it a result.
 	name, value, ok := strings.Cut(text[:min(len(text), 60)], "=")

@@ -7,12 +7,12 @@ import (
 
 var (
 	profileRow  = regexp.MustCompile(`^[-+|\s]*\d+[.,]\d+%.*\s\[[.k]\](\s|$)|^[-+|\s]*\d+\.\d+%-+`)
-	profileHead = regexp.MustCompile(`(?i)symbol name|^#?\s*(overhead|children)\s+(command|self|shared)|^%\s+cumulative|^samples\s+%|^%\s*time\s+seconds|^syscall\s+calls|^time\s+seconds\s+seconds`)
+	profileHead = regexp.MustCompile(`(?i)symbol name|^#?\s*(overhead|children)\s+(command|self|shared)|^%\s+cumulative|^samples\s+%|^%\s*time\s+seconds|^syscall\s+calls|^time\s+seconds\s+seconds|^Latency histogram`)
 )
 
 // profileSpan covers the listings of perf, oprofile, gprof and strace -c.
 func profileSpan(d *Doc, i int, text string) int {
-	if len(text) > 300 || !strings.Contains(text, "%") && !hasPrefix(text, "#", "Overhead", "Children", "syscall", "time ") {
+	if len(text) > 300 || !strings.Contains(text, "%") && !hasPrefix(text, "#", "Overhead", "Children", "syscall", "time ", "Latency hist") {
 		return 0
 	}
 	if strings.ContainsAny(text, "[-") && profileRow.MatchString(text) {

@@ -30,7 +30,9 @@ func stretches(text string) []stretch {
 			continue
 		}
 		for _, piece := range splitInlineQuotes(s) {
-			out = append(out, splitTableRows(piece)...)
+			for _, row := range splitTableRows(piece) {
+				out = append(out, splitLabelled(row)...)
+			}
 		}
 	}
 	requote(out)
@@ -109,4 +111,41 @@ func splitTableRows(s stretch) []stretch {
 		first += len(row) + 3
 	}
 	return append(out, s.slice(last+1, len(s.text)))
+}
+
+var labelledValue = regexp.MustCompile(`[\w)+]: +\d[\d.,]*k? ?(tps|TPS|ms|s|sec|seconds|qps|us|MB/s)\b`)
+
+// splitLabelled restores the lines of a "label: value" list that was flattened.
+func splitLabelled(s stretch) []stretch {
+	if len(s.text) < longLine || strings.Count(s.text, ": ") < 2 {
+		return []stretch{s}
+	}
+	values := labelledValue.FindAllStringIndex(s.text, -1)
+	if len(values) < 2 {
+		return []stretch{s}
+	}
+	var out []stretch
+	from := 0
+	for _, v := range values {
+		// The label starts after the last full stop, and each colon before it ends a heading.
+		label := s.text[from:v[0]]
+		start := 0
+		if stop := strings.LastIndex(label, ". "); stop >= 0 {
+			start = stop + 2
+			out = append(out, s.slice(from, from+start))
+		}
+		for colon := strings.Index(label[start:], ": "); colon >= 0; colon = strings.Index(label[start:], ": ") {
+			out = append(out, s.slice(from+start, from+start+colon+1))
+			start += colon + 2
+		}
+		end := v[1]
+		if closing := strings.IndexByte(s.text[end:min(end+30, len(s.text))], ')'); closing > 0 && strings.HasPrefix(s.text[end:], " (") {
+			end += closing + 1
+		}
+		out = append(out, s.slice(from+start, end))
+		if from = end; strings.Contains(s.text[v[1]:end], ": ") {
+			return []stretch{s}
+		}
+	}
+	return append(out, s.slice(from, len(s.text)))
 }

@@ -34,7 +34,7 @@ func term(in List, i int) (Token, int) {
 		}
 	}
 	if sep := in.At(i + 1).Text; used == 1 && (sep == "/" || sep == "per") && (t.Unit == nil || t.Unit.Class != vocab.Time) {
-		if per := vocab.UnitNamed(in.At(i + 2).Text); per != nil && per.Class == vocab.Time && per.Common >= 1 {
+		if per := vocab.UnitNamed(in.At(i + 2).Text); per != nil && per.Class == vocab.Time && per.Common >= 1 && (t.Unit == nil || per.Common == 1) {
 			t.Class, t.Unit, t.End, used = 0, vocab.Rate(t.Text, per), in[i+2].End, 3
 			t.Text = t.Unit.Name
 		}

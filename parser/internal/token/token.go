@@ -135,6 +135,10 @@ func next(text string, i int) Token {
 	if end := wordEnd(text, i); end > i {
 		return Token{Kind: Word, Text: strings.ToLower(text[i:end]), Start: i, End: end}
 	}
+	if strings.HasPrefix(text[i:], "..") {
+		end := len(text) - len(strings.TrimLeft(text[i:], "."))
+		return Token{Kind: Mark, Text: "..", Start: i, End: end}
+	}
 	if c == '+' || c == '-' || c == '=' {
 		for _, a := range arrows {
 			if strings.HasPrefix(text[i:], a) {

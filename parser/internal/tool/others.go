@@ -1,6 +1,11 @@
 package tool
 
-import "github.com/hearsay/hearsay/parser/internal/token"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/token"
+)
 
 // What the other tools print.
 const (
@@ -27,11 +32,12 @@ var (
 	benchbase = &dialect{signs: []string{"measuredRequests"}, openers: []string{"rate", "results"}, read: readBenchBase, results: []Field{Throughput, Goodput}}
 )
 
-var gnuTime = &dialect{signs: []string{"elapsed "}, openers: []string{"0 user"}, read: readGNUTime, results: []Field{Elapsed, UserTime, SystemTime}}
+var gnuTime = &dialect{signs: []string{"elapsed ", "0u "}, openers: []string{"0 user", "0 u"}, read: readGNUTime, results: []Field{Elapsed, UserTime, SystemTime}}
 
+// gnuTimeLine is what GNU time and csh print.
 type gnuTimeLine struct {
-	User   *token.Figure `parser:"@@ 'user'"`
-	System *token.Figure `parser:"@@ 'system' Clock 'elapsed' (Number '%' 'cpu')? ('(' (~')')* ')' 'k')?"`
+	User   *token.Figure `parser:"@@ ('user' | 'u')"`
+	System *token.Figure `parser:"@@ ('system' | 's') Clock 'elapsed'? (Number '%' 'cpu'?)? ('(' (~')')* ')' 'k')?"`
 }
 
 var gnuTimeGrammar = token.NewGrammar[gnuTimeLine]()
@@ -39,7 +45,7 @@ var gnuTimeGrammar = token.NewGrammar[gnuTimeLine]()
 func readGNUTime(s *scanner, l token.List) int {
 	line, n := gnuTimeGrammar.Match(l)
 	if line != nil {
-		b, clock := s.block("time", 1), l[l.Find("elapsed")-1]
+		b, clock := s.block("time", 1), l[4]
 		b.set(UserTime, line.User, l, "s")
 		b.set(SystemTime, line.System, l, "s")
 		b.Printed[Elapsed] = Reading{clock.Value, clock.Step, b.Printed[UserTime].Unit, clock.Start, clock.End}
@@ -48,7 +54,7 @@ func readGNUTime(s *scanner, l token.List) int {
 }
 
 type psqlLine struct {
-	Time *token.Figure `parser:"'time' ':' @@ 'ms' ('(' Clock (',' (Number | Version))? ')')?"`
+	Time *token.Figure `parser:"'time' ':' @@ 'ms' ('(' (Clock | Number | Version | ':' | ',')+ ')')?"`
 }
 
 var psqlGrammar = token.NewGrammar[psqlLine]()
@@ -87,8 +93,8 @@ func readExplain(s *scanner, l token.List) int {
 }
 
 type hammerDBLine struct {
-	Users   *token.Figure     `parser:"('vuser' Number ':' | 'vuser' Clock)? ( @@ 'active' 'virtual' 'users' 'configured'"`
-	Figures []*hammerDBFigure `parser:"| ('test' 'result' ':')? 'system' 'achieved' @@ ('at' | 'from') @@ )"`
+	Users   string            `parser:"( ('vuser' (Number ':')?)? @(Number | Clock) 'active' 'virtual' 'users' 'configured'"`
+	Figures []*hammerDBFigure `parser:"| ('vuser' Number ':')? ('test' 'result' ':')? 'system' 'achieved' @@ ('at' | 'from') @@ )"`
 }
 
 type hammerDBFigure struct {
@@ -103,8 +109,9 @@ func readHammerDB(s *scanner, l token.List) int {
 	if line == nil {
 		return 0
 	}
-	if line.Users != nil {
-		s.block("hammerdb", 1).Clients = count(line.Users)
+	if line.Users != "" {
+		// "Vuser 1:32" reads as a time of day.
+		s.block("hammerdb", 1).Clients, _ = strconv.Atoi(line.Users[strings.IndexByte(line.Users, ':')+1:]) // 0 if it is no count
 		return n
 	}
 	b := s.block("hammerdb", 2)

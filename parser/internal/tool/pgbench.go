@@ -21,8 +21,8 @@ const (
 )
 
 var pgbench = &dialect{
-	signs: []string{"tps", "latency average", "scaling factor:", "actually processed"},
-	openers: []string{"pgbench", "starting", "progress", "client", "run", "transaction", "scaling", "partition", "partitions", "query",
+	signs: []string{"tps", "latency average", "scaling factor:", "actually processed", "tuples", "done in"},
+	openers: []string{"0 of", "done", "pgbench", "starting", "progress", "client", "run", "transaction", "scaling", "partition", "partitions", "query",
 		"number", "maximum", "duration", "total", "latency", "rate", "initial", "average", "tps", "sql", "script", "statement", "-"},
 	read:    readPgbench,
 	results: []Field{TPS, IncludingTPS, LatencyAverage},
@@ -31,7 +31,9 @@ var pgbench = &dialect{
 // pgbenchLine is any line of pgbench 7.0 to 18, in printed order.
 type pgbenchLine struct {
 	Version   string           `parser:"  'pgbench' '(' @(Version | Number Word?) ('(' (~')')* ')' | ~')')* ')'"`
-	Vacuum    bool             `parser:"| @'starting' 'vacuum' Word? '.' '.' '.' 'end' '.'"`
+	Loading   *pgbenchLoading  `parser:"| @@"`
+	Loaded    bool             `parser:"| @'done' 'in' Number 's' '(' (~')')* ')' '.'?"`
+	Vacuum    bool             `parser:"| @'starting' 'vacuum' Word? '..' 'end' '.'"`
 	Progress  *pgbenchProgress `parser:"| 'progress' ':' @@"`
 	Abort     bool             `parser:"| ('pgbench' ':' Word ':')? @('client' Number ('script' Number)? 'aborted' | 'run' 'was' 'aborted')"`
 	Type      bool             `parser:"| @'transaction' 'type' ':'"`
@@ -52,6 +54,10 @@ type pgbenchLine struct {
 	Weight    *token.Figure    `parser:"| 'weight' (':' | '=') @@ ('(' 'targets' Number '%' 'of' 'total' ')')?"`
 	Share     *pgbenchShare    `parser:"| @@"`
 	Report    bool             `parser:"| @'statement' 'latencies' 'in' 'milliseconds' (~':')* ':'"`
+}
+
+type pgbenchLoading struct {
+	Tuples float64 `parser:"Number 'of' @Number 'tuples' '(' Number '%' ')' ('of' Word)? 'done' ('(' 'elapsed' (~')')* ')' '.'?)?"`
 }
 
 type pgbenchProgress struct {
@@ -87,7 +93,8 @@ var pgbenchGrammar = token.NewGrammar[pgbenchLine]()
 
 // The printed order. A line that comes no later than the one before it opens a new block.
 const (
-	pgVersion = 2 * (iota + 1)
+	pgLoad = 2 * (iota + 1)
+	pgVersion
 	pgVacuum
 	pgProgress
 	pgType
@@ -115,6 +122,11 @@ func readPgbench(s *scanner, l token.List) int {
 	switch {
 	case line.Version != "":
 		at(pgVersion).Version = line.Version
+	case line.Loading != nil:
+		const tuplesPerScale = 100000
+		s.repeating("pgbench", pgLoad).Scale = int(min(line.Loading.Tuples/tuplesPerScale, 1e9))
+	case line.Loaded:
+		at(pgLoad)
 	case line.Vacuum:
 		s.repeating("pgbench", pgVacuum)
 	case line.Progress != nil:

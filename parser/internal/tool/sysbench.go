@@ -26,7 +26,7 @@ var sysbench = &dialect{
 	signs: []string{"sec.)", "per second", "ops/sec", "total time", "time elapsed", "thds:", "] threads:", "Number of threads", "Requests/sec", "(eps)"},
 	openers: []string{"sysbench", "running", "number", "target", "[", "sql", "oltp", "queries", "read", "transactions", "events", "total", "operations",
 		"0 mib", "0 mb", "0 requests", "reads", "writes", "time", "avg", "approx", "0 th", "sum", "min", "max", "execution", "ignored", "reconnects",
-		"deadlocks", "other", "general", "latency", "threads", "test", "per", "response"},
+		"fsyncs", "throughput", "written", "deadlocks", "other", "general", "latency", "threads", "test", "percentile", "per", "response"},
 	read:    readSysbench,
 	results: []Field{Transactions, Events, Operations, Requests, Queries, Transferred, FileReads, FileWrites, LatencyAverage, Percentile},
 	chatty:  true,
@@ -39,6 +39,7 @@ type sysbenchLine struct {
 	Threads      *token.Figure     `parser:"| 'number' 'of' 'threads' ':' @@"`
 	Rate         bool              `parser:"| @'target' 'transaction' 'rate' ':' Number '/' 'sec'"`
 	Interval     *sysbenchInterval `parser:"| '[' @@"`
+	FileInterval bool              `parser:"| '[' Number 's' ']' @'reads' ':' (~'latency')* 'latency' '(' (~')')* ')' ':' Number"`
 	Counts       *sysbenchCounts   `parser:"| (('sql' | 'oltp' 'test') 'statistics' ':')? 'queries' 'performed' ':' @@"`
 	Transactions *sysbenchRate     `parser:"| (('sql' | 'oltp' 'test') 'statistics' ':')? 'transactions' ':' @@"`
 	Requests     *sysbenchRate     `parser:"| 'read' '/' 'write' 'requests' ':' @@"`
@@ -48,6 +49,7 @@ type sysbenchLine struct {
 	Executed     *token.Figure     `parser:"| @@ 'requests' '/' 'sec' 'executed'"`
 	Reads        *token.Figure     `parser:"| ('reads' '/' 's' ':' | 'read' ':' 'iops' '=') @@"`
 	Writes       *token.Figure     `parser:"| ('writes' '/' 's' ':' | 'write' ':' 'iops' '=') @@"`
+	FileDetail   bool              `parser:"| @('fsyncs' '/' 's' ':' Number | ('throughput' ':')? ('read' | 'written') ',' 'mib' '/' 's' ':' Number)"`
 	Events       *token.Figure     `parser:"| 'events' ('per' 'second' | '/' 's' '(' 'eps' ')') ':' @@"`
 	Time         *token.Figure     `parser:"| ('total' 'time' | 'time' 'elapsed') ':' @@ 's'"`
 	EventCount   *token.Figure     `parser:"| 'total' 'number' 'of' 'events' ':' @@"`
@@ -56,7 +58,7 @@ type sysbenchLine struct {
 	Sum          *token.Figure     `parser:"| 'sum' ':' @@"`
 	Other        bool              `parser:"| @(('min' | 'max') ':' Number ('ms' | 's')? | ('events' | 'execution' 'time') '(' 'avg' '/' 'stddev' ')' ':' Number '/' Number)"`
 	Minor        bool              `parser:"| @(('ignored' 'errors' | 'reconnects' | 'deadlocks' | 'other' 'operations') ':' Number '(' Number 'per' 'sec' '.' ')' | 'total' 'time' 'taken' 'by' 'event' 'execution' ':' Number 's'?)"`
-	Heading      bool              `parser:"| @('general' 'statistics' | 'latency' '(' 'ms' ')' | 'threads' 'fairness' | 'test' 'execution' 'summary' | 'per' '-' 'request' 'statistics' | 'response' 'time') ':'"`
+	Heading      bool              `parser:"| @('percentile' 'stats' | 'general' 'statistics' | 'latency' '(' 'ms' ')' | 'threads' 'fairness' | 'test' 'execution' 'summary' | 'per' '-' 'request' 'statistics' | 'response' 'time') ':' 'disabled'?"`
 }
 
 type sysbenchInterval struct {
@@ -123,6 +125,8 @@ func readSysbench(s *scanner, l token.List) int {
 	case line.Interval != nil:
 		b := s.repeating("sysbench", sbInterval)
 		b.Progress = append(b.Progress, Point{line.Interval.Seconds, line.Interval.Rate, line.Interval.Latency})
+	case line.FileInterval:
+		s.repeating("sysbench", sbInterval)
 	case line.Counts != nil:
 		b := at(sbCounts)
 		b.set(ReadCount, line.Counts.Read, l, "")

@@ -149,6 +149,9 @@ func (s *scanner) opener() string {
 func (s *scanner) continues(tool string, rank int) bool {
 	const chatter = 90 // words that a chatty tool may print between two lines that we know
 	b := s.open
+	if b != nil && tool == "pgbench" && b.rank <= pgLoad && rank > pgLoad {
+		return false // loading is no part of a run
+	}
 	return b != nil && b.Tool == tool && rank > b.rank && (s.gap == 0 || dialects[tool].chatty && s.gap <= chatter)
 }
 
