@@ -89,7 +89,7 @@ func (r *reading) claimSentences(links *linker) []*sentence {
 	}
 	for i, s := range r.page.Segments {
 		// A labelled line can hold a claim beside its figure: "1382 ms (43% faster)".
-		if s.Taken == layout.Labelled && mayHoldAmount(s.Text) && (r.page.Terms(i).Has(vocab.Change) || strings.Contains(s.Text, "(+") || strings.Contains(s.Text, "(-")) {
+		if s.Taken == layout.Labelled && mayHoldAmount(s.Text) && r.page.Terms(i).Has(vocab.Change) {
 			out = append(out, &sentence{layout.Sentence{Start: r.page.Terms(i)[0].Start, End: s.End()}, s.Voice, r.page.Terms(i), true})
 		}
 	}

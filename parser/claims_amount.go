@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ var numberWords = map[string]float64{
 
 // factorWords are amounts in one word.
 var factorWords = map[string]float64{
-	"twice": 2, "twofold": 2, "double": 2, "doubles": 2, "doubled": 2, "halves": 2, "halved": 2, "half": 2,
+	"twice": 2, "twofold": 2, "double": 2, "doubles": 2, "doubled": 2, "doubling": 2, "halving": 2, "halves": 2, "halved": 2, "half": 2,
 	"thrice": 3, "threefold": 3, "triple": 3, "triples": 3, "tripled": 3, "quadruples": 4, "quadrupled": 4, "fourfold": 4, "tenfold": 10,
 }
 
@@ -41,7 +42,7 @@ func mayHoldAmount(text string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc([]string{"times", "fold", "ercent", "pct", "actor", "wice", "hrice", "ouble", "riple", "uadruple", "alf", "alve", "agnitude", "a third", "a quarter", "a fifth", "a tenth", "one third", "one quarter", "one fifth", "one tenth"},
+	return slices.ContainsFunc([]string{"times", "fold", "ercent", "pct", "actor", "wice", "hrice", "oubl", "alv", "riple", "uadruple", "alf", "agnitude", "a third", "a quarter", "a fifth", "a tenth", "one third", "one quarter", "one fifth", "one tenth"},
 		func(s string) bool { return strings.Contains(text, s) })
 }
 
@@ -104,6 +105,9 @@ func vagueAmountAt(l token.List, i int) (*Amount, int) {
 			return &Amount{Low: Number{30, 1}, High: Number{30, 1}, Factor: true, Bound: Over}, 3
 		}
 		return &Amount{Low: Number{5, 1}, High: Number{30, 1}, Factor: true}, 3
+	case fractionWords[t] > 0 && l.At(i+1).Text == "of" && l.At(i+3).Is(vocab.Time) && l.Clip(i-4, i).Has(vocab.Measured) && !l.Clip(i-4, i).Has(vocab.Down):
+		factor := Number{math.Round(100 / fractionWords[t]), 1} // "it takes a third of the time"
+		return &Amount{Low: factor, High: factor, Factor: true}, 4
 	case fractionWords[t] > 0 && (l.At(i-1).Text == "a" || l.At(i-1).Text == "one") && (l.At(i+1).Kind != token.Word || l.At(i+1).Is(vocab.Change|vocab.Preposition)):
 		size := Number{fractionWords[t], 1}
 		return &Amount{Low: size, High: size, Hedged: true}, 1
@@ -183,8 +187,6 @@ func (r *reading) amountWordings(s *sentence, carried Direction, hasFigures bool
 		switch listed := l.At(w.first-1).Text == ":" && w.last >= len(l)-2; {
 		case w.cue >= 0:
 			w.direction = directionOf(l[w.cue])
-		case signs[i] != "" && s.labelled:
-			w.direction = Different // beside a time, people write a gain with either sign
 		case signs[i] != "" && (hasFigures || l.Has(vocab.Speed|vocab.Throughput)):
 			w.direction = map[string]Direction{"+": Higher, "-": Lower}[signs[i]]
 		case previous != nil && !w.isShare() && w.last+1 >= w.to-6:
@@ -196,6 +198,8 @@ func (r *reading) amountWordings(s *sentence, carried Direction, hasFigures bool
 		case w.amount.Factor && (l.At(w.last+1).Is(vocab.Than) || l.At(skipAll(l, w.last+1, "the", "of")).Is(vocab.Throughput|vocab.Speed|vocab.Time) || l.At(w.last+1).Text == "of") && l.Has(vocab.Throughput|vocab.Time|vocab.Speed|vocab.Duration) ||
 			w.amount.Factor && slices.ContainsFunc(w.clause(), func(t token.Token) bool { return t.Unit != nil && t.Unit.Class == vocab.Throughput }) && l[w.last].Text != "half" && l.At(w.last+1).Is(vocab.Function|vocab.Throughput):
 			w.direction = Higher // "twice the throughput"
+		case w.amount.Factor && l[w.last].Is(vocab.Time) && l[w.last].Text != "times":
+			w.direction = Better
 		case w.amount.Factor && l.At(w.last+1).Text == "of" && l.Clip(w.last+2, w.last+4).Has(vocab.Role):
 			w.direction = Higher // "4x of master"
 		case hasFigures && !w.isShare() && w.standsAsObject():
@@ -322,7 +326,7 @@ func (r *reading) aboutSpeed(w wording, hasFigures bool) bool {
 	case w.cue < 0 || w.metric.Kind != 0 || cue.Is(vocab.Better|vocab.Worse) && !cue.Is(vocab.Ambiguous):
 		return true
 	case cue.Is(vocab.Ambiguous):
-		return hasFigures || slices.Contains([]string{"hit", "overhead", "win", "gain"}, cue.Text) || r.speaksOfSpeed()
+		return hasFigures || slices.Contains([]string{"hit", "overhead", "win", "gain", "as long", "as long as"}, cue.Text) || r.speaksOfSpeed()
 	}
 	return hasFigures || w.terms.Count(vocab.Role) >= 2 || w.terms.Has(vocab.Speed|vocab.Throughput|vocab.Benchmark) || slices.ContainsFunc(w.terms, func(t token.Token) bool { return t.Unit != nil && t.Unit.Class == vocab.Throughput })
 }

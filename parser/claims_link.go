@@ -22,6 +22,9 @@ type setup struct {
 
 func (s *setup) first() *figure { return s.figures[0] }
 
+// claimCost is the work of reading one claim's words, counted in setups.
+const claimCost = 300
+
 // A linker ties claims to the setups that they speak of.
 type linker struct {
 	*reading
@@ -30,7 +33,7 @@ type linker struct {
 }
 
 func (r *reading) newLinker() *linker {
-	k := &linker{reading: r, budget: 2_000_000}
+	k := &linker{reading: r, budget: 300_000}
 	if len(r.figures) == 0 {
 		return k
 	}
@@ -81,13 +84,14 @@ func (r *reading) sentencesBetween(start, end int) (n int) {
 // A scope is the setups that a claim may speak of, as its words narrow them.
 type scope struct {
 	wording
-	setups  []*setup
-	doubt   string
-	named   bool         // it has a word of their labels
-	strange int          // how many of its words are not understood
-	inline  bool         // the figures stand in its own sentence
-	remote  bool         // it stands far from them, or speaks of another time
-	known   map[int]bool // tokens that were understood
+	setups   []*setup
+	doubt    string
+	named    bool         // it has a word of their labels
+	strange  int          // how many of its words are not understood
+	adjacent bool         // it stands right by them
+	inline   bool         // the figures stand in its own sentence
+	remote   bool         // it stands far from them, or speaks of another time
+	known    map[int]bool // tokens that were understood
 }
 
 func (s *scope) doubts(format string, args ...any) {
@@ -116,7 +120,7 @@ func (k *linker) link(c *Claim, w wording) bool {
 		}
 		s.doubts("it may not be about the quoted figures")
 	}
-	if k.budget -= len(s.setups); k.budget < 0 {
+	if k.budget -= claimCost + len(s.setups); k.budget < 0 {
 		s.lacks("the mail has too many claims and figures to match up")
 	} else if len(s.setups) == 0 {
 		s.lacks("the mail has no figures to compare")
@@ -139,7 +143,7 @@ func (k *linker) link(c *Claim, w wording) bool {
 	c.Every = w.direction != Same && clause.Has(vocab.Every) && !clause.Has(vocab.Except) && !negated(w.terms, w.cue)
 	c.Average, c.Doubt = clause.Has(vocab.Mean), s.doubt
 	tied := s.named || s.inline || c.Subject != "" || c.Against != ""
-	if w.amount == nil && (s.remote || !tied && (w.weak || s.strange >= 4 && w.metric.Kind == 0)) {
+	if w.amount == nil && (s.remote || !tied && (w.weak && !(s.adjacent && w.direction == Same) || s.strange >= 4 && w.metric.Kind == 0 && !s.adjacent)) {
 		return false
 	}
 	return len(c.Results) > 0 || w.amount != nil && !w.metric.Is(vocab.OtherMetric) || w.amount != nil && !w.terms.At(w.cue).Is(vocab.Ambiguous|vocab.Up|vocab.Down|vocab.Differs) && w.cue >= 0
@@ -365,7 +369,7 @@ func (k *linker) byPlace(s *scope) {
 	if after < len(s.setups) {
 		ahead = k.sentencesBetween(s.End, s.setups[after].start)
 	}
-	if min(back, ahead) > far {
+	if s.adjacent = min(back, ahead) <= 2; min(back, ahead) > far {
 		s.remote = true
 		s.doubts("it stands far from the figures")
 	}
@@ -467,7 +471,7 @@ func (s *scope) variantIn(variants []*figure, from, to int, not string) string {
 func (k *linker) checkWords(s *scope) {
 	known := wordSet{}
 	for _, x := range s.setups[:min(len(s.setups), 20)] {
-		for _, f := range x.figures[:min(len(x.figures), 20)] {
+		for _, f := range x.figures[:min(len(x.figures), 8)] {
 			known.add(terms(f.Variant + " " + f.Tool))
 			for _, l := range f.labels {
 				if l.Start >= s.End || l.Start+len(l.Text) <= s.Start {
@@ -514,6 +518,9 @@ func (k *linker) checkWords(s *scope) {
 			t.Is(vocab.Clients|vocab.Scale|vocab.Threads) && s.clause().Has(vocab.Every) || t.Kind != token.Word && s.inline
 		if i >= s.from && t.Is(vocab.Candidate) && strings.Contains(t.Text, "patch") && len(s.setups) > 0 && s.setups[0].first().strength == byState && !known.has(token.Token{Text: "patch"}) {
 			s.doubts("the figures do not say which of them are the patch's")
+		}
+		if next := s.terms.At(i + 1); i >= s.from && (t.Text == "with" || t.Text == "without" || t.Text == "at") && next.Is(vocab.Off|vocab.On|vocab.Negation) && !known.has(next) && len(s.setups) > 1 {
+			s.doubts("it is unclear which rows %q means", t.Text+" "+next.Text)
 		}
 		if i >= s.from && isPatchNumber(t) && !known.has(t) && !subject.has(t) && s.amount == nil {
 			s.lacks("the figures do not name %s", t.Text)

@@ -22,7 +22,7 @@ func plainWordings(s *sentence, withAmount []wording) []wording {
 		w := wording{sentence: s, first: i, last: i, cue: i}
 		w.from, w.to = clauseAround(l, i)
 		w.metric = metricNear(l, w.from, w.to, i, i)
-		taken := slices.ContainsFunc(withAmount, func(a wording) bool { return a.from <= i && i < a.to })
+		taken := slices.ContainsFunc(withAmount, func(a wording) bool { return min(a.from, a.first) <= i && i < a.to })
 		if cue := l[i]; cue.Is(vocab.Better|vocab.Worse) && !negated(l, i) {
 			taken = taken || slices.ContainsFunc(withAmount, func(a wording) bool { return a.direction == Different || a.direction == directionOf(cue) })
 		}
@@ -94,7 +94,7 @@ func (w *wording) readDirection() {
 			w.first--
 		}
 		switch {
-		case cue.Is(vocab.Differs) && (cue.Text[0] != 'c' || anchored || l.At(w.cue-1).Text == "nothing" || l.At(w.cue-1).Is(vocab.Plain) || clause.Has(vocab.Measured|vocab.Benchmark)), cue.Text == "as fast" || cue.Text == "as fast as":
+		case cue.Is(vocab.Differs) && (cue.Text[0] != 'c' || anchored || l.At(w.cue-1).Text == "nothing" || l.At(w.cue-1).Text == "any" || l.At(w.cue-1).Is(vocab.Plain) || clause.Has(vocab.Measured|vocab.Benchmark)), cue.Text == "as fast" || cue.Text == "as fast as":
 			w.direction = map[bool]Direction{true: Same, false: Worse}[cue.Is(vocab.Differs)]
 		case cue.Is(vocab.Worse) && cue.Text != "longer", cue.Is(vocab.Down) && measured && !w.metric.Is(vocab.Time):
 			w.direction = NoWorse

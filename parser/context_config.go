@@ -111,6 +111,9 @@ func countAt(text string, l token.List, i int) (Config, int) {
 			}
 		}
 	}
+	if flag := l.At(i + 1); t.Text == "-" && !t.Glued && flag.Glued && l.At(i+2).Whole() && (text[flag.Start] == 'c' || text[flag.Start] == 's') && len(flag.Text) == 1 {
+		return of(flag, l[i+2].Value), 3 // a pgbench flag that stands alone in a sentence
+	}
 	if stem := strings.TrimRight(t.Text, "0123456789"); stem != t.Text && (stem == "c" || stem == "sf" || vocab.Of(stem)&counted != 0) {
 		n, _ := strconv.Atoi(t.Text[len(stem):]) // 0 if it is too long to be a count
 		return of(token.Token{Text: stem, Class: vocab.Of(stem)}, float64(n)), 1

@@ -98,7 +98,7 @@ func counterMeaning(name string) *meaning {
 
 // withHead makes a cell stand on its own: "8" under "clients" becomes "clients=8".
 func withHead(head, text string) string {
-	if text == "" || terms(head).Words() == 0 {
+	if text == "" || terms(head).Words() == 0 || terms(text).Has(vocab.Role) {
 		return text
 	}
 	h, cell := terms(splitCompounds(head)), terms(text)
@@ -371,7 +371,7 @@ func (r *reading) threadsVaryAlone() bool {
 
 // proseMeaning reads a lead-in or a clause. Only a phrase that names a variant is kept as its name.
 func proseMeaning(label *layout.Label) *meaning {
-	text := label.Text
+	text := splitCompounds(label.Text)
 	l := terms(text)
 	m := &meaning{}
 	m.config, _ = countsIn(text, l)

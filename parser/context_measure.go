@@ -36,10 +36,10 @@ func (m *measure) take(l token.List, i int) bool {
 		m.kind = Throughput
 	case t.Is(vocab.LowerIsBetter):
 		m.kind = Time
-	case t.Unit != nil && before.Kind != token.Number && before.Text != "=" && (before.Text != "-" || !before.Glued):
+	case t.Unit != nil && (before.Kind != token.Number || l.At(i-2).Text == "=" && !t.Glued && t.Unit.Class == vocab.Throughput) && before.Text != "=" && before.Text != "per" && (before.Text != "-" || !before.Glued):
 		// "s", "min", "us" and "second" are units only where a unit is expected.
-		introduced := slices.Contains([]string{"(", "[", "in", ",", "/"}, before.Text) || before.Is(vocab.Metric) && t.Text != "min"
-		if t.Text == "s" && before.Glued && !l.At(i-2).Is(vocab.Time|vocab.Role) {
+		introduced := slices.Contains([]string{"(", "[", "in", ",", "/"}, before.Text) || before.Text == ":" && strings.HasPrefix(l.At(i-2).Text, "unit") || before.Is(vocab.Metric) && t.Text != "min"
+		if t.Text == "s" && before.Text == "(" && before.Glued && !l.At(i-2).Is(vocab.Time|vocab.Role) {
 			return false // "attachment(s)"
 		}
 		everyday := slices.Contains([]string{"s", "h", "min", "us", "second"}, t.Text) || t.Unit.Class == vocab.Time && t.Unit.Common >= 60 && len(l) > 3

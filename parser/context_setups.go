@@ -200,11 +200,13 @@ func demoteSummaries(group []*figure) {
 
 // weed drops the figures that nothing shows to be benchmark results.
 func (r *reading) weed(live []*figure) {
-	restated := restatements(live)
+	restated, normalised := restatements(live), normalisedBlocks(live)
 	for _, f := range live {
 		prose := f.block.Layout == layout.Sentences
 		contrasted := f.compared && f.strength >= byState
 		switch {
+		case normalised[f.block]:
+			f.dropped = "it is relative to the baseline"
 		case restated[f]:
 			f.dropped = "it restates a figure"
 		case f.Quantity.Value <= 0 && f.block.Run == nil:
@@ -243,6 +245,23 @@ func (f *figure) standsAlone() bool {
 	}
 	adjacent := max(f.block.Start-from.at, from.at-f.block.End) < near
 	return adjacent && !f.KindAssumed && (precise || f.compared || f.Result.Unit != "") || precise && (f.block.Layout == layout.Table || len(f.Labels) == 0 && adjacent)
+}
+
+// normalisedBlocks finds the blocks whose baseline is 1, or 100, on every one of several rows.
+func normalisedBlocks(live []*figure) map[*layout.Block]bool {
+	ones, others := map[*layout.Block]int{}, map[*layout.Block]bool{}
+	for _, f := range live {
+		if v := f.Quantity.Value; f.Role == Baseline && f.Quantity.Unit == nil && (v == 1 || v == 100) {
+			ones[f.block]++
+		} else if f.Role == Baseline {
+			others[f.block] = true
+		}
+	}
+	out := map[*layout.Block]bool{}
+	for block, n := range ones {
+		out[block] = n > 1 && !others[block]
+	}
+	return out
 }
 
 // restatements finds the figures in prose that round one that is set out elsewhere, or given earlier in the same voice.

@@ -166,6 +166,9 @@ func (r *reading) contrastOf(labels []*layout.Label, figures map[*layout.Label]*
 			c.strength = byOneRole
 			makeBaseline(sides, c.sides[r.meaning(base).key])
 		}
+		if len(sides) == 2 && first.Place == layout.InColumn && first.Head == "" && sides[0].words.At(0).Kind == token.Number && len(sides[0].words) == 2 && sides[0].words[1].Glued {
+			c.strength = max(c.strength, printedByTool) // two columns "8k" and "16k", where nothing else is compared
+		}
 		if sides[0].headed {
 			c.strength = max(c.strength, byOneRole)
 		}
@@ -262,7 +265,7 @@ func rolesByState(sides []*side) strength {
 		if settings && len(sides) == 2 || s.own.Find("default") >= 0 {
 			return s.own.Find("default") >= 0
 		}
-		return s.own.Has(vocab.Off) && (!swept && (s.own.Words() <= 4 || s.own[0].Is(vocab.Off)) || s.own.Words() == 1 || s.own[0].Text == "without")
+		return s.own.Has(vocab.Off) && (!swept && (s.own.Words() <= 4 || s.own[0].Is(vocab.Off)) || s.own.Words() == 1 || s.own[len(s.own)-1].Text == "off" || s.own[0].Text == "without")
 	}
 	switch {
 	case count(isOff) > 0 && count(isOff) < len(sides):

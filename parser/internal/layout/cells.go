@@ -31,6 +31,8 @@ func delimiterOf(text string) delimiter {
 	switch commas := strings.Count(text, ","); {
 	case strings.Contains(text, "|"):
 		return '|'
+	case strings.Count(text, " / ") >= 2 && !strings.ContainsAny(text, ":-"):
+		return '/'
 	case strings.Count(text, ";") >= 1 && !strings.Contains(text, "; ") && !strings.HasSuffix(text, ";"):
 		return ';'
 	case commas >= 1 && !strings.Contains(text, ", ") && !strings.Contains(strings.TrimSpace(text), "  ") && !strings.Contains(text, "\t") && commasSeparate(text):
@@ -80,7 +82,7 @@ func (p *Page) splitAt(s Segment, d byte) []cell {
 	var cells []cell
 	from, quoted := 0, false
 	for i := 0; i <= len(s.Text); i++ {
-		if i < len(s.Text) && (s.Text[i] != d || quoted) {
+		if i < len(s.Text) && (s.Text[i] != d || quoted || d == '/' && (i == 0 || s.Text[i-1] != ' ')) {
 			quoted = quoted != (s.Text[i] == '"' && d != '|')
 			continue
 		}

@@ -101,7 +101,7 @@ func (p *Page) fitHeads(t *table, i int, loose bool) []head {
 		}
 	}
 	for _, cells := range [][]cell{wide, p.groupWords(narrow), narrow} {
-		if h := headsByCount(cells, columns, short); h != nil && (gapped || p.Terms(i).Has(vocab.Role|vocab.Off|vocab.Clients) || len(cells) > 2) {
+		if h := headsByCount(cells, columns, short); h != nil && len(cells) < len(columns) && (gapped || p.Terms(i).Has(vocab.Role|vocab.Off|vocab.Clients) || len(cells) > 2) {
 			return h
 		}
 		if gapped && loose && !t.narrow {

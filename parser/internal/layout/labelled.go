@@ -216,7 +216,7 @@ func (p *Page) valueAt(l token.List, at int, afterValue bool) (token.Quantity, b
 	if low := l.At(at - 2); before.Text == "-" && low.Kind == token.Number && low.Value < q.Value && q.Value < 2*low.Value {
 		return q, false // the end of a range
 	}
-	assigned := isSeparator(before) && (len(before.Text) > 1 || !strings.Contains(",;/.()[]`", before.Text))
+	assigned := isSeparator(before) && (len(before.Text) > 1 || !strings.Contains(",;/.()[]`*", before.Text))
 	key := trimEnd(l[:at])
 	if (assigned || !afterValue) && statesSetting(key, q, before.Text) {
 		return q, false
@@ -241,6 +241,9 @@ func (p *Page) valueAt(l token.List, at int, afterValue bool) (token.Quantity, b
 	}
 	precise := q.Step < 1 || q.Value >= 100
 	if at == 0 {
+		if next, ok := l.Quantity(p.Doc.Text, q.Next+1, false); ok && pairing(l[q.Next:q.Next+1]) == To && q.Step == 1 && next.Step < 1 {
+			return q, false // "200 -> 87.5 s" is a label and its value
+		}
 		return q, precise && (after.Kind != token.Word || after.Is(vocab.Time))
 	}
 	named := before.Is(vocab.Role|vocab.Throughput|vocab.Time|vocab.Aggregate) || before.Unit != nil
@@ -257,7 +260,7 @@ func statesSetting(key token.List, q token.Quantity, separator string) bool {
 	case key.At(len(key)-2).Kind == token.Number || key.At(len(key)-2).Text == "=":
 		return false // "8 clients: 120", "fsync=off: 120"
 	case q.Measures():
-		return vocab.IsSetting(last.Text) || last.IsSetting() && separator == "=" || last.Is(vocab.Duration|vocab.Configured)
+		return vocab.IsSetting(last.Text) && strings.Contains(last.Text, "_") || last.IsSetting() && separator == "=" || last.Is(vocab.Duration|vocab.Configured)
 	}
 	return last.IsSetting() || namesDimension(token.List{last}) && !last.Is(vocab.Repeat) || last.Is(vocab.Duration|vocab.Configured) || last.Text == "version"
 }

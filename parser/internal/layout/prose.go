@@ -77,7 +77,7 @@ func (p *Page) Sentences(para Paragraph) []Sentence {
 // standsAlone reports whether the line break after segment i ends a statement.
 func (p *Page) standsAlone(i int) bool {
 	text, next := p.Segments[i].Text, strings.TrimSpace(p.Segments[i+1].Text)
-	if bulletWidth(next) > 0 {
+	if bulletWidth(next) > 0 || strings.HasSuffix(text, ";") {
 		return true
 	}
 	if p.FlowsOn(i) {

@@ -166,6 +166,9 @@ func (p *Page) labelClauses(l token.List, figures []*Figure, clauses *Axis) {
 	if p.labelRespectively(l, figures) {
 		return
 	}
+	if slices.ContainsFunc(figures[1:], func(f *Figure) bool { return f.Unit == figures[0].Unit }) && l.Has(vocab.Baseline) && l.Has(vocab.Candidate) {
+		clauses = &Axis{} // it is a whole comparison, and the next sentence another
+	}
 	cuts := []int{0}
 	for i, f := range figures[1:] {
 		cuts = append(cuts, clauseBreak(l, figures[i].Next, first(l, f)))

@@ -81,7 +81,7 @@ func (t *table) columnLabels(keys []bool) [][]*Label {
 	axis, groups := &Axis{Closed: true}, &Axis{Closed: true}
 	// The corner says what the heads are ("clients 1 8 32") unless it is the head of numbers below it.
 	corner := ""
-	if keys[0] && !t.rows[0].cells[0].numeric() {
+	if name := t.heads[0].text; keys[0] && !t.rows[0].cells[0].numeric() && !token.Terms(name, 0, len(name)).Has(vocab.Workload|vocab.Variant) {
 		corner = t.heads[0].text
 	}
 	for j, h := range t.heads {

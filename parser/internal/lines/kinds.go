@@ -21,6 +21,7 @@ var markers = []marker{
 	{Profile, profileSpan},
 	{Plan, planSpan},
 	{Statement, statementSpan},
+	{Code, scriptSpan},
 	{Code, oneLine(isCode)},
 }
 
@@ -132,6 +133,22 @@ func isCode(text string) bool {
 	name, value, ok := strings.Cut(text[:min(len(text), 60)], "=")
 	value, _, _ = strings.Cut(value, " #")
 	return ok && len(name) > 4 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" && strings.ContainsAny(value, `"$(`)
+}
+
+// scriptSpan covers a script from its #! to the first sentence, fence or wide gap.
+func scriptSpan(d *Doc, i int, text string) int {
+	if !hasPrefix(text, "#!") {
+		return 0
+	}
+	j := i + 1
+	for ; d.alongside(i, j); j++ {
+		line := d.trimmed(j)
+		prose := d.trimmed(j-1) == "" && line != "" && line[0] != '#' && !strings.ContainsAny(line, "$=|;") && (strings.Count(line, " ") > 5 || strings.HasSuffix(line, ":") || line[0] >= 'A' && line[0] <= 'Z')
+		if prose || hasPrefix(line, "```", "--") || line == "" && d.trimmed(j+1) == "" {
+			break
+		}
+	}
+	return j - i
 }
 
 // signatureSpan covers a signature or a list's footer.

@@ -120,7 +120,7 @@ func (q *Quantity) suffixes(text string, l List, i int) int {
 	case t.Text == "x" && (t.Glued || i == len(l)-1):
 		q.Factor = true
 		return i + 1
-	case t.Unit != nil:
+	case t.Unit != nil && (t.Glued || l.At(i+1).Text != "="): // in "delay=200 tps = 90" it belongs to the next number
 		q.Unit = t.Unit
 		i++
 	case t.Kind == Word && !t.Glued && t.Class&^vocab.Dimension == 0 && isRate(l.At(i+1).Unit):
