@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -22,17 +21,15 @@ func toUTF8(b []byte, charset string) string {
 	if real, ok := misspelt[charset]; ok {
 		charset = real
 	}
-	if bytes.HasPrefix(b, []byte{0xff, 0xfe}) || bytes.HasPrefix(b, []byte{0xfe, 0xff}) {
-		charset = "utf-16"
-	}
+	order, wide := utf16Order(b)
 	// Text in an 8-bit charset is next to never valid UTF-8 by chance, so valid UTF-8 is that whatever its label says.
-	stateful := strings.Contains(charset, "2022") || strings.HasPrefix(charset, "utf-16") && bytes.IndexByte(b, 0) >= 0
+	stateful := strings.Contains(charset, "2022") || wide
 	if !stateful && utf8.Valid(b) {
 		return tidy(string(b))
 	}
 	encoding, err := htmlindex.Get(charset)
-	if charset == "utf-16" {
-		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	if wide {
+		encoding, err = unicode.UTF16(order, unicode.UseBOM), nil
 	}
 	if err == nil && encoding != unicode.UTF8 {
 		if decoded, err := encoding.NewDecoder().Bytes(b); err == nil {

@@ -10,11 +10,12 @@ import (
 
 // Decode returns the item's mail. Problems are with parts of it that were left out; the rest is whole.
 func (it Item) Decode() (*Message, []*Problem) {
+	if it.decoded != nil {
+		return it.decoded, nil
+	}
 	raw, envelope := it.raw, ""
-	if it.format == mboxFormat {
+	if it.inMbox {
 		envelope, raw = unwrapMbox(raw)
-	} else {
-		raw = bytes.TrimPrefix(raw, []byte("\ufeff"))
 	}
 	var h head
 	d := &decoder{source: it.Source}

@@ -1,4 +1,4 @@
-// Package ingest turns files and folders into decoded mail. It knows nothing of benchmarks.
+// Package ingest turns files, folders and pages into decoded mail. It knows nothing of benchmarks.
 //
 // Reading has two steps, so that the second can run on many cores. [Read] splits
 // a source into items, telling formats apart by content and never by name.
@@ -57,4 +57,8 @@ const (
 	maxMIMEParts  = 2000
 	maxHeaderSize = 1 << 20
 	maxReferences = 200
+	maxLayers     = 5 // of compression and archives
+	// Mail compresses about tenfold. Decompression may yield freeExpansion bytes, and maxExpansion for each byte read.
+	maxExpansion  = 250
+	freeExpansion = 64 << 20
 )

@@ -41,7 +41,7 @@ func splitMbox(name string, in *bufio.Reader, yield func(Item, error) bool) {
 		if mail = mail[:0]; cap(mail) > 16<<20 {
 			mail = nil
 		}
-		return yield(Item{Source: source, raw: raw, format: mboxFormat}, nil)
+		return yield(Item{Source: source, raw: raw, inMbox: true}, nil)
 	}
 	for {
 		line, err := in.ReadSlice('\n')
@@ -69,7 +69,7 @@ func splitMbox(name string, in *bufio.Reader, yield func(Item, error) bool) {
 			return
 		default:
 			// The last mail may be cut short. It is left out, so that a whole copy can take its place.
-			yield(Item{}, problem(name, "cannot be read past mail %d: %v", max(0, n-1), err))
+			yield(Item{}, problem(name, "cannot be read past mail %d: %s", max(0, n-1), describe(err)))
 			return
 		}
 	}

@@ -16,12 +16,12 @@ import (
 
 // A decoder collects the text and the attachments of one mail's MIME tree.
 type decoder struct {
-	source      string
-	texts       []string
-	size        int
-	attachments []Attachment
-	parts       int
-	problems    []*Problem
+	source         string
+	texts          []string
+	size, attached int // bytes of text
+	attachments    []Attachment
+	parts          int
+	problems       []*Problem
 }
 
 func (d *decoder) report(format string, args ...any) {
@@ -43,6 +43,17 @@ func (d *decoder) addText(text string) {
 		return
 	}
 	d.texts = append(d.texts, text)
+}
+
+func (d *decoder) addAttachment(a Attachment, content []byte, charset string) {
+	if d.attached > 2*maxText {
+		d.attachments = append(d.attachments, a)
+		d.report("its attachments hold more than the limit of %d MB of text; the rest are only listed", 2*maxText>>20)
+		return
+	}
+	for _, file := range unpack(a, content, charset) {
+		d.attachments, d.attached = append(d.attachments, file), d.attached+len(file.Text)
+	}
 }
 
 var parameter = regexp.MustCompile(`(?i)([\w-]+) *= *("[^"]*"|[^;\s]+)`)
@@ -86,16 +97,8 @@ func (d *decoder) part(h message.Header, body []byte, depth int) {
 		d.addText(htmlText(toUTF8(content, params["charset"])))
 	case kind == "application/pgp-signature" || strings.HasSuffix(kind, "pkcs7-signature"):
 	default:
-		d.attachments = append(d.attachments, attachment(name, kind, params["charset"], content))
+		d.addAttachment(Attachment{Name: name, Type: toUTF8([]byte(kind), ""), Size: int64(len(content))}, content, params["charset"])
 	}
-}
-
-func attachment(name, kind, charset string, content []byte) Attachment {
-	a := Attachment{Name: name, Type: kind, Size: int64(len(content))}
-	if len(content) <= maxText && !isBinary(content) {
-		a.Text = toUTF8(content, charset)
-	}
-	return a
 }
 
 // multipart reads the parts, and reports whether there were any.

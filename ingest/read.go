@@ -5,105 +5,106 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"iter"
-	"os"
-	"path/filepath"
-	"strings"
 )
 
 // An Item is one mail that is not yet decoded.
 type Item struct {
 	Source string // the file, and the place in it
 	raw    []byte
-	format format
+	inMbox bool
+
+	// A mail from a page is decoded as the page is read.
+	decoded *Message
 }
 
-// Size returns the item's length in bytes.
-func (it Item) Size() int { return len(it.raw) }
-
-type format int
-
-const (
-	savedFormat format = iota // a whole file: a mail, or text with or without headers
-	mboxFormat
-)
-
-// Files yields the files to read at a path, in a fixed order: the path itself, or what a folder holds.
-func Files(path string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		info, err := os.Stat(path)
-		if err != nil || !info.IsDir() {
-			yield(path, pathProblem(path, err))
-			return
-		}
-		// The slash makes WalkDir follow a link that the user named. It reports only through the callback.
-		_ = filepath.WalkDir(path+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-			case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && filepath.Clean(name) != filepath.Clean(path):
-				return fs.SkipDir
-			case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
-				return nil
-			case !entry.Type().IsRegular():
-				if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-					return nil // a socket, or a link that may loop
-				}
-			}
-			if !yield(name, pathProblem(name, err)) {
-				return fs.SkipAll
-			}
-			return nil
-		})
+// Size returns about how much memory the item takes, in bytes.
+func (it Item) Size() int {
+	if it.decoded != nil {
+		return len(it.decoded.Body)
 	}
+	return len(it.raw)
 }
 
-func pathProblem(path string, err error) error {
-	var cause *fs.PathError
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, fs.ErrNotExist):
-		return problem(path, "no such file or folder; check the path")
-	case errors.As(err, &cause):
-		return problem(path, "%v", cause.Err)
-	}
-	return problem(path, "%v", err)
-}
-
-// Read yields the mails in a stream. Every error is a [*Problem].
+// Read yields the mails in a stream: a mail, an mbox, saved text or a saved page, which may
+// be compressed or in a tar or zip archive. Every error is a [*Problem].
 func Read(name string, r io.Reader) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
-		in := bufio.NewReaderSize(r, 1<<18)
-		head, err := in.Peek(sniffLength)
-		if err != nil && !errors.Is(err, io.EOF) {
-			yield(Item{}, pathProblem(name, err))
-			return
-		}
-		switch {
-		case len(bytes.TrimSpace(head)) == 0 && len(head) < sniffLength:
-			yield(Item{}, problem(name, "the file is empty"))
-		case isEnvelope(firstLine(bytes.TrimLeft(head, "\r\n"))):
-			splitMbox(name, in, yield)
-		case isBinary(head):
-			yield(Item{}, problem(name, "this is a binary file, not mail; give an .eml file, an mbox or saved text"))
-		default:
-			yield(readWhole(name, in))
-		}
+		source := &meter{Reader: r}
+		(&unpacker{yield: yield, source: source}).read(name, source, 0)
 	}
+}
+
+// An unpacker takes one stream apart, layer by layer.
+type unpacker struct {
+	yield    func(Item, error) bool
+	stopped  bool // the consumer wants no more
+	source   *meter
+	expanded int64 // bytes that came out of decompression
+}
+
+func (u *unpacker) emit(item Item, err error) bool {
+	u.stopped = u.stopped || !u.yield(item, err)
+	return !u.stopped
+}
+
+func (u *unpacker) fail(err error) { u.emit(Item{}, err) }
+
+// sticky repeats a reader's error, which a Peek would otherwise use up.
+type sticky struct {
+	io.Reader
+	err error
+}
+
+func (s *sticky) Read(p []byte) (n int, _ error) {
+	if s.err == nil {
+		n, s.err = s.Reader.Read(p)
+	}
+	return n, s.err
 }
 
 const sniffLength = 4096
 
-func readWhole(name string, r io.Reader) (Item, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, maxMessage+1))
+func (u *unpacker) read(name string, r io.Reader, layers int) {
+	in := bufio.NewReaderSize(&sticky{Reader: r}, 1<<16)
+	head, err := in.Peek(sniffLength)
 	switch {
-	case err != nil:
-		return Item{}, pathProblem(name, err)
-	case len(raw) > maxMessage:
-		return Item{}, tooLarge(name)
+	case err != nil && !errors.Is(err, io.EOF) && len(head) == 0:
+		u.fail(readProblem(name, err))
+	case layers > maxLayers:
+		u.fail(problem(name, "it is packed in more than the limit of %d layers", maxLayers))
+	case compressionOf(head) != nil:
+		u.readCompressed(name, in, compressionOf(head), layers)
+	case isTar(head) || isZip(head):
+		u.readArchive(name, in, isZip(head), layers)
+	case needsRecoding(head):
+		u.read(name, recode(in, head), layers+1)
+	default:
+		u.readText(name, in, head)
 	}
-	return Item{Source: name, raw: raw}, nil
+}
+
+func (u *unpacker) readText(name string, in *bufio.Reader, head []byte) {
+	switch start := bytes.TrimLeft(head, " \t\r\n"); {
+	case isEnvelope(firstLine(start)):
+		splitMbox(name, in, u.emit)
+	case isBinary(head):
+		u.fail(problem(name, "this is a binary file, not mail; give an .eml file, an mbox or saved text"))
+	default:
+		raw, err := io.ReadAll(io.LimitReader(in, maxMessage+1))
+		switch {
+		case err != nil:
+			u.fail(readProblem(name, err))
+		case len(raw) > maxMessage:
+			u.fail(tooLarge(name))
+		case len(bytes.TrimSpace(raw)) == 0:
+			u.fail(problem(name, "the file is empty"))
+		case isHTML(start):
+			u.readPage(name, raw)
+		default:
+			u.emit(Item{Source: name, raw: raw}, nil)
+		}
+	}
 }
 
 func tooLarge(source string) error {

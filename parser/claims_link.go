@@ -118,7 +118,7 @@ func (k *linker) link(c *Claim, w wording) bool {
 		for voice := range k.doc.Voices {
 			s.setups = append(s.setups, k.setups[voice]...)
 		}
-		s.doubts("it may not be about the quoted figures")
+		s.doubts(aboutQuote)
 	}
 	if k.budget -= claimCost + len(s.setups); k.budget < 0 {
 		s.lacks("the mail has too many claims and figures to match up")
@@ -373,8 +373,8 @@ func (k *linker) byPlace(s *scope) {
 		s.remote = true
 		s.doubts("it stands far from the figures")
 	}
-	if s.doubt == "it may not be about the quoted figures" && back == 0 && len(s.setups) == 1 && k.sentencesBetween(s.Start, len(k.doc.Text)) <= far && s.terms.At(0).Is(vocab.Function|vocab.Contrast) && s.terms[0].Text != "i" && s.terms[0].Text != "my" {
-		s.doubt = "" // "That is 30% faster", right under the quote
+	if s.doubt == aboutQuote && back <= 3 && pointsBack(s.terms) {
+		s.doubt = ""
 	}
 	if s.amount != nil || after == 0 || after == len(s.setups) || s.setups[after-1].group == s.setups[after].group {
 		return
@@ -385,6 +385,19 @@ func (k *linker) byPlace(s *scope) {
 	}
 	s.doubts("it stands between two sets of figures")
 	s.keep(func(x *setup) bool { return x.group == group })
+}
+
+const aboutQuote = "it may not be about the quoted figures"
+
+// pointsBack reports whether a sentence says that it is about what was just quoted: "That is 30% faster", "Your numbers show".
+func pointsBack(l token.List) bool {
+	if slices.ContainsFunc(l, func(t token.Token) bool {
+		return slices.Contains([]string{"i", "i'm", "i've", "my", "me", "we", "our", "here"}, t.Text)
+	}) {
+		return false
+	}
+	first := l.At(skipAll(l, 0, "so", "nice", "wow", "ok", "great", ",", "!")).Text
+	return slices.Contains([]string{"that", "that's", "this", "these", "those"}, first) || l.Find("your") >= 0
 }
 
 // variantsNamed returns the variant that the claim is about, and the one that it is set against.

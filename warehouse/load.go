@@ -175,6 +175,9 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 
 func deleteMails(ctx context.Context, conn *sql.Conn, tables []string, keys []uint64) error {
 	for _, table := range tables {
+		if len(keys) == 0 {
+			break
+		}
 		if _, err := conn.ExecContext(ctx, "DELETE FROM hearsay_tables."+table+" WHERE mail IN (SELECT unnest($1::UBIGINT[]))", keys); err != nil {
 			return err
 		}

@@ -18,18 +18,24 @@ type storedMail struct {
 
 // readMails returns the stored mails with some keys, oldest first.
 func readMails(ctx context.Context, q querier, keys []uint64) ([]storedMail, error) {
+	return scanMails(ctx, q, "mails in order", keys)
+}
+
+// scanMails returns the mails that a statement selects, with their attachments.
+func scanMails(ctx context.Context, q querier, name string, args ...any) ([]storedMail, error) {
 	var out []storedMail
+	var keys []uint64
 	byKey := map[uint64]*ingest.Message{}
-	err := each(ctx, q, "mails in order", func(rows *sql.Rows) error {
+	err := each(ctx, q, name, func(rows *sql.Rows) error {
 		m := storedMail{Message: &ingest.Message{}}
 		var sent sql.NullTime
 		var refs string
 		err := rows.Scan(&m.Key, &m.Rank, &m.ID, &m.List, &m.Author, &m.Address, &sent, &m.Subject, &m.URL, &refs, &m.Body)
 		m.Sent, m.References = sent.Time, strings.Fields(refs)
-		out, byKey[m.Key] = append(out, m), m.Message
+		out, keys, byKey[m.Key] = append(out, m), append(keys, m.Key), m.Message
 		return err
-	}, keys)
-	if err != nil {
+	}, args...)
+	if err != nil || len(keys) == 0 {
 		return nil, err
 	}
 	return out, each(ctx, q, "attachments of", func(rows *sql.Rows) error {

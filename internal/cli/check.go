@@ -26,7 +26,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check FILE...",
 		Short: "Check a mail's claims against its own figures",
 		Long: `Check reads mail and says, for each claim of a change in speed, whether the mail's figures bear it
-out. It needs no warehouse. A FILE is a mail, an mbox, saved text or a folder; - is standard input.` + statuses + ", 3 --fail-on matched.",
+out. It needs no warehouse. A FILE is anything that ingest takes; - is standard input.` + statuses + ", 3 --fail-on matched.",
 		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml",
 		Args:    needs("a mail to check, or - for standard input"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), o, args) },

@@ -105,7 +105,7 @@ figures, stores it all in DuckDB, and replays the configuration on live builds.`
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.checkCommand(), a.ingestCommand(), a.sqlCommand(), a.claimsCommand(), a.showCommand(), a.replayCommand())
+	root.AddCommand(a.checkCommand(), a.ingestCommand(), a.sqlCommand(), a.claimsCommand(), a.showCommand(), a.replayCommand(), a.reparseCommand())
 	return root
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -18,7 +19,10 @@ func (a *app) ingestCommand() *cobra.Command {
 		Short: "Load mail into the warehouse",
 		Long: `Ingest loads mail, with its results, claims and verdicts, into the warehouse, and creates that if
 need be. Mail that is there already is passed over, so after an interruption the same command
-finishes the job. What cannot be read is listed in the problems view.` + statuses + ".",
+finishes the job. What cannot be read is listed in the problems view.
+
+A PATH is a mail, an mbox, saved text, a saved page, a Maildir, a public-inbox repository, a folder
+or archive of those, compressed or not; the URL of a message page or an mbox; or - for standard input.` + statuses + ".",
 		Example: "  hearsay ingest examples/\n  hearsay ingest --db hackers.duckdb archive/",
 		Args:    needs("mail to load: files, folders, or - for standard input"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.ingest(cmd.Context(), args) },
@@ -29,7 +33,7 @@ finishes the job. What cannot be read is listed in the problems view.` + statuse
 
 func (a *app) ingest(ctx context.Context, paths []string) error {
 	// A mistyped path should not leave an empty warehouse behind.
-	if !slices.ContainsFunc(paths, func(path string) bool { return path == "-" || exists(path) }) {
+	if !slices.ContainsFunc(paths, func(path string) bool { return path == "-" || ingest.IsURL(path) || exists(path) }) {
 		for _, path := range paths {
 			for _, err := range ingest.Files(path) {
 				a.warn("%v", err)
@@ -40,12 +44,16 @@ func (a *app) ingest(ctx context.Context, paths []string) error {
 	return a.writing(ctx, func(w *warehouse.Warehouse) error {
 		const mostWarnings = 20
 		warnings := 0
-		summary, err := w.Ingest(ctx, paths, warehouse.IngestOptions{Stdin: a.in, Problem: func(p *ingest.Problem) {
+		progress, done := a.progressBar()
+		summary, err := w.Ingest(ctx, paths, warehouse.IngestOptions{Stdin: a.in, Progress: progress, Problem: func(p *ingest.Problem) {
 			if warnings++; warnings <= mostWarnings {
 				a.warn("%v", p)
 			}
 		}})
-		if err != nil {
+		done()
+		if ctx.Err() != nil {
+			return errors.New("interrupted; the same command finishes the job")
+		} else if err != nil {
 			return err
 		}
 		if summary.Unreadable < len(paths) {

@@ -54,7 +54,7 @@ func (a *app) makePlan(ctx context.Context, o planOptions, what string) (*replay
 func (a *app) planFor(ctx context.Context, o planOptions, what string) (*replay.Plan, error) {
 	var requests []replay.Request
 	var err error
-	if isFile := what == "-" || exists(what) || strings.ContainsAny(what, "/.") && !strings.Contains(what, "@"); isFile {
+	if isFile := what == "-" || ingest.IsURL(what) || exists(what) || strings.ContainsAny(what, "/.") && !strings.Contains(what, "@"); isFile {
 		requests, err = a.requestsInFile(ctx, what)
 	} else {
 		requests, err = a.requestByID(ctx, what)
@@ -73,7 +73,7 @@ func (a *app) planFor(ctx context.Context, o planOptions, what string) (*replay.
 			err = planErr
 		}
 	}
-	return nil, fmt.Errorf("%s: %w", what, err)
+	return nil, fmt.Errorf("%s: %w", ingest.Redact(what), err)
 }
 
 func (a *app) requestByID(ctx context.Context, id string) (requests []replay.Request, err error) {

@@ -27,6 +27,11 @@ func (a *app) writing(ctx context.Context, work func(*warehouse.Warehouse) error
 	return a.withWarehouse(ctx, true, work)
 }
 
+// changing is writing for a warehouse that must exist already.
+func (a *app) changing(ctx context.Context, work func(*warehouse.Warehouse) error) error {
+	return a.withWarehouse(ctx, exists(a.db), work)
+}
+
 func (a *app) withWarehouse(ctx context.Context, write bool, work func(*warehouse.Warehouse) error) error {
 	wait := lockWait()
 	w, err := warehouse.Open(ctx, a.db, warehouse.Options{Write: write, Wait: wait, Waiting: func() {

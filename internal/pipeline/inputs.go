@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -24,7 +25,8 @@ type Input struct {
 
 	size    int64
 	problem *ingest.Problem
-	failed  bool // it was read and gave no mail
+	inbox   bool
+	failed  bool // it was read and gave no mail, or its download broke off
 }
 
 type givenPath struct{ inputs []*Input }
@@ -63,6 +65,10 @@ func inputsAt(path string) iter.Seq[*Input] {
 			yield(&Input{Path: path, Key: "standard input"})
 			return
 		}
+		if ingest.IsURL(path) {
+			yield(&Input{Path: path, Key: ingest.Redact(path)})
+			return
+		}
 		found := false
 		for file, err := range ingest.Files(path) {
 			found = true
@@ -70,8 +76,10 @@ func inputsAt(path string) iter.Seq[*Input] {
 			if abs, err := filepath.Abs(file); err == nil {
 				in.Key = abs
 			}
-			if info, statErr := os.Stat(file); !errors.As(err, &in.problem) && statErr == nil && info.Mode().IsRegular() {
-				in.size, in.Stamp = info.Size(), fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
+			if info, statErr := os.Stat(file); !errors.As(err, &in.problem) && statErr == nil {
+				if in.inbox = info.IsDir(); info.Mode().IsRegular() {
+					in.size, in.Stamp = info.Size(), fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
+				}
 			}
 			if !yield(in) {
 				return
@@ -95,11 +103,15 @@ func Size(inputs []*Input) (total int64) {
 }
 
 // items yields an input's mails, and adds the bytes that it reads to read.
-func (in *Input) items(stdin io.Reader, read *atomic.Int64) iter.Seq2[ingest.Item, error] {
+func (in *Input) items(ctx context.Context, stdin io.Reader, read *atomic.Int64) iter.Seq2[ingest.Item, error] {
 	return func(yield func(ingest.Item, error) bool) {
 		switch {
 		case in.problem != nil:
 			yield(ingest.Item{}, in.problem)
+		case ingest.IsURL(in.Path):
+			counted(ingest.Fetch(ctx, in.Path), read)(yield)
+		case in.inbox:
+			counted(ingest.ReadInbox(ctx, in.Path), read)(yield)
 		case in.Path == "-":
 			ingest.Read(in.Key, counter{stdin, read})(yield)
 		default:
@@ -111,6 +123,16 @@ func (in *Input) items(stdin io.Reader, read *atomic.Int64) iter.Seq2[ingest.Ite
 			defer f.Close()
 			ingest.Read(in.Path, counter{f, read})(yield)
 		}
+	}
+}
+
+// counted adds up the sizes of mails whose source has no stream of its own to count.
+func counted(items iter.Seq2[ingest.Item, error], read *atomic.Int64) iter.Seq2[ingest.Item, error] {
+	return func(yield func(ingest.Item, error) bool) {
+		items(func(item ingest.Item, err error) bool {
+			read.Add(int64(item.Size()))
+			return yield(item, err)
+		})
 	}
 }
 

@@ -59,7 +59,7 @@ func Read(ctx context.Context, inputs []*Input, o Options, handle func(Event) er
 	go func() {
 		defer close(todo)
 		defer close(inOrder)
-		split(inputs, o.Stdin, func(j *job) bool {
+		split(ctx, inputs, o.Stdin, func(j *job) bool {
 			if j.size = min(max(j.size, inFlight/queued), inFlight); room.Acquire(ctx, j.size) != nil {
 				return false
 			}
@@ -97,7 +97,7 @@ func Read(ctx context.Context, inputs []*Input, o Options, handle func(Event) er
 	}
 }
 
-func split(inputs []*Input, stdin io.Reader, send func(*job) bool) {
+func split(ctx context.Context, inputs []*Input, stdin io.Reader, send func(*job) bool) {
 	var read atomic.Int64
 	j := &job{done: make(chan struct{})}
 	add := func(e Event) bool {
@@ -116,10 +116,10 @@ func split(inputs []*Input, stdin io.Reader, send func(*job) bool) {
 		if !add(Event{Input: in, Begins: true}) {
 			return
 		}
-		mails, problems := 0, 0
-		for item, err := range in.items(stdin, &read) {
+		mails, problems, cut := 0, 0, false
+		for item, err := range in.items(ctx, stdin, &read) {
 			e := Event{Input: in}
-			if errors.As(err, &e.Problem) {
+			if cut = errors.As(err, &e.Problem); cut {
 				problems++
 			} else {
 				mails, e.item = mails+1, &item
@@ -129,7 +129,7 @@ func split(inputs []*Input, stdin io.Reader, send func(*job) bool) {
 			}
 		}
 		// An input with a problem is tried again next time: its cause may have passed.
-		if in.failed = mails == 0; !add(Event{Input: in, Whole: problems == 0}) {
+		if in.failed = mails == 0 || cut && ingest.IsURL(in.Path); !add(Event{Input: in, Whole: problems == 0}) {
 			return
 		}
 	}

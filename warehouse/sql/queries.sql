@@ -29,14 +29,18 @@ DELETE FROM hearsay_tables.problems WHERE file IN (SELECT unnest($1::VARCHAR[]))
 
 -- name: mails in order
 SELECT mail, rank, id, coalesce(list, ''), coalesce(author, ''), coalesce(address, ''), sent_at, coalesce(subject, ''), coalesce(url, ''), refs, body
-FROM hearsay_tables.mails WHERE mail IN (SELECT unnest($1::UBIGINT[])) ORDER BY sent_at, id;
+FROM hearsay_tables.mails WHERE list_contains($1::UBIGINT[], mail) ORDER BY sent_at, id; -- unlike a join, this reads only the bodies that match
+
+-- name: mails in rows
+SELECT mail, rank, id, coalesce(list, ''), coalesce(author, ''), coalesce(address, ''), sent_at, coalesce(subject, ''), coalesce(url, ''), refs, body
+FROM hearsay_tables.mails WHERE rowid BETWEEN $1 AND $2;
+
+-- name: extent of mails
+SELECT coalesce(max(rowid), -1), count(*) FROM hearsay_tables.mails;
 
 -- name: attachments of
 SELECT mail, coalesce(name, ''), coalesce(type, ''), size, coalesce(text, '')
-FROM hearsay_tables.attachments WHERE mail IN (SELECT unnest($1::UBIGINT[])) ORDER BY mail, part;
-
--- name: mail keys
-SELECT mail FROM hearsay_tables.mails ORDER BY rowid;
+FROM hearsay_tables.attachments WHERE list_contains($1::UBIGINT[], mail) ORDER BY mail, part;
 
 -- name: find mail
 SELECT mail FROM hearsay_tables.named WHERE message_id = $1;

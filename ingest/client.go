@@ -1,0 +1,179 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A client talks to the one site that the user named, one request at a time.
+type client struct {
+	origin         *url.URL
+	user, password string
+	http           *http.Client
+}
+
+// patience is how long a server may stay silent.
+const patience = 2 * time.Minute
+
+const userAgent = "hearsay (+https://github.com/hearsay/hearsay)"
+
+func newClient(u *url.URL) *client {
+	c := &client{origin: u, user: os.Getenv("HEARSAY_USER"), password: os.Getenv("HEARSAY_PASSWORD")}
+	if u.User != nil {
+		c.user = u.User.Username()
+		c.password, _ = u.User.Password()
+		u.User = nil
+	}
+	if c.user == "" {
+		c.user, c.password = netrcLogin(u.Hostname())
+	}
+	c.http = &http.Client{CheckRedirect: c.redirect}
+	return c
+}
+
+// mayLogIn reports whether the login may go to an address: the user's own host, and never in the clear over a network.
+func (c *client) mayLogIn(u *url.URL) bool {
+	local := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
+	return c.user != "" && u.Host == c.origin.Host && (u.Scheme == "https" || local)
+}
+
+var loginPath = regexp.MustCompile(`(?i)/_?(auth|log-?in|sign-?in|sso)(/|$)`)
+
+func (c *client) redirect(r *http.Request, via []*http.Request) error {
+	switch {
+	case loginPath.MatchString(r.URL.Path):
+		return c.loginError()
+	case len(via) > 5:
+		return errors.New("too many redirects")
+	}
+	r.Header.Del("Authorization")
+	if c.mayLogIn(r.URL) {
+		r.SetBasicAuth(c.user, c.password)
+	}
+	return nil
+}
+
+func (c *client) loginError() error {
+	switch {
+	case c.mayLogIn(c.origin):
+		return fmt.Errorf("the server did not accept the login of %s", c.user)
+	case c.user != "":
+		return errors.New("this needs a login, which is sent only over https")
+	}
+	return fmt.Errorf("this needs a login; set HEARSAY_USER and HEARSAY_PASSWORD, or add %s to ~/.netrc", c.origin.Hostname())
+}
+
+// get returns a response with status 200. When it is told to slow down, it waits and tries again a few times.
+func (c *client) get(ctx context.Context, u *url.URL) (*http.Response, error) {
+	const tries, longestWait = 4, time.Minute
+	for try := 1; ; try++ {
+		response, err := c.send(ctx, u)
+		if err != nil || response.StatusCode == http.StatusOK {
+			return response, err
+		}
+		_ = response.Body.Close() // it is not wanted
+		switch wait := retryAfter(response, try); {
+		case response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden:
+			return nil, c.loginError()
+		case response.StatusCode == http.StatusInternalServerError && strings.Contains(u.Path, "/mbox/"):
+			return nil, fmt.Errorf("the server answered %s; a month with no mail can look like this", response.Status)
+		case response.StatusCode != http.StatusTooManyRequests:
+			return nil, fmt.Errorf("the server answered %s", response.Status)
+		case try == tries || wait > longestWait:
+			return nil, fmt.Errorf("the server says there are too many requests (429); try again in %s or later", max(wait, time.Second).Round(time.Second))
+		default:
+			select {
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			case <-time.After(wait):
+			}
+		}
+	}
+}
+
+func retryAfter(response *http.Response, try int) time.Duration {
+	value := response.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return time.Until(at)
+	}
+	return time.Second << (try - 1)
+}
+
+func (c *client) send(ctx context.Context, u *url.URL) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	watchdog := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server was silent for %s", patience)) })
+	request := (&http.Request{Method: http.MethodGet, URL: u, Header: http.Header{"User-Agent": {userAgent}}}).WithContext(ctx)
+	if c.mayLogIn(u) {
+		request.SetBasicAuth(c.user, c.password) // up front: the archive redirects where others would ask
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		watchdog.Stop()
+		cancel(nil)
+		return nil, cmp.Or(errors.Unwrap(err), err)
+	}
+	response.Body = &watchedBody{response.Body, watchdog, cancel}
+	return response, nil
+}
+
+// A watchedBody gives up on a download that has stalled, however long the whole may take.
+type watchedBody struct {
+	io.ReadCloser
+	watchdog *time.Timer
+	cancel   context.CancelCauseFunc
+}
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	b.watchdog.Reset(patience)
+	n, err := b.ReadCloser.Read(p)
+	b.watchdog.Stop()
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the download was cut short; run the same command again")
+	}
+	return n, err
+}
+
+func (b *watchedBody) Close() error {
+	defer b.cancel(nil)
+	b.watchdog.Stop()
+	return b.ReadCloser.Close()
+}
+
+// netrcLogin returns the entry for a host. The "default" entry is not for any host that a user may type.
+func netrcLogin(host string) (user, password string) {
+	home, _ := os.UserHomeDir()                                                          // without one there is no file
+	content, _ := os.ReadFile(cmp.Or(os.Getenv("NETRC"), filepath.Join(home, ".netrc"))) // most users have none
+	words, ours := strings.Fields(string(content)), false
+	for i := 0; i+1 < len(words); i++ {
+		switch key, value := words[i], strings.Trim(words[i+1], `"`); {
+		case key == "default" || key == "macdef":
+			ours = false
+			continue
+		case key == "machine":
+			ours = strings.EqualFold(value, host) && user == ""
+		case key == "login" && ours:
+			user = value
+		case key == "password" && ours:
+			password = value
+		case key != "login" && key != "password":
+			continue
+		}
+		i++
+	}
+	return user, password
+}

@@ -1,0 +1,196 @@
+package ingest
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/bzip2"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+)
+
+type decompressor func(io.Reader) (io.ReadCloser, error)
+
+func compressionOf(head []byte) decompressor {
+	switch {
+	case bytes.HasPrefix(head, []byte("\x1f\x8b\x08")):
+		return func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
+	case len(head) > 10 && bytes.HasPrefix(head, []byte("BZh")) && string(head[4:10]) == "1AY&SY":
+		return func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }
+	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
+		return func(r io.Reader) (io.ReadCloser, error) {
+			x, err := xz.NewReader(r)
+			return io.NopCloser(x), err
+		}
+	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")):
+		return func(r io.Reader) (io.ReadCloser, error) {
+			z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(256<<20))
+			if err != nil {
+				return nil, err
+			}
+			return z.IOReadCloser(), nil
+		}
+	}
+	return nil
+}
+
+func isTar(head []byte) bool { return len(head) > 262 && string(head[257:262]) == "ustar" }
+func isZip(head []byte) bool { return bytes.HasPrefix(head, []byte("PK\x03\x04")) }
+
+// A meter counts the bytes that are read through it.
+type meter struct {
+	io.Reader
+	n int64
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	m.n += int64(n)
+	return n, err
+}
+
+var errBomb = fmt.Errorf("it expands to more than the limit of %d times its size", maxExpansion)
+
+// bounded fails once decompression, over all layers, has outgrown the source.
+type bounded struct {
+	io.Reader
+	*unpacker
+}
+
+func (b bounded) Read(p []byte) (int, error) {
+	if b.overgrown() {
+		return 0, errBomb
+	}
+	n, err := b.Reader.Read(p)
+	b.expanded += int64(n)
+	return n, err
+}
+
+func (u *unpacker) overgrown() bool { return u.expanded > freeExpansion+maxExpansion*u.source.n }
+
+func (u *unpacker) readCompressed(name string, r io.Reader, open decompressor, layers int) {
+	plain, err := open(r)
+	if err != nil {
+		u.fail(readProblem(name, err))
+		return
+	}
+	defer plain.Close()
+	u.read(name, bounded{plain, u}, layers+1)
+}
+
+func (u *unpacker) readArchive(name string, r io.Reader, zipped bool, layers int) {
+	members := 0
+	err := eachMember(r, zipped, func(member string, content io.Reader, err error) bool {
+		if members++; err != nil {
+			u.fail(readProblem(name+"/"+member, err))
+		} else {
+			u.read(name+"/"+member, bounded{content, u}, layers+1)
+		}
+		return !u.stopped && !u.overgrown()
+	})
+	if err != nil {
+		u.fail(readProblem(name, err))
+	} else if members == 0 {
+		u.fail(problem(name, "the archive holds no mail"))
+	}
+}
+
+// eachMember calls visit with each file of a tar or zip archive that may be mail. Nothing is written under a member's name.
+func eachMember(r io.Reader, zipped bool, visit func(name string, content io.Reader, err error) bool) error {
+	if zipped {
+		return eachZipMember(r, visit)
+	}
+	for archive := tar.NewReader(r); ; {
+		h, err := archive.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
+			return err
+		case h.Typeflag == tar.TypeReg && !isClutter(h.Name) && !visit(h.Name, archive, nil):
+			return nil
+		}
+	}
+}
+
+// eachZipMember spools the stream to a file first, since a zip archive's index is at its end.
+func eachZipMember(r io.Reader, visit func(name string, content io.Reader, err error) bool) error {
+	spool, err := os.CreateTemp("", "hearsay-zip-")
+	if err != nil {
+		return err
+	}
+	defer spool.Close()
+	if err := os.Remove(spool.Name()); err != nil {
+		return err
+	}
+	size, err := io.Copy(spool, r)
+	if err != nil {
+		return err
+	}
+	archive, err := zip.NewReader(spool, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return err
+	}
+	for _, f := range archive.File {
+		if !f.Mode().IsRegular() || isClutter(f.Name) {
+			continue
+		}
+		content, err := f.Open()
+		more := visit(f.Name, content, err)
+		if err == nil {
+			_ = content.Close() // it was only read
+		}
+		if !more {
+			break
+		}
+	}
+	return nil
+}
+
+// isClutter reports whether a file is one that systems and mail stores leave beside mail.
+func isClutter(name string) bool {
+	base := path.Base(name)
+	return strings.HasPrefix(base, ".") || strings.HasPrefix(base, "dovecot") || strings.HasPrefix(base, "courierimap") || base == "maildirfolder" ||
+		strings.Contains(name, "__MACOSX/") || strings.Contains(name, "/.git/")
+}
+
+// unpack returns an attachment, and the text in it if it is compressed or an archive, as a series of patches may be.
+func unpack(a Attachment, content []byte, charset string) []Attachment {
+	if open := compressionOf(content); open != nil {
+		plain, err := open(bytes.NewReader(content))
+		if err != nil {
+			return []Attachment{a}
+		}
+		defer plain.Close()
+		if content, err = io.ReadAll(io.LimitReader(plain, maxText+1)); err != nil {
+			return []Attachment{a}
+		}
+	}
+	out := []Attachment{a}
+	switch room := int64(maxText); {
+	case len(content) > maxText:
+	case isTar(content) || isZip(content) && strings.HasSuffix(strings.ToLower(a.Name), ".zip"): // not a spreadsheet, which is a zip too
+		// What a broken archive gave before the break is kept, and the archive itself is still listed.
+		_ = eachMember(bytes.NewReader(content), isZip(content), func(name string, r io.Reader, err error) bool {
+			if err != nil {
+				return false
+			}
+			text, err := io.ReadAll(io.LimitReader(r, room))
+			if room -= int64(len(text)); err == nil && room > 0 && !isBinary(text) {
+				out = append(out, Attachment{Name: toUTF8([]byte(a.Name+"/"+name), ""), Type: "text/plain", Size: int64(len(text)), Text: toUTF8(text, "")})
+			}
+			return room > 0 && len(out) < maxMIMEParts
+		})
+	case !isBinary(content) || needsRecoding(content):
+		out[0].Text = toUTF8(content, charset)
+	}
+	return out
+}
