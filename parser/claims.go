@@ -102,6 +102,9 @@ const longestClaim = 400
 // claimText returns the sentence or, if that is too long, the part of it around the phrase.
 func (r *reading) claimText(w wording) string {
 	first, last := 0, len(w.terms)-1
+	if words := longestClaim / 8; w.End-w.Start > 2*longestClaim {
+		first, last = max(first, w.first-words), min(last, w.last+words)
+	}
 	for {
 		text := r.page.Text(w.terms[first : last+1])
 		if first > 0 {

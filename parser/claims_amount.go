@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -42,9 +43,10 @@ func mayHoldAmount(text string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc([]string{"times", "fold", "ercent", "pct", "actor", "wice", "hrice", "oubl", "alv", "riple", "uadruple", "alf", "agnitude", "a third", "a quarter", "a fifth", "a tenth", "one third", "one quarter", "one fifth", "one tenth"},
-		func(s string) bool { return strings.Contains(text, s) })
+	return amountWords.In(text)
 }
+
+var amountWords = token.NewNeedles(slices.AppendSeq([]string{"times", "fold", "percent", "pct", "factor", "magnitude", "third", "quarter", "fifth", "tenth"}, maps.Keys(factorWords))...)
 
 // amountAt reads the amount that starts at l[i], and returns how many tokens it is and its sign.
 func amountAt(l token.List, i int) (a *Amount, n int, sign string) {

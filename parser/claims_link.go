@@ -28,8 +28,9 @@ const claimCost = 300
 // A linker ties claims to the setups that they speak of.
 type linker struct {
 	*reading
-	setups map[int][]*setup // by voice
-	budget int              // of setups left to look at, so that many claims on a vast table stay linear
+	setups     map[int][]*setup // by voice
+	labelWords map[string][]string
+	budget     int // of setups and figures left to look at, so that many claims on a vast table stay linear
 }
 
 func (r *reading) newLinker() *linker {
@@ -37,7 +38,7 @@ func (r *reading) newLinker() *linker {
 	if len(r.figures) == 0 {
 		return k
 	}
-	k.setups = map[int][]*setup{}
+	k.setups, k.labelWords = map[int][]*setup{}, map[string][]string{}
 	byID := map[int]*setup{}
 	for _, f := range r.figures {
 		if !f.compared {
@@ -135,6 +136,7 @@ func (k *linker) link(c *Claim, w wording) bool {
 		k.checkWords(s)
 	}
 	for _, x := range s.setups {
+		k.budget -= len(x.figures)
 		for _, f := range x.figures {
 			c.Results = append(c.Results, f.ID)
 		}
@@ -480,6 +482,18 @@ func (s *scope) variantIn(variants []*figure, from, to int, not string) string {
 	return best[0].Variant
 }
 
+// addWords adds a label's words to a set. Labels repeat, so each is split once.
+func (k *linker) addWords(to wordSet, label string) {
+	words, ok := k.labelWords[label]
+	if !ok {
+		words = slices.Collect(maps.Keys(wordSet{}.add(terms(splitCompounds(label[:min(len(label), longestClaim)])))))
+		k.labelWords[label] = words
+	}
+	for _, w := range words {
+		to[w] = true
+	}
+}
+
 // checkWords puts a claim in doubt if it has a word that may tie it to some other measurement.
 func (k *linker) checkWords(s *scope) {
 	known := wordSet{}
@@ -488,7 +502,8 @@ func (k *linker) checkWords(s *scope) {
 			known.add(terms(f.Variant + " " + f.Tool))
 			for _, l := range f.labels {
 				if l.Start >= s.End || l.Start+len(l.Text) <= s.Start {
-					known.add(terms(splitCompounds(l.Head + " " + l.Text)))
+					k.addWords(known, l.Head)
+					k.addWords(known, l.Text)
 				}
 			}
 		}
@@ -506,7 +521,7 @@ func (k *linker) checkWords(s *scope) {
 	unpaired, paired := wordSet{}, wordSet{}
 	for _, f := range k.figures[:min(len(k.figures), 500)] {
 		if !f.compared && f.Headline && f.block.Voice == s.voice && f.block.Layout != layout.Sentences {
-			unpaired.add(terms(splitCompounds(f.Case)))
+			k.addWords(unpaired, f.Case)
 			if s.amount != nil && f.Variant != "" && f.Role != Baseline && f.Kind == s.setups[0].first().Kind && !slices.ContainsFunc(s.clause(), func(t token.Token) bool { return t.Is(vocab.Clients | vocab.Scale) }) {
 				s.doubts("some figures could not be paired, and it may be about those")
 			}

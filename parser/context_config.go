@@ -138,13 +138,18 @@ func durationAt(l token.List, i int) (Config, int) {
 	return Config{}, 0
 }
 
+var (
+	toolNames    = map[string]string{"dbt": "dbt2", "dbt2": "dbt2", "pgbench": "pgbench", "sysbench": "sysbench", "hammerdb": "hammerdb", "benchbase": "benchbase"}
+	builtinNames = map[string]string{"select only": "select-only", "simple update": "simple-update", "tpcb like": "tpcb-like"}
+)
+
 // countsIn returns what a sentence says of the configuration: the certain part, and all of it.
 func countsIn(text string, l token.List) (certain, all Config) {
 	for i := 0; i < len(l); i++ {
 		if l[i].Is(vocab.Benchmark) {
-			all.merge(Config{Tool: map[string]string{"dbt": "dbt2", "dbt2": "dbt2", "pgbench": "pgbench", "sysbench": "sysbench", "hammerdb": "hammerdb", "benchbase": "benchbase"}[l[i].Text]})
+			all.merge(Config{Tool: toolNames[l[i].Text]})
 		}
-		all.merge(Config{Workload: map[string]string{"select only": "select-only", "simple update": "simple-update", "tpcb like": "tpcb-like"}[l[i].Text]})
+		all.merge(Config{Workload: builtinNames[l[i].Text]})
 		c, n := countAt(text, l, i)
 		if n == 0 {
 			continue

@@ -45,6 +45,8 @@ func (r *reading) settings() []Setting {
 
 var cpuModel = regexp.MustCompile(`(?i)\b(xeon(\(r\))?( (cpu|gold|silver|platinum|[ewx]\d?-?\d{4}\w?|\d{4}\w?|v\d))*|epyc( \d\w+)?|opteron( \d+)?|ryzen( \d( \d{4}\w*)?)?|(core )?i[3579]-\w+|core i[3579]|power ?\d{1,2}|graviton ?\d?|apple m\d|itanium|pentium( \w{1,3})?|threadripper)\b`)
 
+var cpuNames = token.NewNeedles("xeon", "epyc", "opteron", "ryzen", "core i", "i3-", "i5-", "i7-", "i9-", "power", "graviton", "apple m", "itanium", "pentium", "threadripper")
+
 // machines returns one machine for each paragraph that describes any.
 func (r *reading) machines() []Machine {
 	var out []Machine
@@ -72,9 +74,11 @@ func (r *reading) machines() []Machine {
 				}
 			}
 		}
-		if at := cpuModel.FindStringIndex(r.doc.Text[para.Start:min(para.End, para.Start+2000)]); at != nil {
-			m.CPU = r.doc.Excerpt(para.Start+at[0], para.Start+at[1])
-			mark(para.Start+at[0], para.Start+at[1])
+		if text := r.doc.Text[para.Start:min(para.End, para.Start+2000)]; cpuNames.In(text) {
+			if at := cpuModel.FindStringIndex(text); at != nil {
+				m.CPU = r.doc.Excerpt(para.Start+at[0], para.Start+at[1])
+				mark(para.Start+at[0], para.Start+at[1])
+			}
 		}
 		if m != (Machine{}) {
 			m.Source = r.source(start, end)

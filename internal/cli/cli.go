@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -64,10 +65,19 @@ func (a *app) dbFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.db, "db", cmp.Or(os.Getenv("HEARSAY_DB"), "hearsay.duckdb"), "the warehouse `file`; $HEARSAY_DB sets the default")
 }
 
+// tuneCollector trades memory for speed: parsing makes much garbage and keeps little. The user's own settings win.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(300)
+		debug.SetMemoryLimit(400 << 20)
+	}
+}
+
 // Main runs the command line and returns the exit status.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	tuneCollector()
 	a := &app{in: os.Stdin, out: render.NewTerminal(os.Stdout), log: render.NewTerminal(os.Stderr)}
 	root, started := a.root(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }

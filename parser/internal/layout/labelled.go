@@ -65,7 +65,7 @@ const separators = ": = => -> --> ==> -- - .. , ; / | . ` [ ] ( ) * ~"
 // entries reads segment i. It returns the label that the whole line shares, and the labelled values.
 func (p *Page) entries(i int) (shared token.List, entries []entry) {
 	const longest = 400
-	if !p.Free(i) || !p.Segments[i].Figured || len(p.Segments[i].Text) > longest {
+	if !p.Free(i) || !p.Segments[i].Figured || len(p.Segments[i].Text) > longest || !token.HasNumber(p.Segments[i].Text) {
 		return nil, nil
 	}
 	l := p.Unbulleted(i)

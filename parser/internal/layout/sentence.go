@@ -26,7 +26,7 @@ func (sentenceReader) Read(p *Page) []*Block {
 		}
 		b := &Block{Layout: Sentences, Voice: para.Voice}
 		for _, s := range p.Sentences(para) {
-			if !token.HasDigit(p.Doc.Text[s.Start:s.End]) {
+			if !token.HasNumber(p.Doc.Text[s.Start:s.End]) {
 				continue
 			}
 			l := token.Terms(p.Doc.Text, s.Start, s.End)

@@ -50,7 +50,7 @@ func (p *Page) rowAt(i int, d delimiter) (row, bool) {
 		return row{}, false
 	}
 	text := p.Segments[i].Text
-	if len(text) > longestRow || delimiterOf(text) != d && d != ',' || d == ' ' && (strings.Contains(text, " real ") && strings.HasSuffix(text, " sys") || !token.HasDigit(text[max(0, len(text)-24):]) || strings.HasSuffix(text, ".")) {
+	if len(text) > longestRow || !token.HasNumber(text) || delimiterOf(text) != d && d != ',' || d == ' ' && (strings.Contains(text, " real ") && strings.HasSuffix(text, " sys") || !token.HasDigit(text[max(0, len(text)-24):]) || strings.HasSuffix(text, ".")) {
 		return row{}, false
 	}
 	r := row{segment: i, cells: p.split(i, d, true), section: -1}

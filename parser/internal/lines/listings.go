@@ -3,6 +3,8 @@ package lines
 import (
 	"regexp"
 	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/token"
 )
 
 var (
@@ -10,15 +12,17 @@ var (
 	profileHead = regexp.MustCompile(`(?i)symbol name|^#?\s*(overhead|children)\s+(command|self|shared)|^%\s+cumulative|^samples\s+%|^%\s*time\s+seconds|^syscall\s+calls|^time\s+seconds\s+seconds|^Latency histogram`)
 )
 
+var profileWords = token.NewNeedles("symbol name", "overhead", "children", "cumulative", "samples", "seconds", "syscall", "histogram")
+
 // profileSpan covers the listings of perf, oprofile, gprof and strace -c.
 func profileSpan(d *Doc, i int, text string) int {
 	if len(text) > 300 || !strings.Contains(text, "%") && !hasPrefix(text, "#", "Overhead", "Children", "syscall", "time ", "Latency hist") {
 		return 0
 	}
-	if strings.ContainsAny(text, "[-") && profileRow.MatchString(text) {
+	if (strings.Contains(text, "%-") || strings.Contains(text, "[.]") || strings.Contains(text, "[k]")) && profileRow.MatchString(text) {
 		return 1
 	}
-	if !profileHead.MatchString(text) {
+	if !profileWords.In(text) || !profileHead.MatchString(text) {
 		return 0
 	}
 	j := i + 1

@@ -1,7 +1,7 @@
 package lines
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -95,11 +95,28 @@ func (d *Doc) attribution(i int) (string, bool) {
 	return "", false
 }
 
-var notName = regexp.MustCompile(`<[^>]*>?|\[[^\]]*\]|\S+@\S+|["*]|\b(wrote|writes|said|schrieb|napsal|skrev)\b|a écrit|escribió|написал\S*|пишет|写道`)
+var notNames = []string{"wrote", "writes", "said", "schrieb", "napsal", "skrev", "écrit", "escribió", "написал", "написала", "написал(а)", "пишет"}
+
+var notInNames = strings.NewReplacer(`"`, " ", "*", " ", "a écrit", " ", "写道", " ")
+
+// unbracketed leaves out what stands in angle or square brackets.
+func unbracketed(text string) string {
+	var out strings.Builder
+	for {
+		at := strings.IndexAny(text, "<[")
+		if at < 0 {
+			return out.String() + text
+		}
+		out.WriteString(text[:at] + " ")
+		_, text, _ = strings.Cut(text[at:], string(text[at]+2)) // > and ] stand two after their openers
+	}
+}
 
 // authorIn returns the name in an attribution: what is left after the date, the address and the verb.
 func authorIn(text string) string {
-	text = notName.ReplaceAllString(text, " ")
+	text = strings.Join(slices.DeleteFunc(strings.Fields(notInNames.Replace(unbracketed(text))), func(word string) bool {
+		return strings.Contains(word, "@") || slices.Contains(notNames, strings.Trim(word, ":,"))
+	}), " ")
 	words := strings.Fields(text[strings.LastIndexAny(text, "0123456789")+1:])
 	for len(words) > 0 && (words[0] == "," || len(words[0]) <= 5 && words[0] == strings.ToUpper(words[0]) && len(words) > 1 && !strings.Contains(words[0], ".")) {
 		words = words[1:] // AM, UTC

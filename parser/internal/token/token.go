@@ -180,6 +180,20 @@ func IsDigit(c byte) bool { return c-'0' < 10 }
 // IsLetter reports whether c is an ASCII letter.
 func IsLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
+// HasNumber reports whether s holds a digit that is no part of a word, as that of int4 or v2 is.
+func HasNumber(s string) bool {
+	inWord := false
+	for i := range len(s) {
+		switch c := s[i]; {
+		case !IsDigit(c):
+			inWord = IsLetter(c) || c == '_'
+		case !inWord:
+			return true
+		}
+	}
+	return false
+}
+
 // HasDigit reports whether s holds an ASCII digit.
 func HasDigit(s string) bool {
 	for i := range len(s) {

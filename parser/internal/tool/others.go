@@ -24,15 +24,15 @@ const (
 var (
 	psql    = &dialect{signs: []string{"Time:"}, openers: []string{"time"}, read: readPsql, results: []Field{Elapsed}}
 	explain = &dialect{
-		signs:   []string{"ion Time:", "ion time:", "Total runtime:", "ing Time:", "ing time:"},
+		signs:   []string{"time:", "runtime:"},
 		openers: []string{"planning", "execution", "total"}, read: readExplain, results: []Field{ExecutionTime, PlanningTime}, chatty: true,
 	}
 	hammerdb  = &dialect{signs: []string{"achieved"}, openers: []string{"vuser", "test", "system", "0 active"}, read: readHammerDB, results: []Field{NOPM, TPM}}
-	dbt2      = &dialect{signs: []string{"(NOTPM)"}, openers: []string{"0 new", "throughput", "transaction", "0 minute", "duration"}, read: readDBT2, results: []Field{NOTPM}}
+	dbt2      = &dialect{signs: []string{"NOTPM)"}, openers: []string{"0 new", "throughput", "transaction", "0 minute", "duration"}, read: readDBT2, results: []Field{NOTPM}}
 	benchbase = &dialect{signs: []string{"measuredRequests"}, openers: []string{"rate", "results"}, read: readBenchBase, results: []Field{Throughput, Goodput}}
 )
 
-var gnuTime = &dialect{signs: []string{"elapsed ", "0u "}, openers: []string{"0 user", "0 u"}, read: readGNUTime, results: []Field{Elapsed, UserTime, SystemTime}}
+var gnuTime = &dialect{signs: []string{"elapsed ", "u 0", "u 1", "u 2", "u 3", "u 4", "u 5", "u 6", "u 7", "u 8", "u 9"}, openers: []string{"0 user", "0 u"}, read: readGNUTime, results: []Field{Elapsed, UserTime, SystemTime}}
 
 // gnuTimeLine is what GNU time and csh print.
 type gnuTimeLine struct {

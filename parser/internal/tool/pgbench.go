@@ -21,7 +21,7 @@ const (
 )
 
 var pgbench = &dialect{
-	signs: []string{"tps", "latency average", "scaling factor:", "actually processed", "tuples", "done in"},
+	signs: []string{"tps", "latency average", "scaling factor:", "actually processed", "tuples (", "tuples done", "done in"},
 	openers: []string{"0 of", "done", "pgbench", "starting", "progress", "client", "run", "transaction", "scaling", "partition", "partitions", "query",
 		"number", "maximum", "duration", "total", "latency", "rate", "initial", "average", "tps", "sql", "script", "statement", "-"},
 	read:    readPgbench,

@@ -23,7 +23,7 @@ const (
 )
 
 var sysbench = &dialect{
-	signs: []string{"sec.)", "per second", "ops/sec", "total time", "time elapsed", "thds:", "] threads:", "Number of threads", "Requests/sec", "(eps)"},
+	signs: []string{"sec.)", "per second", "ops/sec", "total time", "time elapsed", "thds:", "threads:", "Requests/sec", "eps)"},
 	openers: []string{"sysbench", "running", "number", "target", "[", "sql", "oltp", "queries", "read", "transactions", "events", "total", "operations",
 		"0 mib", "0 mb", "0 requests", "reads", "writes", "time", "avg", "approx", "0 th", "sum", "min", "max", "execution", "ignored", "reconnects",
 		"fsyncs", "throughput", "written", "deadlocks", "other", "general", "latency", "threads", "test", "percentile", "per", "response"},

@@ -76,7 +76,19 @@ func init() {
 	dialects["psql"], dialects["explain"] = psql, explain
 	dialects["time"] = gnuTime
 	dialects["hammerdb"], dialects["dbt2"], dialects["benchbase"] = hammerdb, dbt2, benchbase
+	var phrases []string
+	for i, name := range order {
+		for _, sign := range dialects[name].signs {
+			phrases, signOf = append(phrases, sign), append(signOf, i)
+		}
+	}
+	signs = token.NewNeedles(phrases...)
 }
+
+var (
+	signs  *token.Needles
+	signOf []int // each sign's dialect, by its place in order
+)
 
 // A Scanner finds the blocks in one text.
 type Scanner struct {
@@ -96,9 +108,13 @@ type scanner struct {
 // NewScanner returns a Scanner for text, or nil if no tool's output can be in it.
 func NewScanner(text string) *Scanner {
 	var s *Scanner
-	for _, name := range order {
+	var seen uint
+	for sign := range signs.All(text) {
+		seen |= 1 << signOf[sign]
+	}
+	for i, name := range order {
 		d := dialects[name]
-		if !slices.ContainsFunc(d.signs, func(sign string) bool { return strings.Contains(text, sign) }) {
+		if seen&(1<<i) == 0 {
 			continue
 		}
 		if s == nil {
