@@ -56,7 +56,10 @@ func rebuildThreads(ctx context.Context, conn *sql.Conn) error {
 func markEchoes(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range []string{"results", "comparisons", "claims", "findings", "settings", "environments"} {
 		columns, same := "", ""
-		if table == "claims" { // a quote may be a piece of the sentence
+		switch table {
+		case "results": // equal numbers may be a coincidence, but a quote may also have lost its unit
+			columns, same = ", kind, unit", "AND (a.kind = b.kind OR a.unit IS NULL OR b.unit IS NULL)"
+		case "claims": // a quote may be a piece of the sentence
 			columns, same = ", text", "AND (contains(b.text, trim(a.text, '.')) OR contains(a.text, trim(b.text, '.')))"
 		}
 		query := strings.NewReplacer("{table}", table, "{columns}", columns, "{same}", same).Replace(statement("mark echoes"))

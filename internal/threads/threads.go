@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 )
@@ -29,7 +30,7 @@ type Place struct {
 type Builder struct {
 	seed    maphash.Seed
 	nodes   map[uint64]int32 // by the hash of an id, present or only referred to
-	leader  []int32          // union-find over the nodes
+	leader  sets             // the threads, as sets of nodes
 	present []int32          // for each node, its mail's index plus 1, or 0
 	mails   []entry
 }
@@ -60,15 +61,18 @@ func (b *Builder) node(id string) int32 {
 	return n
 }
 
-func (b *Builder) find(n int32) int32 {
-	for b.leader[n] != n {
-		b.leader[n] = b.leader[b.leader[n]]
-		n = b.leader[n]
+// sets is a union-find: each member holds another of its set, and the leader holds itself.
+type sets []int32
+
+func (s sets) find(n int32) int32 {
+	for s[n] != n {
+		s[n] = s[s[n]]
+		n = s[n]
 	}
 	return n
 }
 
-func (b *Builder) join(x, y int32) { b.leader[b.find(x)] = b.find(y) }
+func (s sets) join(x, y int32) { s[s.find(x)] = s.find(y) }
 
 // Add takes the next mail.
 func (b *Builder) Add(m Mail) {
@@ -83,7 +87,7 @@ func (b *Builder) Add(m Mail) {
 			e.root = strings.Clone(id)
 		}
 		e.refs = append(e.refs, b.node(id))
-		b.join(e.refs[i], e.node)
+		b.leader.join(e.refs[i], e.node)
 	}
 	if topic, isReply := Topic(m.Subject); topic != "" {
 		e.subject, e.isReply = maphash.String(b.seed, topic), isReply
@@ -92,19 +96,32 @@ func (b *Builder) Add(m Mail) {
 	b.present[e.node] = int32(len(b.mails))
 }
 
+// parents returns the key of each mail's parent. Where references go round in a circle, the oldest mail gets none.
+func (b *Builder) parents() []uint64 {
+	parents, trees := make([]uint64, len(b.mails)), make(sets, len(b.mails))
+	for i := range trees {
+		trees[i] = int32(i)
+	}
+	for i := int32(len(b.mails)) - 1; i >= 0; i-- {
+		for _, ref := range slices.Backward(b.mails[i].refs) {
+			if at := b.present[ref] - 1; at >= 0 && trees.find(at) != trees.find(i) {
+				parents[i] = b.mails[at].key
+				trees.join(i, at)
+				break
+			}
+		}
+	}
+	return parents
+}
+
 // Places yields each mail's place. A thread is named after the first mail that its oldest one knows of.
 func (b *Builder) Places() iter.Seq[Place] {
-	parents := make([]uint64, len(b.mails))
+	parents := b.parents()
 	latest := map[uint64]*entry{}
 	for i := range b.mails {
 		e := &b.mails[i]
-		for _, ref := range e.refs {
-			if at := b.present[ref]; at != 0 && ref != e.node {
-				parents[i] = b.mails[at-1].key
-			}
-		}
 		if before := latest[e.subject]; before != nil && e.isReply && parents[i] == 0 && (e.sent-before.sent < subjectReach) {
-			b.join(e.node, before.node)
+			b.leader.join(e.node, before.node)
 		}
 		if e.subject != 0 {
 			latest[e.subject] = e
@@ -113,7 +130,7 @@ func (b *Builder) Places() iter.Seq[Place] {
 	return func(yield func(Place) bool) {
 		names := map[int32]string{}
 		for i, e := range b.mails {
-			leader := b.find(e.node)
+			leader := b.leader.find(e.node)
 			if names[leader] == "" {
 				names[leader] = e.root
 			}
