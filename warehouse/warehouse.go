@@ -120,6 +120,10 @@ func notWarehouse(path string) error {
 
 // createFile builds the new file beside its place and then links it in, so that a crash leaves it whole or absent.
 func createFile(ctx context.Context, path string) error {
+	// DuckDB would replay the log of a deleted warehouse into the new one.
+	if err := os.Remove(path + ".wal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot create %s: %w", path, err)
+	}
 	dir, err := os.MkdirTemp(filepath.Dir(path), ".hearsay-new-")
 	if err != nil {
 		return fmt.Errorf("cannot create %s: %w", path, errors.Unwrap(err))

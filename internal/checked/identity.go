@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
+	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
@@ -25,11 +26,14 @@ func Hash(text string) uint64 {
 
 // Identify works out a message's identity.
 func Identify(m *ingest.Message) Identity {
-	size := len(m.Body)
+	// The checksum breaks ties, so it covers what two copies of one size may differ in.
+	size := len(m.Body) + len(m.References)
+	fields := append([]string{m.List, m.Subject, m.Author, m.Address, m.URL, m.Sent.String(), m.Body}, m.References...)
 	for _, a := range m.Attachments {
 		size += len(a.Text) + 1
+		fields = append(fields, a.Name, a.Type, strconv.FormatInt(a.Size, 10))
 	}
-	rank := uint64(min(size, 1<<30-1))<<32 | uint64(crc32.ChecksumIEEE([]byte(m.List+m.Subject+m.Author+m.Sent.String()+m.Body[:min(len(m.Body), 4096)])))
+	rank := uint64(min(size, 1<<30-1))<<32 | uint64(crc32.ChecksumIEEE([]byte(strings.Join(fields, "\x00"))))
 	if len(m.References) > 0 {
 		rank |= 1 << 62 // a saved page has none
 	}
