@@ -5,6 +5,9 @@ linters:
   default: standard
   enable: [errorlint, misspell, nilerr, rowserrcheck, unconvert, unparam, wastedassign]
   settings:
+    staticcheck:
+      # These two are matters of taste: one would drop the embedded names that tell a figure's two Starts apart.
+      checks: [all, -QF1001, -QF1008]
     misspell:
       ignore-rules: [negilible]
   exclusions:

@@ -146,7 +146,7 @@ func endsClause(l token.List, i int) bool {
 	if t.Text == "so" || t.Text == "then" {
 		return i == 0 || l[i-1].Kind == token.Mark
 	}
-	return t.Is(vocab.Contrast) || t.Text == ";" || t.Text == "--" ||
+	return t.Is(vocab.Contrast) || t.Text == ";" || t.Text == "--" || t.Text == "," && l.At(i+1).Text == "i" && l.At(i+2).Is(vocab.Unreal) ||
 		t.Text == "and" && (l.At(i-1).Text == "," && l.At(i+1).Kind != token.Number || slices.Contains([]string{"the", "i", "i'm", "it", "we", "there", "there's", "it's"}, l.At(i+1).Text) && l.At(i-1).Text != "with")
 }
 

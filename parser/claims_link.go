@@ -132,7 +132,13 @@ func (k *linker) link(c *Claim, w wording) bool {
 		}
 	}
 	if len(s.setups) > 0 {
-		c.Subject, c.Against = k.variantsNamed(s)
+		// "From A to B" in its own sentence says which way the claim goes, whatever else the sentence names.
+		if v := s.setups[0].first().variant; !s.inline || v == nil || v.Side != layout.From && v.Side != layout.To {
+			c.Subject, c.Against = k.variantsNamed(s)
+		}
+		if f := s.setups[0].first(); s.inline && c.Subject != "" && c.Subject == f.Variant && f.Role == Baseline && !terms(f.Variant).Has(vocab.Baseline) {
+			s.doubts("it is unclear which side it calls %s", s.direction)
+		}
 		k.checkWords(s)
 	}
 	for _, x := range s.setups {
@@ -514,6 +520,9 @@ func (k *linker) checkWords(s *scope) {
 	if s.amount != nil && len(s.setups) > 1 && slices.ContainsFunc(s.clause(), func(t token.Token) bool { return t.Text == "together" || t.Text == "combined" }) {
 		s.doubts("it may add up changes from several rows")
 	}
+	if s.weak && s.direction == Same && !s.named {
+		s.doubts("it does not say that it is the speed that is unchanged")
+	}
 	if s.loose {
 		s.doubts("it does not say that the amount is a change")
 	}
@@ -549,6 +558,9 @@ func (k *linker) checkWords(s *scope) {
 		}
 		if next := s.terms.At(i + 1); i >= s.from && (t.Text == "with" || t.Text == "without" || t.Text == "at") && next.Is(vocab.Off|vocab.On|vocab.Negation) && !known.has(next) && len(s.setups) > 1 {
 			s.doubts("it is unclear which rows %q means", t.Text+" "+next.Text)
+		}
+		if i >= s.from && t.Is(vocab.LowEnd|vocab.HighEnd) && !s.known[i] && s.terms.At(i-1).Text == "the" && s.terms.At(i-2).Is(vocab.Preposition) && len(s.setups) > 1 {
+			s.doubts("it does not say which rows %q means", t.Text) // "for the big one"
 		}
 		if i >= s.from && isPatchNumber(t) && !known.has(t) && !subject.has(t) && s.amount == nil {
 			s.lacks("the figures do not name %s", t.Text)

@@ -84,7 +84,7 @@ func (w *wording) readDirection() {
 	case slices.Contains([]string{"hit", "behind", "costs"}, cue.Text) && !l.At(w.cue-1).Is(vocab.Speed|vocab.Plain) && !l.At(w.cue+1).Is(vocab.Role):
 	case slices.Contains(amountOnlyCues, cue.Text) && cue.Text != "overhead" && cue.Text != "cost", l.At(w.cue-1).Text == "-" && cue.Glued:
 	case cue.Is(vocab.Same):
-		if !negated(l, w.cue) {
+		if !negated(l, w.cue) && (measured || !slices.ContainsFunc(l.Clip(max(w.from, w.cue-3), w.cue), isApparatus)) {
 			w.direction, w.weak = Same, !anchored && (slices.Contains(weakCues, cue.Text) || strings.HasSuffix(cue.Text, "the same") && !l.Has(vocab.Versus) || cue.Text == "noise")
 		}
 	case l.At(w.cue-1).Text == "to" && !l.At(w.cue-2).Is(vocab.Plain), cue.Text == "longer" && l.At(w.cue-1).Text == "no":
@@ -120,6 +120,12 @@ func (w *wording) readDirection() {
 			w.direction = directionOf(cue)
 		}
 	}
+}
+
+// isApparatus reports whether a word names what a test is made of. To call that unchanged says nothing of speed.
+func isApparatus(t token.Token) bool {
+	return slices.Contains([]string{"config", "configuration", "setting", "option", "flag", "parameter", "hardware", "machine", "box", "setup",
+		"environment", "schema", "data", "dataset", "plan", "output", "behavior", "behaviour", "semantic", "code", "binary", "script", "else"}, stem(t.Text))
 }
 
 // isSlight also takes a misspelt "negligible", which few people get right.

@@ -219,9 +219,9 @@ func (r *reading) weed(live []*figure) {
 			f.dropped = "nothing says what it measures"
 		case f.Kind == Other && !contrasted:
 			f.dropped = "it is not a speed and is not compared"
-		case prose && f.Kind == Time && !f.compared:
+		case prose && f.Kind == Time && !f.compared && f.lastLabel().Side == 0:
 			f.dropped = "a time in prose that is not compared"
-		case prose && !f.compared && f.Variant == "" && f.lastLabel().Place == layout.InClause && !terms(f.lastLabel().Head).Has(vocab.Measured|vocab.Benchmark|vocab.Throughput|vocab.Clients|vocab.Speed):
+		case prose && !f.compared && f.Variant == "" && f.lastLabel().Place == layout.InClause && f.lastLabel().Side == 0 && !terms(f.lastLabel().Head).Has(vocab.Measured|vocab.Benchmark|vocab.Throughput|vocab.Clients|vocab.Speed):
 			f.dropped = "nothing says that it was measured"
 		case f.Quantity.Unit == nil && !contrasted && f.Clients == 0 && !f.standsAlone():
 			f.dropped = "a bare number that is not compared"

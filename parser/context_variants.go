@@ -113,7 +113,7 @@ func (r *reading) pairUnnamed(live []*figure) {
 	for i := 0; i+1 < len(live); i++ {
 		a, b := live[i], live[i+1]
 		alone := (i == 0 || live[i-1].block != a.block) && (i+2 == len(live) || live[i+2].block != a.block)
-		if a.block.Layout != layout.Sentences || b.block != a.block || !alone || a.Row != b.Row || a.Kind != b.Kind || a.Config != b.Config || a.Variant != "" && b.Variant != "" || a.Result.Unit != b.Result.Unit {
+		if a.block.Layout != layout.Sentences || b.block != a.block || !alone || a.Kind != b.Kind || a.Config != b.Config || a.Variant != "" && b.Variant != "" || a.Result.Unit != b.Result.Unit {
 			continue
 		}
 		cases := func(f *figure) bool {
@@ -124,13 +124,22 @@ func (r *reading) pairUnnamed(live []*figure) {
 		timed := func(f *figure) bool {
 			return f.Kind != Time || a.Role != b.Role || terms(f.lastLabel().Text).Has(vocab.Measured|vocab.Time)
 		}
-		if !timed(a) || !timed(b) || cases(a) && cases(b) || a.lastLabel().Side != 0 {
+		// Figures in two sentences are a pair only if the sentence after them draws the comparison.
+		verdict := r.sentenceAfter(b.block.End)
+		if a.Row != b.Row && (!verdict.Has(vocab.Better|vocab.Worse) || verdict.Has(vocab.Unreal) || a.Role != b.Role) {
+			continue
+		}
+		if !timed(a) || !timed(b) || a.Row == b.Row && cases(a) && cases(b) || a.lastLabel().Side != 0 {
 			continue
 		}
 		a.Variant, b.Variant = cmp.Or(a.Variant, "first"), cmp.Or(b.Variant, "second")
 		a.variant, b.variant, a.strength, b.strength = a.lastLabel(), b.lastLabel(), merelyNamed, merelyNamed
 		if opposite := map[Role]Role{Baseline: Candidate, Candidate: Baseline}; a.Role != b.Role {
 			a.Role, b.Role = cmp.Or(a.Role, opposite[b.Role]), cmp.Or(b.Role, opposite[a.Role])
+		} else if a.Row != b.Row {
+			sides := []*side{{figure: a}, {figure: b}}
+			orientByClaim(verdict, sides)
+			a.Role, b.Role, a.RoleAssumed, b.RoleAssumed = sides[0].role, sides[1].role, true, true
 		}
 	}
 }
@@ -322,11 +331,14 @@ func rolesOfPair(labels []*layout.Label, sides []*side) strength {
 		dropCommonWords(sides)
 		rolesByState(sides)
 	}
-	for i, s := range sides {
-		s.name = cmp.Or(s.name, names[i])
-	}
 	if sides[0].role == "" {
 		orientByClaim(terms(labels[0].Head), sides)
+	}
+	if sides[0].role == "" && sides[0].name == "" && sides[1].name == "" && !terms(labels[0].Head).Has(vocab.Change|vocab.Same) && sides[0].figure.Kind == Time {
+		return notCompared // nothing names the two times or speaks of a change, so they may be two cases
+	}
+	for i, s := range sides {
+		s.name = cmp.Or(s.name, names[i])
 	}
 	return byOneRole
 }

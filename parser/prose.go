@@ -58,6 +58,18 @@ func (p *paragraph) sentences(r *reading) []*sentence {
 	return p.split
 }
 
+// sentenceAfter returns the next sentence of the paragraph that an offset is in, or nil.
+func (r *reading) sentenceAfter(offset int) token.List {
+	if at := r.paragraphAfter(offset); at < len(r.paragraphs()) && r.paragraphs()[at].Start < offset {
+		for _, s := range r.paragraphs()[at].sentences(r) {
+			if s.Start >= offset {
+				return s.terms
+			}
+		}
+	}
+	return nil
+}
+
 func (r *reading) commands() []*command.Command {
 	if !r.commandsFound {
 		r.commandsFound = true

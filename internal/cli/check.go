@@ -31,7 +31,7 @@ out. It needs no warehouse. A FILE is anything that ingest takes; - is standard 
 		Args:    needs("a mail to check, or - for standard input"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), o, args) },
 	}
-	choiceFlag(cmd, &o.format, "format", "how to write the report", "text", "json", "markdown")
+	formatFlag(cmd, &o.format, "how to write the report", "text", "json", "markdown")
 	cmd.Flags().StringSliceVar(&o.failOn, "fail-on", nil, "exit with 3 if a claim gets one of these `verdicts`")
 	cmd.Flags().BoolVar(&o.explain, "explain", false, "show, line by line, how each mail was read")
 	return cmd

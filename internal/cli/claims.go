@@ -33,7 +33,7 @@ func (a *app) claimsCommand() *cobra.Command {
 	f.StringVar(&filter.Search, "search", "", "only claims or subjects that have this `text`")
 	f.IntVar(&filter.Year, "year", 0, "only mail of this `year`")
 	f.IntVar(&filter.Limit, "limit", 0, "list at most `N`")
-	choiceFlag(cmd, &format, "format", "how to write the list", "table", "csv", "json", "markdown")
+	formatFlag(cmd, &format, "how to write the list", "table", "csv", "json", "markdown")
 	return cmd
 }
 

@@ -125,7 +125,8 @@ type choice struct {
 	allowed []string
 }
 
-func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
+func formatFlag(cmd *cobra.Command, value *string, usage string, allowed ...string) {
+	const name = "format"
 	*value = allowed[0]
 	cmd.Flags().Var(choice{value, allowed}, name, usage)
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)) // the flag exists

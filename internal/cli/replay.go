@@ -38,7 +38,7 @@ A BUILD is an install prefix: the folder above bin/.` + statuses + ".",
 	a.planFlags(cmd, &o.planOptions)
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask before running")
 	cmd.Flags().BoolVar(&o.trust, "trust", false, "allow what the plan lists under \"needs trust\"")
-	choiceFlag(cmd, &o.format, "format", "how to write the outcome", "text", "json", "markdown")
+	formatFlag(cmd, &o.format, "how to write the outcome", "text", "json", "markdown")
 	return cmd
 }
 

@@ -25,7 +25,7 @@ ID is a claim's id, or the start of one, or a Message-ID.` + statuses + ".",
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0], format) },
 	}
 	a.dbFlag(cmd)
-	choiceFlag(cmd, &format, "format", "how to write it", "text", "json")
+	formatFlag(cmd, &format, "how to write it", "text", "json")
 	return cmd
 }
 

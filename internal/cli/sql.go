@@ -22,7 +22,7 @@ func (a *app) sqlCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error { return a.query(cmd.Context(), format, args[0]) },
 	}
 	a.dbFlag(cmd)
-	choiceFlag(cmd, &format, "format", "how to write the rows", "table", "csv", "json", "markdown")
+	formatFlag(cmd, &format, "how to write the rows", "table", "csv", "json", "markdown")
 	return cmd
 }
 

@@ -151,7 +151,8 @@ func (p *Page) fieldEnd(l token.List, i int) int {
 // bracketEnd returns the position after the bracket that closes the one at i, or 0.
 func bracketEnd(l token.List, i int) int {
 	const longest = 40
-	closing, reach := "", longest
+	var closing string
+	reach := longest
 	switch l.At(i).Text {
 	case "(":
 		closing = ")"

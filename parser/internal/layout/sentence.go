@@ -107,7 +107,7 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier []*Figure) {
 			f.Unit = earlier[len(earlier)-1].Unit // "with one client it is 29.4k vs 29.6k"
 		}
 		if w := l.At(lead(l, f)); bare(f) && l.At(metric).Unit != nil && l[metric].Unit.Class == vocab.Throughput && metric < f.Next && l.At(metric-1).Kind != token.Number &&
-			(f.Value >= 100 || f.Step < 1) && (w.Text == "(" && lead(l, f) == metric+1 || w.Text == "from" || w.Text == "of" || w.Text == "was" || w.Text == "is" || w.Is(vocab.Measured)) {
+			(f.Value >= 100 || f.Step < 1) && (w.Text == "(" && lead(l, f) == metric+1 || isFrom(w) || w.Text == "of" || w.Text == "was" || w.Text == "is" || w.Is(vocab.Measured)) {
 			f.Unit = l[metric].Unit
 		}
 		if i > 0 && bare(f) && all[i-1].Measures() && comparable(f, all[i-1]) {
@@ -120,12 +120,15 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier []*Figure) {
 		f, next := all[i], all[i+1]
 		between := trimMarks(l[f.Next:max(f.Next, lead(l, next)+1)], ".")
 		joined := len(between) == 1 && (between[0].Text == "and" || between[0].Text == "," || between[0].Text == "->" || between[0].Is(vocab.Versus)) ||
-			l.At(lead(l, f)).Text == "from" && l.At(lead(l, next)).Text == "to"
+			isFrom(l.At(lead(l, f))) && l.At(lead(l, next)).Text == "to"
 		if bare(f) && next.Measures() && joined && (comparable(f, next) || len(between) == 1 && between[0].Text != ",") {
 			f.Unit = next.Unit
 		}
 	}
 }
+
+// isFrom also takes "down from" and "up from", which are phrases of the vocabulary.
+func isFrom(t token.Token) bool { return t.Text == "from" || strings.HasSuffix(t.Text, " from") }
 
 // comparable reports whether two numbers are near enough in size to be the same kind of thing.
 func comparable(a, b *Figure) bool { return a.Value < 12*b.Value && b.Value < 12*a.Value }
@@ -134,8 +137,8 @@ func comparable(a, b *Figure) bool { return a.Value < 12*b.Value && b.Value < 12
 func isBound(l token.List, f *Figure) bool {
 	at := first(l, f)
 	before, after := l.At(at-1), l.At(f.Next)
-	inRange := (before.Text == "-" || before.Text == "to" && l[:at].Find("from") < 0) && l.At(at-2).Kind == token.Number || after.Text == "-" && l.At(f.Next+1).Kind == token.Number
-	limit := before.Is(vocab.Under|vocab.Over|vocab.UpTo) && l[:at].Find("from") < 0 || before.Text == "<" || before.Text == ">"
+	inRange := (before.Text == "-" || before.Text == "to" && !slices.ContainsFunc(l[:at], isFrom)) && l.At(at-2).Kind == token.Number || after.Text == "-" && l.At(f.Next+1).Kind == token.Number
+	limit := before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !slices.ContainsFunc(l[:at], isFrom) || before.Text == "<" || before.Text == ">"
 	return inRange || limit || l.At(lead(l, f)).Text == "by" || after.Is(vocab.Better|vocab.Worse|vocab.Up|vocab.Down|vocab.Differs) && !after.Is(vocab.Versus)
 }
 
@@ -200,7 +203,7 @@ func sides(l token.List, figures []*Figure, i int) (Side, Side) {
 	a, b := l.At(lead(l, figures[i])), l.At(lead(l, figures[i+1]))
 	between := l[figures[i].Next:first(l, figures[i+1])]
 	switch {
-	case a.Text == "from" && (b.Text == "to" || b.Text == "up to") || b.Text == "->" || b.Text == "=>":
+	case isFrom(a) && (b.Text == "to" || b.Text == "up to") || b.Text == "->" || b.Text == "=>":
 		return From, To
 	case b.Text == "from" && a.Text == "to" || strings.HasSuffix(b.Text, " from") || b.Text == "instead of" || b.Text == "was" && between.Find("(") >= 0:
 		return To, From
