@@ -1,9 +1,11 @@
 package ingest
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -23,16 +25,21 @@ func toUTF8(b []byte, charset string) string {
 	}
 	order, wide := utf16Order(b)
 	// Text in an 8-bit charset is next to never valid UTF-8 by chance, so valid UTF-8 is that whatever its label says.
-	stateful := strings.Contains(charset, "2022") || wide
+	stateful := wide || strings.Contains(charset, "2022") && bytes.IndexByte(b, 0x1b) >= 0
 	if !stateful && utf8.Valid(b) {
 		return tidy(string(b))
 	}
-	encoding, err := htmlindex.Get(charset)
-	if wide {
-		encoding, err = unicode.UTF16(order, unicode.UseBOM), nil
+	stated, err := htmlindex.Get(charset)
+	switch {
+	case wide:
+		stated = unicode.UTF16(order, unicode.UseBOM)
+	case err != nil, stated == encoding.Replacement, // which turns a whole text into one U+FFFD
+		stated == unicode.UTF8, strings.Contains(charset, "ascii"), // the loop below keeps the UTF-8 in a mix
+		strings.HasPrefix(charset, "utf-16") && bytes.IndexByte(b, 0) < 0:
+		stated = nil
 	}
-	if err == nil && encoding != unicode.UTF8 {
-		if decoded, err := encoding.NewDecoder().Bytes(b); err == nil {
+	if stated != nil {
+		if decoded, err := stated.NewDecoder().Bytes(b); err == nil {
 			return tidy(string(decoded))
 		}
 	}

@@ -31,13 +31,14 @@ const userAgent = "hearsay (+https://github.com/hearsay/hearsay)"
 
 func newClient(u *url.URL) *client {
 	c := &client{origin: u, user: os.Getenv("HEARSAY_USER"), password: os.Getenv("HEARSAY_PASSWORD")}
-	if u.User != nil {
-		c.user = u.User.Username()
-		c.password, _ = u.User.Password()
-		u.User = nil
-	}
-	if c.user == "" {
+	typed := u.User
+	u.User = nil
+	if name := typed.Username(); c.user == "" || name != "" && name != c.user {
 		c.user, c.password = netrcLogin(u.Hostname())
+	}
+	// A user who is typed without a password has the one that is stored for that user.
+	if password, given := typed.Password(); given || typed.Username() != "" && typed.Username() != c.user {
+		c.user, c.password = typed.Username(), password
 	}
 	c.http = &http.Client{CheckRedirect: c.redirect}
 	return c
@@ -154,13 +155,22 @@ func (b *watchedBody) Close() error {
 	return b.ReadCloser.Close()
 }
 
+var (
+	netrcWord    = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|\S+`)
+	netrcComment = regexp.MustCompile(`(?m)^[ \t]*#.*`)
+)
+
 // netrcLogin returns the entry for a host. The "default" entry is not for any host that a user may type.
 func netrcLogin(host string) (user, password string) {
 	home, _ := os.UserHomeDir()                                                          // without one there is no file
 	content, _ := os.ReadFile(cmp.Or(os.Getenv("NETRC"), filepath.Join(home, ".netrc"))) // most users have none
-	words, ours := strings.Fields(string(content)), false
+	words, ours := netrcWord.FindAllString(netrcComment.ReplaceAllString(string(content), ""), -1), false
 	for i := 0; i+1 < len(words); i++ {
-		switch key, value := words[i], strings.Trim(words[i+1], `"`); {
+		key, value := words[i], words[i+1]
+		if unquoted, err := strconv.Unquote(value); err == nil && value[0] == '"' {
+			value = unquoted
+		}
+		switch {
 		case key == "default" || key == "macdef":
 			ours = false
 			continue

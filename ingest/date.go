@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,7 +26,7 @@ var (
 func parseDate(field string) time.Time {
 	field, _, _ = strings.Cut(strings.TrimSpace(field), " (")
 	if t, err := time.Parse("Mon, 2 Jan 2006 15:04:05 -0700", field); err == nil {
-		if _, offset := t.Zone(); max(offset, -offset) <= 14*3600 {
+		if _, offset := t.Zone(); max(offset, -offset) <= 14*3600 && isMailYear(t.Year()) {
 			return t.UTC()
 		}
 	}
@@ -41,13 +42,14 @@ func parseDate(field string) time.Time {
 		clock, offset = readClock(m)
 		field = strings.Replace(field, m[0], " ", 1)
 	}
+	numeric := offset != 0 // then a zone's name only repeats it
 	for _, word := range strings.FieldsFunc(field, func(r rune) bool { return strings.ContainsRune(" ,.-/\t\r\n", r) }) {
 		switch n := number(word); {
 		case monthNamed(word) != 0:
 			month = monthNamed(word) // the last, since "mar." is also a French Tuesday
 		case zoneHours[word] != 0 && offset == 0:
 			offset = zoneHours[word] * 3600
-		case word == "daylight" || word == "dst":
+		case (word == "daylight" || word == "dst") && !numeric:
 			offset += 3600
 		case n > 0 && day == 0 && len(word) <= 2:
 			day = n
@@ -55,14 +57,21 @@ func parseDate(field string) time.Time {
 			year = fullYear(n)
 		}
 	}
-	if year < 1971 || year > 2200 || month < 1 || month > 12 || day < 1 || day > 31 {
+	date := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	if !isMailYear(year) || date.Month() != month || date.Day() != day {
 		return time.Time{}
 	}
-	return time.Date(year, month, day, 0, 0, -offset, 0, time.UTC).Add(clock)
+	return date.Add(clock - time.Duration(offset)*time.Second)
 }
+
+// isMailYear leaves out 1970, which is what a clock that was never set gives.
+func isMailYear(year int) bool { return year > 1970 && year <= 2200 }
 
 func readClock(m []string) (clock time.Duration, offset int) {
 	hour := number(m[1])
+	if hour > 24 || number(m[2]) > 59 {
+		return 0, 0
+	}
 	if m[4] != "" {
 		hour = hour%12 + map[string]int{"p": 12}[m[4]]
 	}
@@ -106,7 +115,7 @@ func number(s string) int {
 
 // sentAt returns when a mail was sent. A Date that is missing, or well after the mail was received, gives way.
 func (h head) sentAt(envelope string) time.Time {
-	sent, received := parseDate(h.Get("date")+h.Get("sent")), parseDate(h.received)
+	sent, received := parseDate(cmp.Or(h.Get("date"), h.Get("sent"))), parseDate(h.received)
 	if !received.IsZero() && (sent.IsZero() || sent.Sub(received) > 48*time.Hour || sent.Year() < 1985) {
 		return received
 	}

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Decode returns the item's mail. Problems are with parts of it that were left out; the rest is whole.
@@ -19,7 +21,7 @@ func (it Item) Decode() (*Message, []*Problem) {
 	}
 	var h head
 	d := &decoder{source: it.Source}
-	if trimmed := bytes.TrimLeft(raw, "\r\n"); startsWithHeaders(trimmed) {
+	if trimmed := bytes.TrimLeft(raw, " \t\r\n"); startsWithHeaders(trimmed) {
 		h, raw = splitHead(trimmed)
 		d.part(h.Header, raw, 0)
 	} else {
@@ -59,7 +61,7 @@ func (m *Message) identify() {
 	}
 	sum := sha256.New()
 	for _, text := range []string{m.Subject, m.Address, m.Sent.String(), m.Body} {
-		for word := range strings.FieldsSeq(text) {
+		for word := range strings.FieldsSeq(norm.NFC.String(text)) {
 			sum.Write([]byte(word + " "))
 		}
 	}

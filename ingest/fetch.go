@@ -15,14 +15,22 @@ import (
 )
 
 // IsURL reports whether a path is an address for [Fetch].
-func IsURL(path string) bool {
-	return strings.HasPrefix(path, "https://") || strings.HasPrefix(path, "http://")
-}
+func IsURL(path string) bool { return scheme.MatchString(path) }
 
-var userinfo = regexp.MustCompile(`^(https?://)[^/]*@`)
+var (
+	scheme   = regexp.MustCompile(`(?i)^https?://`)
+	userinfo = regexp.MustCompile(`(?i)^(https?://)[^/]*@`)
+	// A password with an unescaped slash makes an address invalid, and may then end at any @.
+	brokenUserinfo = regexp.MustCompile(`(?is)^(https?://)[^/]*:.*@`)
+)
 
 // Redact returns an address without the user and password in it.
-func Redact(address string) string { return userinfo.ReplaceAllString(address, "$1") }
+func Redact(address string) string {
+	if _, err := url.Parse(address); err != nil {
+		address = brokenUserinfo.ReplaceAllString(address, "$1")
+	}
+	return userinfo.ReplaceAllString(address, "$1")
+}
 
 // Fetch yields the mails at an address: a message page with its attachments, a flat thread page,
 // a raw mail or an mbox. It follows no other link. Every error is a [*Problem].
@@ -120,5 +128,6 @@ func (c *client) attachment(ctx context.Context, page *url.URL, link string, lis
 		return nil, fmt.Errorf("the server does not have it, and says: %s", toUTF8(bytes.TrimSpace(content), ""))
 	}
 	listed.Size = int64(len(content))
-	return unpack(listed, content, ""), nil
+	files, _ := unpack(listed, content, "")
+	return files, nil
 }

@@ -82,7 +82,8 @@ func splitHead(raw []byte) (h head, body []byte) {
 		}
 	}
 	for line := range bytes.Lines(raw) {
-		if isBlank(line) {
+		// A line of spaces is a fold to a strict reader, but in typed mail it is the gap before the body.
+		if isBlank(line) || len(bytes.TrimSpace(line)) == 0 && !foldGoesOn(raw[at+len(line):]) {
 			finish()
 			return h, raw[at+len(line):]
 		}
@@ -102,6 +103,14 @@ func splitHead(raw []byte) (h head, body []byte) {
 	return h, raw[at:]
 }
 
+// foldGoesOn reports whether the lines after one of only spaces are still header.
+func foldGoesOn(rest []byte) bool {
+	return len(bytes.TrimSpace(firstLine(rest))) > 0 && headerGoesOn(rest)
+}
+
+// lostFold is what the last line of a header has and a body's first line has not: an id, an address, a parameter or an encoded word.
+var lostFold = regexp.MustCompile(`<\S+>|\S@\S|(?i:boundary|charset|name|format)\S*=|=\?`)
+
 // headerGoesOn reports whether more header fields follow a line that is none, as after a fold that lost its indent.
 func headerGoesOn(rest []byte) bool {
 	n := 0
@@ -110,7 +119,7 @@ func headerGoesOn(rest []byte) bool {
 			return true
 		}
 		if n++; isBlank(line) || n > 12 {
-			return isBlank(line) && n == 2 && len(rest) > 0 && bytes.ContainsAny(firstLine(rest), "<@=")
+			return isBlank(line) && n == 2 && lostFold.Match(firstLine(rest))
 		}
 	}
 	return false

@@ -1,17 +1,28 @@
 package ingest
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
+var metaCharset = regexp.MustCompile(`(?i)<meta[^>]+charset *= *["']?([\w-]+)`)
+
+// decodeHTML decodes a document by the charset that came with it, or else by the one it states.
+func decodeHTML(source []byte, charset string) string {
+	if m := metaCharset.FindSubmatch(source[:min(len(source), sniffLength)]); m != nil && charset == "" {
+		charset = string(m[1])
+	}
+	return toUTF8(source, charset)
+}
+
 // htmlText renders HTML as mail text: quotes get their marks and tables their pipes.
-func htmlText(source string) string {
+func htmlText(source []byte, charset string) string {
 	w := &textWriter{}
-	w.render(html.NewTokenizer(strings.NewReader(source)), func(atom.Atom) bool { return false })
-	return w.String()
+	w.render(html.NewTokenizer(strings.NewReader(decodeHTML(source, charset))))
+	return tidy(w.String()) // an entity can stand for a CR
 }
 
 type textWriter struct {
@@ -25,8 +36,8 @@ type textWriter struct {
 	hidden   bool
 }
 
-// render writes the text up to the end tag that done accepts. It uses the tokenizer, since a tree limits nesting.
-func (w *textWriter) render(z *html.Tokenizer, done func(end atom.Atom) bool) {
+// render uses the tokenizer, since a tree limits nesting.
+func (w *textWriter) render(z *html.Tokenizer) {
 	for {
 		switch z.Next() {
 		case html.ErrorToken:
@@ -36,13 +47,14 @@ func (w *textWriter) render(z *html.Tokenizer, done func(end atom.Atom) bool) {
 			if !w.hidden {
 				w.text(string(z.Text()))
 			}
-		case html.StartTagToken, html.SelfClosingTagToken:
+		case html.StartTagToken:
 			w.open(tagOf(z))
+		case html.SelfClosingTagToken:
+			z.NextIsNotRawText() // or <title/> would swallow the rest
+			w.open(tagOf(z))
+			w.hidden = false
 		case html.EndTagToken:
-			tag := tagOf(z)
-			if w.close(tag); done(tag) {
-				return
-			}
+			w.close(tagOf(z))
 		}
 	}
 }
@@ -123,7 +135,7 @@ func (w *textWriter) text(s string) {
 		return
 	}
 	for _, r := range s {
-		if r == ' ' || r == '\n' || r == '\t' {
+		if r == ' ' || r == '\n' || r == '\r' || r == '\t' {
 			w.space = w.midLine
 			continue
 		}

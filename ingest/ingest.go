@@ -45,8 +45,9 @@ type Problem struct {
 
 func (p *Problem) Error() string { return p.Source + ": " + p.Reason }
 
+// problem repairs its text, since the name of a file or a member may be in any charset.
 func problem(source, format string, args ...any) *Problem {
-	return &Problem{Source: source, Reason: fmt.Sprintf(format, args...)}
+	return &Problem{Source: toUTF8([]byte(source), ""), Reason: toUTF8(fmt.Appendf(nil, format, args...), "")}
 }
 
 // Limits, set above what real list mail has. Past one, the item is skipped and reported.
@@ -61,4 +62,5 @@ const (
 	// Mail compresses about tenfold. Decompression may yield freeExpansion bytes, and maxExpansion for each byte read.
 	maxExpansion  = 250
 	freeExpansion = 64 << 20
+	maxBombs      = 3 // members that expand too far, before their archive is given up
 )

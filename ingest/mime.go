@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
-	"errors"
 	"io"
 	"mime/quotedprintable"
 	"regexp"
 	"strings"
 
 	"github.com/emersion/go-message"
-	"github.com/emersion/go-message/textproto"
 )
 
 // A decoder collects the text and the attachments of one mail's MIME tree.
@@ -51,9 +49,11 @@ func (d *decoder) addAttachment(a Attachment, content []byte, charset string) {
 		d.report("its attachments hold more than the limit of %d MB of text; the rest are only listed", 2*maxText>>20)
 		return
 	}
-	for _, file := range unpack(a, content, charset) {
-		d.attachments, d.attached = append(d.attachments, file), d.attached+len(file.Text)
+	files, size := unpack(a, content, charset)
+	if size > maxText {
+		d.report("attachment %s holds more than the limit of %d MB, so its text was left out", a.Name, maxText>>20)
 	}
+	d.attachments, d.attached = append(d.attachments, files...), d.attached+size
 }
 
 var parameter = regexp.MustCompile(`(?i)([\w-]+) *= *("[^"]*"|[^;\s]+)`)
@@ -94,43 +94,68 @@ func (d *decoder) part(h message.Header, body []byte, depth int) {
 		}
 		d.addText(text)
 	case inline && kind == "text/html":
-		d.addText(htmlText(toUTF8(content, params["charset"])))
+		d.addText(htmlText(content, params["charset"]))
 	case kind == "application/pgp-signature" || strings.HasSuffix(kind, "pkcs7-signature"):
 	default:
 		d.addAttachment(Attachment{Name: name, Type: toUTF8([]byte(kind), ""), Size: int64(len(content))}, content, params["charset"])
 	}
 }
 
+type mimePart struct {
+	header message.Header
+	body   []byte
+}
+
+// splitParts returns a multipart's parts, at most one over the limit. A strict reader would
+// stop at a broken header, and lose the attachments after it.
+func splitParts(body []byte, boundary string) (parts []mimePart) {
+	delimiter, start, at := []byte("--"+boundary), -1, 0
+	for line := range bytes.Lines(body) {
+		at += len(line)
+		rest, ok := bytes.CutPrefix(line, delimiter)
+		closing := bytes.HasPrefix(rest, []byte("--")) && len(bytes.TrimSpace(rest)) == 2
+		if !ok || !closing && len(bytes.TrimSpace(rest)) > 0 {
+			continue
+		}
+		if start >= 0 {
+			// The line end before a boundary belongs to it.
+			end := bytes.TrimSuffix(body[start:at-len(line)], []byte("\n"))
+			parts = append(parts, readPart(bytes.TrimRight(end, "\r")))
+		}
+		if start = at; closing || len(parts) > maxMIMEParts {
+			return parts
+		}
+	}
+	if start >= 0 { // the closing boundary is missing
+		parts = append(parts, readPart(body[start:]))
+	}
+	return parts
+}
+
+func readPart(raw []byte) mimePart {
+	h, body := splitHead(raw)
+	if h.Len() == 0 && !isBlank(firstLine(raw)) && !partField.Match(raw) {
+		body = raw // it has no header, though "master: 120" has the form of one
+	}
+	return mimePart{h.Header, body}
+}
+
+var partField = regexp.MustCompile(`(?i)^(content|mime|x)-[\w-]+:`)
+
 // multipart reads the parts, and reports whether there were any.
 func (d *decoder) multipart(kind, boundary string, body []byte, depth int) bool {
-	type part struct {
-		header message.Header
-		body   []byte
+	if boundary == "" {
+		return false
 	}
-	var parts []part
-	for r := textproto.NewMultipartReader(bytes.NewReader(body), boundary); boundary != "" && len(parts) <= maxMIMEParts; {
-		p, err := r.NextPart()
-		if err != nil {
-			if !errors.Is(err, io.EOF) && len(parts) > 0 {
-				// Whatever follows the last good part is kept as text.
-				last := parts[len(parts)-1].body
-				d.report("a MIME part is malformed and was read as plain text")
-				parts = append(parts, part{body: body[max(0, bytes.LastIndex(body, last))+len(last):]})
-			}
-			break
-		}
-		var content bytes.Buffer
-		_, err = content.ReadFrom(p)
-		parts = append(parts, part{message.Header{Header: p.Header}, content.Bytes()})
-		if err != nil {
-			break // the closing boundary is missing; what came before it is whole
-		}
-	}
+	parts := splitParts(body, boundary)
 	if kind == "multipart/alternative" && len(parts) > 1 {
 		// Plain text is what the list saw. Attachments can hide in the other branch, so that is searched too.
 		before := len(d.texts)
 		for _, p := range parts {
 			texts, found := len(d.texts), strings.TrimSpace(strings.Join(d.texts[before:], "")) != ""
+			if !found {
+				d.texts = d.texts[:before]
+			}
 			if kind, _ := withParameters(p.header.ContentType()); !found || strings.HasPrefix(kind, "multipart/") {
 				d.part(p.header, p.body, depth+1)
 			}
@@ -155,12 +180,19 @@ func transferDecode(encoding string, body []byte) []byte {
 			return out[:n]
 		}
 		out = out[:0]
+		literal := false
 		for line := range bytes.Lines(body) { // as when a list adds its footer in the clear
-			decoded, err := base64.RawStdEncoding.AppendDecode(out, bytes.TrimRight(bytes.TrimSpace(line), "="))
-			if err != nil {
-				decoded = append(out, line...)
+			code := bytes.TrimSpace(line)
+			decoded, err := base64.RawStdEncoding.AppendDecode(out, bytes.TrimRight(code, "="))
+			// A word is valid base64 too, so only a line of full length ends the clear text.
+			if err != nil || literal && len(code) < 60 {
+				if !literal && len(out) > 0 && out[len(out)-1] != '\n' {
+					out = append(out, '\n')
+				}
+				out, literal = append(out, line...), true
+			} else {
+				out, literal = decoded, false
 			}
-			out = decoded
 		}
 		return out
 	case "quoted-printable":

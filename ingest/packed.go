@@ -3,8 +3,11 @@ package ingest
 import (
 	"archive/tar"
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"compress/bzip2"
+	"compress/flate"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -87,15 +90,28 @@ func (u *unpacker) readCompressed(name string, r io.Reader, open decompressor, l
 }
 
 func (u *unpacker) readArchive(name string, r io.Reader, zipped bool, layers int) {
-	members := 0
+	members, whole := 0, true
 	err := eachMember(r, zipped, func(member string, content io.Reader, err error) bool {
+		before := u.expanded
 		if members++; err != nil {
 			u.fail(readProblem(name+"/"+member, err))
 		} else {
 			u.read(name+"/"+member, bounded{content, u}, layers+1)
 		}
-		return !u.stopped && !u.overgrown()
+		if u.overgrown() {
+			if u.bombs++; u.bombs < maxBombs {
+				u.expanded = before // one such member must not cost the mail after it
+			} else {
+				u.fail(problem(name, "the rest was not read: %v", errBomb))
+			}
+		}
+		whole = !u.stopped && !u.overgrown()
+		return whole
 	})
+	if err == nil && whole {
+		// A tar archive ends before the checksum of its compression, which alone shows that it is corrupt.
+		_, err = io.Copy(io.Discard, r)
+	}
 	if err != nil {
 		u.fail(readProblem(name, err))
 	} else if members == 0 {
@@ -136,6 +152,10 @@ func eachZipMember(r io.Reader, visit func(name string, content io.Reader, err e
 		return err
 	}
 	archive, err := zip.NewReader(spool, size)
+	if errors.Is(err, zip.ErrFormat) {
+		salvageZip(bufio.NewReader(io.NewSectionReader(spool, 0, size)), visit)
+		return errors.New("it is cut short or corrupt: the zip index is missing")
+	}
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return err
 	}
@@ -155,42 +175,103 @@ func eachZipMember(r io.Reader, visit func(name string, content io.Reader, err e
 	return nil
 }
 
+// salvageZip visits members by the headers before them, which archive/zip cannot do, until one cannot be followed.
+func salvageZip(in *bufio.Reader, visit func(name string, content io.Reader, err error) bool) {
+	const encrypted, sizeFollows = 1, 8
+	for {
+		var h struct {
+			Signature               [4]byte
+			_, Flags, Method, _, _  uint16
+			_, Packed, _            uint32
+			NameLength, ExtraLength uint16
+		}
+		if binary.Read(in, binary.LittleEndian, &h) != nil || !isZip(h.Signature[:]) || h.Flags&encrypted != 0 {
+			return
+		}
+		fields := make([]byte, int(h.NameLength)+int(h.ExtraLength))
+		if _, err := io.ReadFull(in, fields); err != nil {
+			return
+		}
+		name := string(fields[:h.NameLength])
+		var content io.Reader
+		switch {
+		case h.Method == zip.Deflate:
+			content = flate.NewReader(in) // it finds its own end
+		case h.Method == zip.Store && (h.Flags&sizeFollows == 0 || h.Packed > 0):
+			content = &exactly{in, int64(h.Packed)}
+		default:
+			return
+		}
+		if !strings.HasSuffix(name, "/") && !isClutter(name) && !visit(name, content, nil) {
+			return
+		}
+		if _, err := io.CopyN(io.Discard, content, maxText); !errors.Is(err, io.EOF) {
+			return
+		}
+		// The checksum and sizes may follow, in one of several lengths.
+		next, _ := in.Peek(28)
+		_, _ = in.Discard(max(0, bytes.Index(next, []byte("PK\x03\x04"))))
+	}
+}
+
+// exactly reads n bytes, and fails if there are fewer.
+type exactly struct {
+	io.Reader
+	n int64
+}
+
+func (e *exactly) Read(p []byte) (int, error) {
+	if e.n == 0 {
+		return 0, io.EOF
+	}
+	n, err := e.Reader.Read(p[:min(int64(len(p)), e.n)])
+	if e.n -= int64(n); e.n > 0 && errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
+}
+
 // isClutter reports whether a file is one that systems and mail stores leave beside mail.
 func isClutter(name string) bool {
 	base := path.Base(name)
 	return strings.HasPrefix(base, ".") || strings.HasPrefix(base, "dovecot") || strings.HasPrefix(base, "courierimap") || base == "maildirfolder" ||
-		strings.Contains(name, "__MACOSX/") || strings.Contains(name, "/.git/")
+		strings.Contains(name, "__MACOSX/") || strings.Contains("/"+name, "/.git/")
 }
 
 // unpack returns an attachment, and the text in it if it is compressed or an archive, as a series of patches may be.
-func unpack(a Attachment, content []byte, charset string) []Attachment {
+// The size is of all that was unpacked or is text, kept or not. It is over maxText if something was left out for that.
+func unpack(a Attachment, content []byte, charset string) (out []Attachment, size int) {
+	out = []Attachment{a}
 	if open := compressionOf(content); open != nil {
 		plain, err := open(bytes.NewReader(content))
 		if err != nil {
-			return []Attachment{a}
+			return out, 0
 		}
 		defer plain.Close()
-		if content, err = io.ReadAll(io.LimitReader(plain, maxText+1)); err != nil {
-			return []Attachment{a}
+		content, err = io.ReadAll(io.LimitReader(plain, maxText+1))
+		if size = len(content); err != nil || size > maxText {
+			return out, size
 		}
 	}
-	out := []Attachment{a}
-	switch room := int64(maxText); {
-	case len(content) > maxText:
+	switch {
 	case isTar(content) || isZip(content) && strings.HasSuffix(strings.ToLower(a.Name), ".zip"): // not a spreadsheet, which is a zip too
+		members := 0
 		// What a broken archive gave before the break is kept, and the archive itself is still listed.
 		_ = eachMember(bytes.NewReader(content), isZip(content), func(name string, r io.Reader, err error) bool {
 			if err != nil {
 				return false
 			}
-			text, err := io.ReadAll(io.LimitReader(r, room))
-			if room -= int64(len(text)); err == nil && room > 0 && !isBinary(text) {
+			text, err := io.ReadAll(io.LimitReader(r, int64(maxText+1-members)))
+			if members += len(text); err == nil && members <= maxText && !isBinary(text) {
 				out = append(out, Attachment{Name: toUTF8([]byte(a.Name+"/"+name), ""), Type: "text/plain", Size: int64(len(text)), Text: toUTF8(text, "")})
 			}
-			return room > 0 && len(out) < maxMIMEParts
+			return members <= maxText && len(out) < maxMIMEParts
 		})
-	case !isBinary(content) || needsRecoding(content):
-		out[0].Text = toUTF8(content, charset)
+		size = max(size, members)
+	case !isBinary(content) || needsRecoding(content[:min(len(content), sniffLength)]):
+		if size = len(content); size <= maxText {
+			out[0].Text = toUTF8(content, charset)
+		}
 	}
-	return out
+	return out, size
 }

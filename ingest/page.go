@@ -27,7 +27,7 @@ type pageMail struct {
 func (u *unpacker) readPage(name string, raw []byte) {
 	mails := archivePage(raw)
 	if mails == nil {
-		m := &Message{Body: strings.Trim(htmlText(toUTF8(raw, "")), "\n") + "\n"}
+		m := &Message{Body: strings.Trim(htmlText(raw, ""), "\n") + "\n"}
 		m.identify()
 		mails = []pageMail{{Message: m}}
 	}
@@ -44,7 +44,7 @@ func archivePage(raw []byte) []pageMail {
 	if !bytes.Contains(raw, []byte("message-content")) {
 		return nil
 	}
-	doc, err := html.Parse(strings.NewReader(toUTF8(raw, "")))
+	doc, err := html.Parse(strings.NewReader(decodeHTML(raw, "")))
 	if err != nil {
 		return nil
 	}
@@ -144,7 +144,7 @@ func pageBody(content *html.Node) string {
 		}
 	}
 	visit(content)
-	return strings.Trim(w.String(), "\n") + "\n"
+	return strings.Trim(tidy(w.String()), "\n") + "\n"
 }
 
 func (m *pageMail) listAttachments(table *html.Node) {

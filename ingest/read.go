@@ -41,6 +41,7 @@ type unpacker struct {
 	stopped  bool // the consumer wants no more
 	source   *meter
 	expanded int64 // bytes that came out of decompression
+	bombs    int   // archive members that were given up for expanding too far
 }
 
 func (u *unpacker) emit(item Item, err error) bool {
@@ -87,6 +88,7 @@ func (u *unpacker) read(name string, r io.Reader, layers int) {
 func (u *unpacker) readText(name string, in *bufio.Reader, head []byte) {
 	switch start := bytes.TrimLeft(head, " \t\r\n"); {
 	case isEnvelope(firstLine(start)):
+		_, _ = in.Discard(len(head) - len(start)) // they have been peeked at
 		splitMbox(name, in, u.emit)
 	case isBinary(head):
 		u.fail(problem(name, "this is a binary file, not mail; give an .eml file, an mbox or saved text"))

@@ -11,7 +11,7 @@ import (
 // needsRecoding reports whether a file was saved with a byte order mark, as UTF-16, or with bare CR line ends.
 func needsRecoding(head []byte) bool {
 	_, wide := utf16Order(head)
-	return wide || bytes.HasPrefix(head, []byte("\ufeff")) || bytes.Count(head, []byte("\r")) > 1 && !bytes.Contains(head, []byte("\n")) && !isBinary(head)
+	return wide || bytes.HasPrefix(head, []byte("\ufeff")) || bytes.IndexByte(bytes.Trim(firstLine(head), "\r"), '\r') >= 0 && !isBinary(head)
 }
 
 func utf16Order(head []byte) (unicode.Endianness, bool) {
@@ -46,18 +46,25 @@ func recode(r io.Reader, head []byte) io.Reader {
 		_, _ = io.CopyN(io.Discard, r, int64(len("\ufeff"))) // they have been peeked at
 		return r
 	}
-	return lineFeeds{r}
+	return &lineFeeds{Reader: r}
 }
 
-// lineFeeds turns each CR into LF.
-type lineFeeds struct{ io.Reader }
+// lineFeeds turns each CR and each CRLF into LF.
+type lineFeeds struct {
+	io.Reader
+	afterCR bool
+}
 
-func (l lineFeeds) Read(p []byte) (int, error) {
+func (l *lineFeeds) Read(p []byte) (int, error) {
 	n, err := l.Reader.Read(p)
-	for i, c := range p[:n] {
+	out := p[:0]
+	for _, c := range p[:n] {
 		if c == '\r' {
-			p[i] = '\n'
+			out = append(out, '\n')
+		} else if c != '\n' || !l.afterCR {
+			out = append(out, c)
 		}
+		l.afterCR = c == '\r'
 	}
-	return n, err
+	return len(out), err
 }
