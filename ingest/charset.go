@@ -44,14 +44,21 @@ func toUTF8(b []byte, charset string) string {
 		}
 	}
 	var out strings.Builder
-	for len(b) > 0 {
-		r, size := utf8.DecodeRune(b)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(b[0])
+	out.Grow(len(b) + len(b)/64)
+	copied := 0
+	for i := 0; i < len(b); i++ {
+		if b[i] < utf8.RuneSelf {
+			continue
 		}
-		out.WriteRune(r)
-		b = b[size:]
+		if _, size := utf8.DecodeRune(b[i:]); size > 1 {
+			i += size - 1
+			continue
+		}
+		out.Write(b[copied:i])
+		out.WriteRune(charmap.Windows1252.DecodeByte(b[i]))
+		copied = i + 1
 	}
+	out.Write(b[copied:])
 	return tidy(out.String())
 }
 

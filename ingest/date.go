@@ -25,6 +25,9 @@ var (
 // parseDate reads a date in any order that mail has it in. It returns the zero time if the day is not certain.
 func parseDate(field string) time.Time {
 	field, _, _ = strings.Cut(strings.TrimSpace(field), " (")
+	if field == "" {
+		return time.Time{}
+	}
 	if t, err := time.Parse("Mon, 2 Jan 2006 15:04:05 -0700", field); err == nil {
 		if _, offset := t.Zone(); max(offset, -offset) <= 14*3600 && isMailYear(t.Year()) {
 			return t.UTC()
@@ -115,7 +118,7 @@ func number(s string) int {
 
 // sentAt returns when a mail was sent. A Date that is missing, or well after the mail was received, gives way.
 func (h head) sentAt(envelope string) time.Time {
-	sent, received := parseDate(cmp.Or(h.Get("date"), h.Get("sent"))), parseDate(h.received)
+	sent, received := parseDate(cmp.Or(h.Get("date"), h.Get("sent"))), parseDate(string(h.received))
 	if !received.IsZero() && (sent.IsZero() || sent.Sub(received) > 48*time.Hour || sent.Year() < 1985) {
 		return received
 	}

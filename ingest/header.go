@@ -64,7 +64,7 @@ func startsWithHeaders(text []byte) bool {
 // A head is a mail's header.
 type head struct {
 	message.Header
-	received string // the earliest Received field
+	received []byte // the earliest Received field
 }
 
 // splitHead reads a header and returns the body after it. Unlike a strict reader, it goes on past broken lines.
@@ -75,9 +75,9 @@ func splitHead(raw []byte) (h head, body []byte) {
 			value := raw[start:at]
 			value = value[bytes.IndexByte(value, ':')+1:]
 			if name == "received" {
-				h.received = string(value[bytes.LastIndexByte(value, ';')+1:])
+				h.received = value[bytes.LastIndexByte(value, ';')+1:]
 			} else {
-				h.Add(name, strings.Join(strings.Fields(toUTF8(value[:min(len(value), maxHeaderSize)], "")), " "))
+				h.Add(name, unfold(value[:min(len(value), maxHeaderSize)]))
 			}
 		}
 	}
@@ -101,6 +101,17 @@ func splitHead(raw []byte) (h head, body []byte) {
 	}
 	finish()
 	return h, raw[at:]
+}
+
+// unfold returns a field's value on one line, with single spaces.
+func unfold(value []byte) string {
+	value = bytes.TrimSpace(value)
+	for i, c := range value {
+		if c < ' ' || c > '~' || c == ' ' && value[i+1] == ' ' {
+			return strings.Join(strings.Fields(toUTF8(value, "")), " ")
+		}
+	}
+	return string(value)
 }
 
 // foldGoesOn reports whether the lines after one of only spaces are still header.

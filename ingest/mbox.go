@@ -75,13 +75,18 @@ func splitMbox(name string, in *bufio.Reader, yield func(Item, error) bool) {
 	}
 }
 
-var escapedFrom = regexp.MustCompile(`(?m)^>(>*From )`)
-
 // unwrapMbox takes the envelope and the escaping off a mail from an mbox.
 func unwrapMbox(raw []byte) (envelope string, mail []byte) {
 	first, mail, _ := bytes.Cut(raw, []byte("\n"))
-	if bytes.Contains(mail, []byte(">From ")) {
-		mail = escapedFrom.ReplaceAll(mail, []byte("$1"))
+	if !bytes.Contains(mail, []byte(">From ")) {
+		return string(first), mail
 	}
-	return string(first), mail
+	plain := make([]byte, 0, len(mail))
+	for line := range bytes.Lines(mail) {
+		if line[0] == '>' && bytes.HasPrefix(bytes.TrimLeft(line, ">"), []byte("From ")) {
+			line = line[1:]
+		}
+		plain = append(plain, line...)
+	}
+	return string(first), plain
 }

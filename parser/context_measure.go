@@ -3,6 +3,7 @@ package parser
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/token"
@@ -88,7 +89,7 @@ func (m *measure) percentileAfter(l token.List, i int) int {
 
 // measure gives each figure its kind, unit and metric, from the nearest text that states them.
 func (r *reading) measure(all []*figure) {
-	hints := r.hints()
+	hints := sync.OnceValue(r.hints)
 	var facts *blockFacts
 	for i, f := range all {
 		if facts == nil || facts.block != f.block {
@@ -224,7 +225,7 @@ func (r *reading) factsOf(figures []*figure) *blockFacts {
 }
 
 // inferred returns what the text around a figure says it measures.
-func (r *reading) inferred(f *figure, facts *blockFacts, hints map[int][]hint) measure {
+func (r *reading) inferred(f *figure, facts *blockFacts, hints func() map[int][]hint) measure {
 	for _, l := range f.Labels {
 		if says := r.meaning(l); facts.mixed[l.Axis] && says.kind == "" && says.key != "" && !says.words.Has(vocab.Role) {
 			return measure{kind: Other, metric: says.key}
@@ -257,7 +258,7 @@ func (r *reading) inferred(f *figure, facts *blockFacts, hints map[int][]hint) m
 			m.unit = says.unit
 		}
 	}
-	h, agreed := nearest(hints[f.block.Voice], f.block)
+	h, agreed := nearest(hints()[f.block.Voice], f.block)
 	switch {
 	case m.kind == "" && h != nil:
 		m, f.KindAssumed = h.measure, !agreed
@@ -280,9 +281,14 @@ type hint struct {
 	explicit bool // a unit or a metric, not just the name of a benchmark
 }
 
+var hinting = vocab.NewSieve(vocab.Throughput|vocab.Time|vocab.Benchmark|vocab.HigherIsBetter|vocab.LowerIsBetter, vocab.Throughput|vocab.Time)
+
 func (r *reading) hints() map[int][]hint {
 	out := map[int][]hint{}
 	for _, p := range r.paragraphs() {
+		if !hinting.Passes(r.doc.Text[p.Start:p.End]) {
+			continue
+		}
 		for _, s := range p.sentences(r) {
 			if h := hintIn(s.terms); h.kind != "" {
 				h.at = s.Start

@@ -28,12 +28,16 @@ func Hash(text string) uint64 {
 func Identify(m *ingest.Message) Identity {
 	// The checksum breaks ties, so it covers what two copies of one size may differ in.
 	size := len(m.Body) + len(m.References)
-	fields := append([]string{m.List, m.Subject, m.Author, m.Address, m.URL, m.Sent.String(), m.Body}, m.References...)
+	fields := append([]string{m.List, m.Subject, m.Author, m.Address, m.URL, strconv.FormatInt(m.Sent.Unix(), 10), m.Body}, m.References...)
 	for _, a := range m.Attachments {
 		size += len(a.Text) + 1
 		fields = append(fields, a.Name, a.Type, strconv.FormatInt(a.Size, 10))
 	}
-	rank := uint64(min(size, 1<<30-1))<<32 | uint64(crc32.ChecksumIEEE([]byte(strings.Join(fields, "\x00"))))
+	sum := crc32.NewIEEE()
+	for _, field := range fields {
+		sum.Write([]byte(field)) // it never fails
+	}
+	rank := uint64(min(size, 1<<30-1))<<32 | uint64(sum.Sum32())
 	if len(m.References) > 0 {
 		rank |= 1 << 62 // a saved page has none
 	}
@@ -53,7 +57,7 @@ func opening(body string) string {
 		}
 		for word := range strings.FieldsSeq(line) {
 			word = strings.ToLower(strings.Trim(word, ".,:;!?"))
-			if word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789.") == "" {
+			if word != "" && !strings.ContainsFunc(word, isOdd) {
 				if words = append(words, word); len(words) == enough {
 					return strings.Join(words, " ")
 				}
@@ -62,3 +66,5 @@ func opening(body string) string {
 	}
 	return strings.Join(words, " ")
 }
+
+func isOdd(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.' }

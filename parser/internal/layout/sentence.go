@@ -24,9 +24,12 @@ func (sentenceReader) Read(p *Page) []*Block {
 		if n := len(blocks) - 1; n < 0 || para.Start-blocks[n].End > near || blocks[n].Voice != para.Voice {
 			clauses = &Axis{}
 		}
+		if !mayMeasure(p.Doc.Text[para.Start:para.End]) {
+			continue
+		}
 		b := &Block{Layout: Sentences, Voice: para.Voice}
 		for _, s := range p.Sentences(para) {
-			if !token.HasNumber(p.Doc.Text[s.Start:s.End]) {
+			if text := p.Doc.Text[s.Start:s.End]; !token.HasNumber(text) || len(b.Figures) == 0 && !mayMeasure(text) {
 				continue
 			}
 			l := token.Terms(p.Doc.Text, s.Start, s.End)
@@ -45,6 +48,18 @@ func (sentenceReader) Read(p *Page) []*Block {
 		}
 	}
 	return blocks
+}
+
+var measures = vocab.NewSieve(vocab.Throughput, vocab.Throughput|vocab.Time)
+
+// mayMeasure reports whether text may hold a unit of speed or a clock time, without which it reports no figure.
+func mayMeasure(text string) bool {
+	for i := 1; i+1 < len(text); i++ {
+		if c := text[i]; (c == ':' || c == 'm' || c == 'h') && token.IsDigit(text[i-1]) && token.IsDigit(text[i+1]) {
+			return true
+		}
+	}
+	return measures.Passes(text)
 }
 
 // reported returns the figures that a sentence gives as measured. Their Row is the sentence's offset.

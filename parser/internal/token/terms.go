@@ -9,21 +9,23 @@ import (
 // Terms returns the tokens of text[start:end] with their word lists and units
 // filled in. A phrase of the vocabulary becomes one token.
 func Terms(text string, start, end int) List {
-	in := Split(text, start, end, 0)
-	out := in[:0]
-	for i := 0; i < len(in); {
-		t, used := in[i], 1
-		if t.Kind == Word {
-			t, used = term(in, i)
+	in, n := Split(text, start, end, 0), 0
+	for i := 0; i < len(in); n++ {
+		used := 1
+		if in[i].Kind == Word {
+			used = term(in, i)
 		}
-		out = append(out, t)
+		if n != i {
+			in[n] = in[i]
+		}
 		i += used
 	}
-	return out
+	return in[:n]
 }
 
-func term(in List, i int) (Token, int) {
-	t, used := in[i], 1
+// term fills in the token at i, and returns how many tokens it stands for.
+func term(in List, i int) (used int) {
+	t, used := &in[i], 1
 	for _, e := range vocab.Lookup(t.Text) {
 		if n := match(in, i, e.Words); n > 0 {
 			t.Class, t.Unit, t.End, used = e.Class, e.Unit, in[i+n-1].End, n
@@ -33,16 +35,19 @@ func term(in List, i int) (Token, int) {
 			break
 		}
 	}
-	if sep := in.At(i + 1).Text; used == 1 && (sep == "/" || sep == "per") && (t.Unit == nil || t.Unit.Class != vocab.Time) {
+	if used == 1 && i+2 < len(in) && (in[i+1].Text == "/" || in[i+1].Text == "per") && (t.Unit == nil || t.Unit.Class != vocab.Time) {
 		if per := vocab.UnitNamed(in.At(i + 2).Text); per != nil && per.Class == vocab.Time && per.Common >= 1 && (t.Unit == nil || per.Common == 1) {
 			t.Class, t.Unit, t.End, used = 0, vocab.Rate(t.Text, per), in[i+2].End, 3
 			t.Text = t.Unit.Name
 		}
 	}
+	if len(t.Text) < len("_per_s") {
+		return used
+	}
 	if things, per, ok := strings.Cut(t.Text, "_per_"); ok && (per == "sec" || per == "second" || per == "s") {
 		t.Unit = vocab.Rate(things, vocab.UnitNamed("s"))
 	}
-	return t, used
+	return used
 }
 
 // match returns how many tokens from i spell the words, or 0. Hyphens inside are passed over.
