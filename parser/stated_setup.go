@@ -102,9 +102,11 @@ func skipAll(l token.List, i int, texts ...string) int {
 }
 
 var (
-	inlineSQL  = regexp.MustCompile(`(?:\b(?:SELECT|INSERT|UPDATE|DELETE|CREATE|DROP|BEGIN|COMMIT|END|LOCK|TRUNCATE|ALTER)\b[^;\n]{0,300}; ?)+`)
-	namesDrive = regexp.MustCompile(`(?i)script|pgbench|\.sql\b|transaction`)
-	namesSetup = regexp.MustCompile(`(?i)set ?up|schema|initiali[sz]|prepar(e|ation)\b|init\.sql`)
+	inlineSQL      = regexp.MustCompile(`(?:\b(?:SELECT|INSERT|UPDATE|DELETE|CREATE|DROP|BEGIN|COMMIT|END|LOCK|TRUNCATE|ALTER)\b[^;\n]{0,300}; ?)+`)
+	pgbenchCommand = regexp.MustCompile(`(?i)\\(set|sleep|shell|startpipeline|gset)`)
+	namesDrive     = regexp.MustCompile(`(?i)script|pgbench|\.sql\b|transaction`)
+	setsUp         = regexp.MustCompile(`(?i)\b(I|we)('ve| have)? set up\b`)
+	namesSetup     = regexp.MustCompile(`(?i)set ?up|schema|initiali[sz]|prepar(e|ation)\b|init\.sql`)
 )
 
 func (r *reading) scripts() []Script {
@@ -116,7 +118,7 @@ func (r *reading) scripts() []Script {
 			lead = lead[cut:]
 		}
 		lead = lead[strings.LastIndex(strings.TrimRight(lead, " .\n"), ". ")+1:]
-		driven := !typed && (strings.Contains(text, `\set`) || namesDrive.MatchString(lead) && !namesSetup.MatchString(lead))
+		driven := !typed && (pgbenchCommand.MatchString(text) || namesDrive.MatchString(lead) && !namesSetup.MatchString(setsUp.ReplaceAllString(lead, "")))
 		out = append(out, Script{Text: text, Driven: driven, Source: r.source(start, end)})
 	}
 	for i := 0; i < len(all); i++ {
@@ -124,7 +126,8 @@ func (r *reading) scripts() []Script {
 		case line.Kind == lines.Statement:
 			var text []string
 			typed := false
-			for ; i < len(all) && all[i].Kind == lines.Statement && all[i].Voice == line.Voice; i++ {
+			for open := false; i < len(all) && all[i].Voice == line.Voice && (all[i].Kind == lines.Statement || open && isGap(all[i:])); i++ {
+				open = open || strings.Contains(all[i].Text, `\set`)
 				statement, prompted := lines.StripPrompt(strings.TrimSpace(all[i].Text))
 				text, typed = append(text, statement), typed || prompted
 			}
@@ -138,6 +141,17 @@ func (r *reading) scripts() []Script {
 		}
 	}
 	return out
+}
+
+// isGap reports whether the first line is a blank or a comment inside a script.
+func isGap(rest []lines.Line) bool {
+	for i, l := range rest[:min(len(rest), 4)] {
+		if l.Kind != lines.Blank && !strings.HasPrefix(strings.TrimSpace(l.Text), "-- ") {
+			_, typed := lines.StripPrompt(l.Text)
+			return i > 0 && l.Kind == lines.Statement && l.Voice == rest[0].Voice && !typed
+		}
+	}
+	return false
 }
 
 var baseCommit = regexp.MustCompile(`(?i)(?:base-commit:|based on|on top of|rebased (?:on|onto)|applies (?:to|on)|against|master|HEAD)[\s(:@]+(?:(?:at|as of|current|master|commit)[\s(:]+)*([0-9a-f]{7,40})\b`)

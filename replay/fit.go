@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,10 @@ import (
 type Overrides struct {
 	Budget, Duration time.Duration
 	Scale, Clients   int
+	// Configure is further options for building both sides.
+	Configure []string
+	// Exact keeps the cells and the settings as they are, as for a plan that the user has edited.
+	Exact bool
 }
 
 // Rough costs, on a small machine, that a plan is fitted with. The budget itself is kept by the clock.
@@ -33,12 +38,21 @@ const (
 	fewestRounds  = 6
 )
 
+// refitted is the deviations that Fit works out anew each time.
+var refitted = regexp.MustCompile(`^(\d+ cores here|\d+ clients instead|scale \d+ instead|runs of )`)
+
 // Fit adapts the plan to a machine and a budget, and records each change as a deviation.
 func (p *Plan) Fit(m Machine, o Overrides) {
 	p.Budget = int(math.Ceil(cmp.Or(o.Budget, seconds(p.Budget), defaultBudget).Seconds()))
+	if len(o.Configure) > 0 {
+		p.Configure, p.ownConfigure = o.Configure, true
+	}
+	p.Deviations = slices.DeleteFunc(p.Deviations, refitted.MatchString)
 	p.fitCells(m, o)
 	p.fitDuration(o)
-	p.fitMemory(m)
+	if !o.Exact {
+		p.fitMemory(m)
+	}
 	if p.MailCores > m.Cores {
 		p.deviate("%d cores here; the mail had %d", m.Cores, p.MailCores)
 	}
@@ -61,9 +75,17 @@ func (p *Plan) fitCells(m Machine, o Overrides) {
 	share := int64(len(scales))
 	largest := max(1, min(int64(seconds(p.Budget)/6/(2*loadCost))/share, m.FreeDisk/2/(4*bytesPerScale)/share, m.Memory/(4*bytesPerScale)))
 	mostClients := int(max(8, min(int64(64*m.Cores), m.Memory/4/bytesPerClient)))
+	cores := m.Cores
+	if o.Exact {
+		largest, mostClients, cores = math.MaxInt32, math.MaxInt32, math.MaxInt32
+	}
 	for i := range p.Cells {
 		c := &p.Cells[i]
-		if scale := cmp.Or(o.Scale, int(min(int64(c.Scale), largest))); scale != c.Scale {
+		fitting := max(1, largest/p.workload(c.Workload).loadFactor())
+		if !p.workload(c.Workload).scales() {
+			fitting = int64(c.Scale)
+		}
+		if scale := cmp.Or(o.Scale, int(min(int64(c.Scale), fitting))); scale != c.Scale {
 			c.Scale = scale
 			p.note("scale", adapted, "%s", why(o.Scale, "--scale", "to fit the budget, the memory and the disk"))
 		}
@@ -71,7 +93,7 @@ func (p *Plan) fitCells(m Machine, o Overrides) {
 			c.Clients = clients
 			p.note("clients", adapted, "%s", why(o.Clients, "--clients", "to fit the cores and the memory"))
 		}
-		if threads := max(1, min(c.Threads, c.Clients, m.Cores)); threads != c.Threads {
+		if threads := max(1, min(c.Threads, c.Clients, cores)); threads != c.Threads {
 			if c.Threads > threads {
 				p.deviate("%d driver threads instead of %d", threads, c.Threads)
 			}
@@ -81,7 +103,7 @@ func (p *Plan) fitCells(m Machine, o Overrides) {
 	p.mergeEqualCells()
 	// What is left must allow twice the fewest rounds of the shortest runs.
 	all := len(p.Cells)
-	for len(p.Cells) > 1 && p.timeFor(2*fewestRounds, max(time.Second, o.Duration)) > seconds(p.Budget) {
+	for !o.Exact && len(p.Cells) > 1 && p.timeFor(2*fewestRounds, max(time.Second, o.Duration)) > seconds(p.Budget) {
 		p.Cells = p.Cells[:len(p.Cells)-1]
 	}
 	if len(p.Cells) < all {
@@ -136,16 +158,14 @@ func (f Figures) describe() string {
 func (p *Plan) fitDuration(o Overrides) {
 	inMail := p.Cells[0].Mail.Duration
 	fitted := cmp.Or(p.Duration, int(min(math.Ceil(cmp.Or(inMail, 10)), longestRun)))
-	for rounds := map[bool]int{true: plannedRounds, false: fewestRounds}[p.Duration == 0]; fitted > 1 && p.timeFor(rounds, seconds(fitted)) > seconds(p.Budget); {
+	for rounds := map[bool]int{true: plannedRounds, false: fewestRounds}[p.Duration == 0]; !o.Exact && fitted > 1 && p.timeFor(rounds, seconds(fitted)) > seconds(p.Budget); {
 		fitted--
 	}
 	if o.Duration > 0 {
 		fitted = int(math.Ceil(o.Duration.Seconds())) // the tools take whole seconds
 	}
-	if fitted != p.Duration {
-		p.Deviations = slices.DeleteFunc(p.Deviations, func(d string) bool { return strings.HasPrefix(d, "runs of ") })
-	}
 	switch p.Duration = fitted; {
+	case p.workload(p.Cells[0].Workload).Tool == "sql":
 	case inMail == 0:
 		p.deviate("runs of %d s; the mail gives no length in seconds", fitted)
 	case float64(fitted) != math.Round(inMail):
@@ -160,7 +180,7 @@ func (p *Plan) timeFor(rounds int, run time.Duration) time.Duration {
 	for _, c := range p.Cells {
 		if data := c.dataset(); !loaded[data] {
 			loaded[data] = true
-			total += 2 * loadCost * time.Duration(c.Scale)
+			total += 2 * loadCost * time.Duration(int64(c.Scale)*p.workload(c.Workload).loadFactor())
 		}
 		each := run + runCost
 		if p.workload(c.Workload).writes() {
@@ -169,6 +189,14 @@ func (p *Plan) timeFor(rounds int, run time.Duration) time.Duration {
 		total += 2 * each * time.Duration(rounds+1)
 	}
 	return total
+}
+
+// loadFactor is how many times as long as pgbench a workload takes to load.
+func (w *Workload) loadFactor() int64 {
+	if w.Tool == "sysbench" {
+		return 6
+	}
+	return 1
 }
 
 func (c Cell) dataset() string { return c.Workload + " " + strconv.Itoa(c.Scale) }
@@ -185,11 +213,16 @@ func (p *Plan) fitMemory(m Machine) {
 		"shared_buffers": m.Memory / 8, "wal_buffers": m.Memory / 64, "maintenance_work_mem": m.Memory / 16,
 		"work_mem": m.Memory / 4 / clients, "temp_buffers": m.Memory / 8 / clients, "max_wal_size": m.FreeDisk / 8, "min_wal_size": m.FreeDisk / 16,
 	}
+	// A setting that the sides differ in is lowered on both by one factor, so that they still do.
+	highest := map[string]int64{}
+	for name := range limits {
+		highest[name] = max(settings.Bytes(name, p.Settings[name]), settings.Bytes(name, p.Baseline.Settings[name]), settings.Bytes(name, p.Candidate.Settings[name]))
+	}
 	for _, given := range []map[string]string{p.Settings, p.Baseline.Settings, p.Candidate.Settings} {
 		for _, name := range sortedKeys(given) {
 			value := given[name]
-			if limit := limits[name]; limit > 0 && settings.Bytes(name, value) > limit {
-				given[name] = fmt.Sprintf("%dMB", max(1, limit>>20))
+			if limit, size := limits[name], settings.Bytes(name, value); limit > 0 && size > 0 && highest[name] > limit {
+				given[name] = fmt.Sprintf("%dMB", max(1, int64(float64(limit>>20)*float64(size)/float64(highest[name]))))
 			} else if name == "huge_pages" && value == "on" {
 				given[name] = "try"
 			} else {

@@ -1,91 +1,68 @@
 package replay
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os/exec"
+	"regexp"
 	"strconv"
-	"time"
 
-	"github.com/hearsay/hearsay/parser"
-	"github.com/hearsay/hearsay/replay/internal/postgres"
-	"github.com/hearsay/hearsay/replay/internal/sandbox"
+	"github.com/hearsay/hearsay/replay/internal/script"
+	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
 type pgbench struct{}
 
+var abortLine = regexp.MustCompile(`(?im)^(pgbench: \w+: )?client \d+ .*aborted.*$|^FATAL: .*$`)
+
 // program returns the one pgbench that drives both sides: the newer side's, or else the one on the PATH.
-func (pgbench) program(s *server) (string, error) {
-	var newest *postgres.Install
-	for _, side := range s.sides {
-		// Before 9.6 it takes other flags and scripts.
-		if i := side.install; i != nil && i.Has("pgbench") && i.Major >= 906 && (newest == nil || i.Major > newest.Major) {
-			newest = i
+func (pgbench) program(t trial) program {
+	p := program{name: "pgbench"}
+	if t.plan.OwnPgbench && t.install != nil {
+		p.install = t.install
+		return p
+	}
+	for _, side := range t.sides {
+		// Before 9.6 it takes other scripts.
+		if i := side.install; i != nil && i.Has("pgbench") && i.Major >= 906 && (p.install == nil || i.Major > p.install.Major) {
+			p.install = i
 		}
 	}
-	if newest != nil {
-		return newest.Bin("pgbench"), nil
-	}
-	path, err := exec.LookPath("pgbench")
-	if err != nil {
-		return "", errors.New("neither build has pgbench 9.6 or later, and there is none on the PATH; install PostgreSQL's client programs")
-	}
-	return path, nil
+	return p
 }
 
-func (p pgbench) load(ctx context.Context, s *server, db postgres.Address, _ *Workload, c Cell) error {
-	program, err := p.program(s)
-	if err == nil {
-		_, err = s.tool(ctx, db, program, "-i", "-q", "-s", strconv.Itoa(c.Scale))
+func (p pgbench) load(ctx context.Context, t trial) error {
+	if len(t.work.Builtins) == 0 && !script.NeedsPgbenchTables(t.work.sql()) {
+		return nil
 	}
+	_, err := t.call(ctx, p.program(t), append([]string{"-i", "-q", "-s", strconv.Itoa(t.cell.Scale)}, workload.Args("pgbench", workload.Load, t.options())...)...)
 	return err
 }
 
-func (p pgbench) run(ctx context.Context, s *server, db postgres.Address, w *Workload, c Cell, seconds int) (RunReport, error) {
-	program, err := p.program(s)
-	if err != nil {
-		return RunReport{}, err
-	}
-	args := []string{"-n", "-T", strconv.Itoa(seconds), "-c", strconv.Itoa(c.Clients), "-j", strconv.Itoa(min(c.Clients, cmp.Or(s.Threads, c.Threads, 1))), "-M", cmp.Or(s.Protocol, "simple")}
-	if s.Connect {
-		args = append(args, "-C")
-	}
-	for _, name := range w.Builtins {
-		args = append(args, "--builtin="+name)
-	}
-	return s.measured(ctx, db, seconds, program, args...)
-}
+// alone is how every version of pgbench is asked for one built-in script.
+var alone = map[string][]string{"tpcb-like": {}, "select-only": {"-S"}, "simple-update": {"-N"}}
 
-// tool runs a client program against a database.
-func (s *server) tool(ctx context.Context, db postgres.Address, program string, args ...string) (string, error) {
-	cmd := s.box.Command(ctx, program, args...)
-	cmd.Env = append(cmd.Env, db.Env()...)
-	return sandbox.Run(ctx, cmd)
-}
-
-// measured runs a benchmark program and reads its summary, as it would one in a mail.
-func (s *server) measured(ctx context.Context, db postgres.Address, length int, program string, args ...string) (RunReport, error) {
-	// A client that waits on a lock for ever would keep the tool from ending.
-	limit := 2*seconds(length) + time.Minute
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	output, err := s.tool(limited, db, program, args...)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return RunReport{}, fmt.Errorf("a run of %d s had not ended after %s", length, limit)
-	} else if err != nil {
-		return RunReport{}, err
+func (p pgbench) run(ctx context.Context, t trial, seconds int) (RunReport, error) {
+	args := []string{"-n", "-T", strconv.Itoa(seconds), "-c", strconv.Itoa(t.cell.Clients), "-j", strconv.Itoa(max(1, min(t.cell.Clients, t.cell.Threads)))}
+	args = append(args, workload.Args("pgbench", workload.Run, t.options())...)
+	for _, name := range t.work.Builtins {
+		if flags, ok := alone[name]; ok && len(t.work.Builtins)+len(t.work.Scripts) == 1 {
+			args = append(args, flags...)
+		} else {
+			args = append(args, "--builtin="+name)
+		}
 	}
-	runs := parser.Parse(parser.Mail{Body: output}).Runs
-	// Before version 12, pgbench exits with 0 and prints a summary even when its clients abort.
-	if len(runs) != 1 || runs[0].Aborted || runs[0].Totals.Rate.Value == 0 {
-		return RunReport{}, fmt.Errorf("the run was aborted: %s", sandbox.Tail(output, 14))
+	if len(t.work.Builtins) == 0 {
+		args = append(args, "-s", strconv.Itoa(t.cell.Scale))
 	}
-	t := runs[0].Totals
-	latency := 1000 * float64(runs[0].Clients) / t.Rate.Value // more digits than are printed
-	if runs[0].Throttled {
-		latency = t.Latency.Value
+	for _, f := range t.work.Scripts {
+		path, err := t.box.WriteFile("script-*.sql", f.Text)
+		if err != nil {
+			return RunReport{}, err
+		}
+		if f.Weight > 0 {
+			path = fmt.Sprintf("%s@%d", path, f.Weight)
+		}
+		args = append(args, "-f", path)
 	}
-	return RunReport{TPS: t.Rate.Value, LatencyMS: latency, Transactions: int64(t.Processed.Value), Output: output}, nil
+	return t.measured(ctx, seconds, p.program(t), args...)
 }

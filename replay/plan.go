@@ -1,15 +1,11 @@
 package replay
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"maps"
-	"regexp"
+
 	"slices"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // A Plan is everything that a replay needs but the builds themselves. It can be edited as TOML.
@@ -24,16 +20,30 @@ type Plan struct {
 	Duration int `toml:"duration_s" json:"duration_s" comment:"of one run"`
 	Budget   int `toml:"budget_s" json:"budget_s" comment:"for setting up and measuring; building comes on top"`
 	// MailCores is how many cores the mail's machine had, or 0.
-	MailCores  int      `toml:"mail_cores" json:"mail_cores"`
-	Deviations []string `toml:"deviations,multiline" json:"deviations" comment:"how this differs from the mail"`
-	Missing    []string `toml:"missing,multiline" json:"missing" comment:"what the mail does not give; fill it in below, then empty this list"`
+	MailCores int `toml:"mail_cores" json:"mail_cores"`
+	// Calibration is set for a plan that measures only the machine's noise.
+	Calibration bool     `toml:"calibration,omitempty" json:"calibration"`
+	Superuser   bool     `toml:"superuser" json:"superuser" comment:"true: the SQL runs as a superuser, which needs --trust"`
+	OwnPgbench  bool     `toml:"own_pgbench" json:"own_pgbench" comment:"true: each side is driven by its own pgbench"`
+	Configure   []string `toml:"configure" json:"configure" comment:"further options for building both sides"`
+	Deviations  []string `toml:"deviations,multiline" json:"deviations" comment:"how this differs from the mail"`
+	Missing     []string `toml:"missing,multiline" json:"missing" comment:"what the mail does not give; fill it in below, then empty this list"`
 
+	Base      Base              `toml:"base" json:"base" comment:"what the baseline is built from if no build is given"`
 	Baseline  Side              `toml:"baseline" json:"baseline"`
 	Candidate Side              `toml:"candidate" json:"candidate"`
 	Settings  map[string]string `toml:"settings" json:"settings" comment:"server settings for both sides"`
 	Workloads []Workload        `toml:"workload" json:"workloads"`
 	Cells     []Cell            `toml:"cell" json:"cells"`
 	Origins   []Origin          `toml:"origin,inline,multiline" json:"origins" comment:"where each value comes from; for the reader only"`
+
+	ownConfigure bool // the user typed Configure, so it needs no trust
+}
+
+// A Base is what a mail says of the commit that its patches apply to.
+type Base struct {
+	Commit string    `toml:"commit" json:"commit"`
+	Date   time.Time `toml:"date" json:"date"`
 }
 
 // What a plan expects.
@@ -46,19 +56,21 @@ const (
 
 // A Side is a build and what is set differently on it.
 type Side struct {
-	Variant  string            `toml:"variant" json:"variant"`
-	Build    string            `toml:"build" json:"build" comment:"an install prefix, a revision or date in the git checkout, or a server's URL"`
-	Protocol string            `toml:"protocol,omitempty" json:"protocol,omitempty"`
-	Threads  int               `toml:"threads,omitempty" json:"threads,omitempty"`
-	Connect  bool              `toml:"connect,omitempty" json:"connect,omitempty"`
+	Variant string `toml:"variant" json:"variant"`
+	Build   string `toml:"build" json:"build" comment:"an install prefix, a revision or date in the git checkout, or a server's URL"`
+	// Options are the tool's flags that differ on this side, as in a Workload.
+	Options  map[string]string `toml:"options,omitempty" json:"options,omitempty"`
 	Settings map[string]string `toml:"settings,omitempty" json:"settings,omitempty"`
 	Patches  []File            `toml:"patch,omitempty" json:"patches,omitempty"`
+
+	url string // Build with its password
 }
 
 // A File is a script or a patch.
 type File struct {
-	Name string `toml:"name" json:"name"`
-	Text string `toml:"text,multiline" json:"text"`
+	Name   string `toml:"name" json:"name"`
+	Weight int    `toml:"weight,omitempty" json:"weight,omitempty"` // of a script among several
+	Text   string `toml:"text,multiline" json:"text"`
 }
 
 // A Workload is what the cells run.
@@ -108,8 +120,23 @@ const (
 )
 
 func (p *Plan) note(of, how, where string, args ...any) {
-	p.Origins = slices.DeleteFunc(p.Origins, func(o Origin) bool { return o.Of == of })
+	p.forget(of)
 	p.Origins = append(p.Origins, Origin{of, how, fmt.Sprintf(where, args...)})
+}
+
+func (p *Plan) forget(of string) {
+	p.Origins = slices.DeleteFunc(p.Origins, func(o Origin) bool { return o.Of == of })
+}
+
+func (p *Plan) lack(what string) {
+	if !slices.Contains(p.Missing, what) {
+		p.Missing = append(p.Missing, what)
+	}
+}
+
+// sidesDiffer reports whether the sides differ in more than their builds.
+func (p *Plan) sidesDiffer() bool {
+	return !maps.Equal(p.Baseline.Settings, p.Candidate.Settings) || !maps.Equal(p.Baseline.Options, p.Candidate.Options)
 }
 
 func (p *Plan) deviate(format string, args ...any) {
@@ -118,76 +145,9 @@ func (p *Plan) deviate(format string, args ...any) {
 	}
 }
 
-const planHead = "# A hearsay replay plan. Edit it, then run: hearsay replay FILE\n"
-
-// TOML returns the plan as a file to edit.
-func (p *Plan) TOML() ([]byte, error) {
-	body, err := toml.Marshal(p)
-	return append([]byte(planHead+"\n"), body...), err
-}
-
-var planKey = regexp.MustCompile(`(?m)^\[\[cell\]\]\s*$`)
-
-// IsPlan reports whether a file's content is a plan and not a mail.
-func IsPlan(content []byte) bool {
-	return bytes.HasPrefix(bytes.TrimPrefix(content, []byte("\ufeff")), []byte(planHead[:24])) || planKey.Match(content) && toml.Unmarshal(content, new(Plan)) == nil
-}
-
-// ReadPlan reads a plan from TOML.
-func ReadPlan(content []byte) (*Plan, error) {
-	p := &Plan{}
-	err := toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff")))).DisallowUnknownFields().Decode(p)
-	var unknown *toml.StrictMissingError
-	var malformed *toml.DecodeError
-	switch {
-	case errors.As(err, &unknown):
-		line, _ := unknown.Errors[0].Position()
-		return nil, fmt.Errorf("line %d: a plan has no key %q", line, unknown.Errors[0].Key()[len(unknown.Errors[0].Key())-1])
-	case errors.As(err, &malformed):
-		line, _ := malformed.Position()
-		return nil, fmt.Errorf("line %d: %w", line, err)
-	case err != nil:
-		return nil, err
-	}
-	return p, p.validate()
-}
-
 func (p *Plan) workload(name string) *Workload {
 	if i := slices.IndexFunc(p.Workloads, func(w Workload) bool { return w.Name == name }); i >= 0 {
 		return &p.Workloads[i]
-	}
-	return nil
-}
-
-var metrics = []string{"tps", "latency", "wal", "checkpoints", "autovacuums"}
-
-func (p *Plan) validate() error {
-	switch {
-	case !slices.Contains([]string{expectChange, expectSame, expectNoFall, expectNoRise}, p.Expect):
-		return fmt.Errorf("expect is %q; it must be change, same, no-fall or no-rise", p.Expect)
-	case len(p.Cells) == 0:
-		return errors.New("the plan has no cell to run")
-	case p.Duration < 0 || p.Budget < 0:
-		return errors.New("duration_s and budget_s cannot be negative")
-	}
-	for _, s := range p.sides() {
-		if !slices.Contains([]string{"", "simple", "extended", "prepared"}, s.Protocol) {
-			return fmt.Errorf("protocol is %q; it must be simple, extended or prepared", s.Protocol)
-		}
-	}
-	for i, c := range p.Cells {
-		switch w := p.workload(c.Workload); {
-		case w == nil:
-			return fmt.Errorf("cell %d runs %q, which is not among the plan's workloads", i+1, c.Workload)
-		case drivers[w.Tool] == nil:
-			return fmt.Errorf("workload %s has the tool %q; it must be pgbench, sysbench or sql", w.Name, w.Tool)
-		case c.Clients < 1 || c.Scale < 1:
-			return fmt.Errorf("cell %d needs clients and scale of at least 1", i+1)
-		case !slices.Contains(metrics, c.Metric):
-			return fmt.Errorf("cell %d has the metric %q; it must be one of %v", i+1, c.Metric, metrics)
-		case p.Expect == expectChange && c.ClaimedRatio <= 0:
-			return fmt.Errorf("cell %d needs a claimed_ratio above 0", i+1)
-		}
 	}
 	return nil
 }

@@ -35,6 +35,9 @@ type planner struct {
 	mail  *checked.Mail
 	plan  *Plan
 	first *parser.Result // of the first cell's baseline; nil if the claim has no figures
+
+	ordered []*ingest.Message
+	configs map[*ingest.Message]parser.Stated
 }
 
 // NewPlan works out how to replay a claim as the mail ran it. [Plan.Fit] then adapts it to a machine.
@@ -46,7 +49,9 @@ func NewPlan(r Request) (*Plan, error) {
 	if r.Figures != nil {
 		mail = checked.InThread(r.Message, r.Figures)
 	}
-	plan := func(claim int) (*Plan, error) { return (&planner{Request: r, mail: mail}).planFor(claim) }
+	plan := func(claim int) (*Plan, error) {
+		return (&planner{Request: r, mail: mail, configs: map[*ingest.Message]parser.Stated{}}).planFor(claim)
+	}
 	switch claims := mail.Parsed.Claims; {
 	case r.ClaimID != "":
 		i := slices.Index(mail.ClaimIDs, r.ClaimID)
@@ -110,95 +115,23 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	}
 	k.planSettings()
 	k.planMachine()
+	k.planPatches()
 	return k.plan, nil
-}
-
-// rows returns the comparisons to replay: those of one pair of variants, the one that the verdict rests on first.
-func (k *planner) rows(claim int) ([]verify.Comparison, error) {
-	all := k.mail.Verified.Comparisons
-	var rows []verify.Comparison
-	if claim != noClaim {
-		for _, i := range k.mail.Verified.Judgements[claim].Comparisons {
-			rows = append(rows, all[i])
-		}
-	} else {
-		own := slices.ContainsFunc(all, func(c verify.Comparison) bool { return !k.baseline(c).Quoted })
-		rows = slices.DeleteFunc(slices.Clone(all), func(c verify.Comparison) bool {
-			return own && k.baseline(c).Quoted || k.baseline(c).Kind == parser.Other
-		})
-	}
-	if len(k.Variants) == 2 {
-		return k.rowsOfPair(rows)
-	}
-	if len(rows) == 0 {
-		return nil, nil
-	}
-	first := rows[0]
-	other := func(c verify.Comparison) bool {
-		return c.Baseline.Variant != first.Baseline.Variant || c.Candidate.Variant != first.Candidate.Variant
-	}
-	if claim == noClaim && slices.ContainsFunc(rows, other) {
-		return nil, fmt.Errorf("the mail compares more than two variants (%s); pick two with --variants BASELINE,CANDIDATE", strings.Join(k.variantNames(), ", "))
-	}
-	if names := k.variantNames(); len(names) > 2 {
-		k.plan.note("variants", assumed, "the pair that the verdict rests on, of: %s; --variants picks another", strings.Join(names, ", "))
-	}
-	return slices.DeleteFunc(rows, other), nil
-}
-
-func (k *planner) baseline(c verify.Comparison) *parser.Result {
-	return k.mail.Result(c.Baseline.Results[0])
-}
-
-func (k *planner) variantNames() []string {
-	var names []string
-	for _, c := range k.mail.Verified.Comparisons {
-		for _, name := range []string{c.Baseline.Variant, c.Candidate.Variant} {
-			if !slices.Contains(names, name) && len(names) < 30 {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
-// rowsOfPair sets the two variants that the user picked against each other, in the setups that the rows are from.
-func (k *planner) rowsOfPair(rows []verify.Comparison) ([]verify.Comparison, error) {
-	sideOf := func(setup int, name string) (verify.Side, bool) {
-		for _, c := range k.mail.Verified.Comparisons {
-			for _, s := range []verify.Side{c.Baseline, c.Candidate} {
-				if k.baseline(c).Setup == setup && strings.EqualFold(s.Variant, strings.TrimSpace(name)) {
-					return s, true
-				}
-			}
-		}
-		return verify.Side{}, false
-	}
-	var out []verify.Comparison
-	seen := map[int]bool{}
-	for _, row := range rows {
-		setup := k.baseline(row).Setup
-		a, hasA := sideOf(setup, k.Variants[0])
-		b, hasB := sideOf(setup, k.Variants[1])
-		if hasA && hasB && !seen[setup] {
-			seen[setup], out = true, append(out, verify.Comparison{Baseline: a, Candidate: b, Ratio: b.Value / a.Value})
-		}
-	}
-	if len(out) == 0 {
-		return nil, fmt.Errorf("the mail does not compare %q with %q; its variants are: %s", k.Variants[0], k.Variants[1], strings.Join(k.variantNames(), ", "))
-	}
-	return out, nil
 }
 
 func (k *planner) planRows(rows []verify.Comparison) error {
 	base, other := k.baseline(rows[0]), k.mail.Result(rows[0].Candidate.Results[0])
 	k.first = base
-	k.plan.Baseline, k.plan.Candidate = k.side(base, other), k.side(other, base)
 	for i, row := range rows {
 		r := *k.baseline(row)
 		candidate := k.mail.Result(row.Candidate.Results[0])
 		r.Workload, r.Clients, r.Scale = cmp.Or(r.Workload, candidate.Workload), cmp.Or(r.Clients, candidate.Clients), cmp.Or(r.Scale, candidate.Scale)
+		lacked := len(k.plan.Missing)
 		cell, err := k.cell(&r)
+		if i > 0 && len(k.plan.Missing) > lacked && lacked == 0 {
+			err = fmt.Errorf("the mail does not give %s", k.plan.Missing[0])
+			k.plan.Missing, k.plan.Workloads = nil, slices.DeleteFunc(k.plan.Workloads, func(w Workload) bool { return w.Name == cell.Workload })
+		}
 		if err != nil && i == 0 {
 			return err
 		} else if err != nil {
@@ -208,6 +141,7 @@ func (k *planner) planRows(rows []verify.Comparison) error {
 		cell.ClaimedRatio, cell.Mail.Baseline, cell.Mail.Candidate, cell.Mail.Unit = row.Ratio, row.Baseline.Value, row.Candidate.Value, r.Unit
 		k.plan.Cells = append(k.plan.Cells, cell)
 	}
+	k.planSides(base, other)
 	return nil
 }
 
@@ -222,12 +156,13 @@ func (k *planner) planStatedChange(claim int) error {
 	if size == nil || c.Direction == parser.Different {
 		return errors.New("nothing to replay: the claim gives no figures, and no amount and direction")
 	}
+	commands[0].Clients = max(0, commands[0].Clients)
 	r := &parser.Result{Config: commands[0].Config, Source: commands[0].Source, Kind: parser.Throughput}
 	for _, init := range k.mail.Parsed.Commands {
 		r.Scale = cmp.Or(r.Scale, init.Scale)
 	}
 	k.first = r
-	k.plan.Baseline, k.plan.Candidate = Side{Variant: "baseline", Protocol: protocol(r.Mode)}, Side{Variant: "candidate", Protocol: protocol(r.Mode)}
+	k.plan.Baseline, k.plan.Candidate = Side{Variant: "baseline"}, Side{Variant: "candidate"}
 	cell, err := k.cell(r)
 	cell.ClaimedRatio = 1 + *size/100
 	if c.Direction == parser.Worse || c.Direction == parser.Lower && !strings.Contains(strings.ToLower(c.Text), "latency") {
@@ -260,7 +195,7 @@ func (k *planner) cell(r *parser.Result) (Cell, error) {
 		}{{"clients", float64(r.Clients)}, {"scale", float64(r.Scale)}, {"duration", r.Duration}} {
 			if v.value > 0 {
 				k.plan.note(v.of, stated, "for the figure at %s", k.place(r.Span))
-			} else {
+			} else if v.of != "scale" || k.plan.workload(w).scales() {
 				k.plan.note(v.of, assumed, "the mail does not say")
 			}
 		}

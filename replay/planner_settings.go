@@ -3,34 +3,78 @@ package replay
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/settings"
+	"github.com/hearsay/hearsay/replay/internal/workload"
 )
-
-func protocol(mode string) string {
-	if slices.Contains([]string{"simple", "extended", "prepared"}, mode) {
-		return mode
-	}
-	return ""
-}
 
 var (
 	namedMode    = regexp.MustCompile(`(?i)\b(simple|extended|prepared)\b`)
+	namedFlags   = regexp.MustCompile(`(?:^|[\s(])(--?[a-zA-Z].*)`)
+	namesMachine = regexp.MustCompile(`(?i)\d ?-?(v?cpus?|cores?|sockets?)\b`)
 	namedSetting = regexp.MustCompile(`(?i)(?:\b(with|without|no) +)?\b([a-z][a-z_]+)\b(?: *[=: ] *'?(-?\d[\d.]* ?(?:[kmgt]b|ms|min|s)?\b|[a-z_]+))?`)
 )
 
-// side returns what a result's variant sets: pgbench flags and server settings. The rest of a variant is its build.
-func (k *planner) side(r, other *parser.Result) Side {
-	s := Side{Variant: r.Variant, Protocol: protocol(r.Mode), Settings: map[string]string{}}
-	if mode := namedMode.FindString(r.Variant); mode != "" && namedMode.MatchString(other.Variant) {
-		s.Protocol = strings.ToLower(mode)
+// planSides sets on each side what its variant sets. The rest of a variant is its build.
+func (k *planner) planSides(base, other *parser.Result) {
+	p := k.plan
+	p.Baseline = Side{Variant: base.Variant, Options: k.optionsOf(base, other), Settings: k.settingsOf(base)}
+	p.Candidate = Side{Variant: other.Variant, Options: k.optionsOf(other, base), Settings: k.settingsOf(other)}
+	for _, name := range append(sortedKeys(p.Baseline.Options), sortedKeys(p.Candidate.Options)...) {
+		a, onBaseline := p.Baseline.Options[name]
+		b, onCandidate := p.Candidate.Options[name]
+		for _, w := range p.Workloads {
+			if delete(w.Options, name); onBaseline && onCandidate && a == b {
+				w.Options[name] = a
+			}
+		}
 	}
-	if r.Threads != other.Threads {
-		s.Threads = r.Threads
+	for name, value := range p.Workloads[0].Options {
+		if _, own := p.Baseline.Options[name]; own && p.Baseline.Options[name] == value {
+			delete(p.Baseline.Options, name)
+			delete(p.Candidate.Options, name)
+		}
 	}
-	s.Connect = slices.Contains(strings.Fields(r.Variant), "-C") || slices.ContainsFunc(k.mail.Parsed.Runs, func(run parser.Run) bool { return run.ID == r.Run && run.Reconnects })
+	if namesMachine.MatchString(base.Variant) && namesMachine.MatchString(other.Variant) {
+		p.deviate("the mail compares two machines, and both sides run on this one")
+	}
+}
+
+func (k *planner) optionsOf(r, other *parser.Result) map[string]string {
+	options := map[string]string{}
+	tool := k.plan.Workloads[0].Tool
+	if slices.ContainsFunc(k.plan.Workloads, func(w Workload) bool { return w.Tool != tool }) || tool == "sql" {
+		return options
+	}
+	if flags := namedFlags.FindStringSubmatch(r.Variant); flags != nil && !strings.Contains(strings.ToLower(r.Variant), "without -") {
+		for _, c := range parser.ParseStated(parser.Mail{Body: tool + " " + flags[1]}).Commands {
+			k.takeOptions(options, tool, c.Options, "the name of a variant")
+		}
+	}
+	if tool != "pgbench" {
+		return options
+	}
+	mode := r.Mode
+	if named := namedMode.FindString(r.Variant); named != "" && (namedMode.MatchString(other.Variant) || r.Mode == other.Mode) && !namesPatch.MatchString(r.Variant) {
+		mode = strings.ToLower(named)
+	}
+	if _, named := options["protocol"]; !named && (mode != r.Mode || r.Mode != other.Mode && other.Mode != "") && workload.Check(tool, "protocol", mode) == nil {
+		options["protocol"] = mode
+	}
+	if r.Threads != other.Threads && r.Threads > 0 && other.Threads > 0 {
+		options["jobs"] = strconv.Itoa(min(r.Threads, 9999))
+	}
+	if slices.ContainsFunc(k.mail.Parsed.Runs, func(run parser.Run) bool { return run.ID == r.Run && run.Reconnects }) {
+		options["connect"] = ""
+	}
+	return options
+}
+
+func (k *planner) settingsOf(r *parser.Result) map[string]string {
+	set := map[string]string{}
 	for text := r.Variant; text != ""; {
 		m := namedSetting.FindStringSubmatchIndex(text)
 		if m == nil {
@@ -44,17 +88,17 @@ func (k *planner) side(r, other *parser.Result) Side {
 			value = map[bool]string{true: "on", false: "off"}[strings.EqualFold(text[m[2]:m[3]], "with")]
 		}
 		if value != "" && (settings.Known(name) || k.states(name)) {
-			s.Settings[name] = settings.Normal(strings.ReplaceAll(value, " ", ""))
+			set[name] = settings.Normal(strings.ReplaceAll(value, " ", ""))
 		}
 		text = text[m[5]:]
 	}
 	// A variant may be just the value, as "off" is under "I varied fsync = on and fsync = off".
 	for _, stated := range k.mail.Parsed.Settings {
-		if len(s.Settings) == 0 && strings.EqualFold(stated.Value, r.Variant) {
-			s.Settings[stated.Name] = settings.Normal(stated.Value)
+		if len(set) == 0 && strings.EqualFold(stated.Value, r.Variant) {
+			set[stated.Name] = settings.Normal(stated.Value)
 		}
 	}
-	return s
+	return set
 }
 
 func (k *planner) states(name string) bool {

@@ -11,7 +11,6 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -30,6 +29,8 @@ import (
 type Options struct {
 	// Trust allows what Plan.Risks lists.
 	Trust bool
+	// Checkout is the user's PostgreSQL git checkout, for builds that are revisions.
+	Checkout string
 	// Resume is an earlier state of this replay, whose rounds are kept.
 	Resume *Report
 	// Step, if set, is told what is being done.
@@ -56,6 +57,9 @@ func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
 	if err := p.Runnable(o.Trust); err != nil {
 		return nil, err
 	}
+	if err := p.Locate(ctx, o.Checkout); err != nil {
+		return nil, err
+	}
 	s := &session{Options: o, plan: p, report: newReport(p)}
 	if s.box, err = sandbox.New(); err != nil {
 		return nil, err
@@ -65,6 +69,10 @@ func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
 		return nil, err
 	}
 	deadline := time.Now().Add(seconds(p.Budget))
+	// Rounds stop by the clock. This is for a setup or a statement that would never end.
+	ctx, cancel := context.WithDeadlineCause(ctx, deadline.Add(max(time.Minute, 3*seconds(p.Duration), seconds(p.Budget)/2)),
+		fmt.Errorf("it is far past its budget of %s; give a larger --budget, or a smaller --scale", seconds(p.Budget)))
+	defer cancel()
 	if err := s.setUp(ctx); err != nil {
 		return nil, err
 	}
@@ -129,11 +137,13 @@ func (s *session) setUp(ctx context.Context) error {
 		s.report.Builds[i] = side.build
 	}
 	a, b := s.sides[0], s.sides[1]
-	s.report.Control = a.build.Hash == b.build.Hash && maps.Equal(a.build.Settings, b.build.Settings) &&
-		cmp.Or(a.Protocol, "simple") == cmp.Or(b.Protocol, "simple") && a.Threads == b.Threads && a.Connect == b.Connect
+	s.report.Control = a.build.Hash == b.build.Hash && maps.Equal(a.build.Settings, b.build.Settings) && maps.Equal(a.Side.Options, b.Side.Options)
 	if r := s.Resume; r != nil {
 		if r.Builds[0].Hash != a.build.Hash || r.Builds[1].Hash != b.build.Hash {
 			return fmt.Errorf("replay %s ran on other builds than these, so it cannot go on; start a new one", r.ID)
+		}
+		if here := s.report.Machine; r.Machine.CPU != here.CPU || r.Machine.Cores != here.Cores {
+			return fmt.Errorf("replay %s ran on another machine, so it cannot go on here; start a new one", r.ID)
 		}
 		s.report.ID, s.report.Started, s.report.Runs = r.ID, r.Started, r.Runs
 	}

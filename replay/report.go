@@ -21,12 +21,14 @@ type Report struct {
 	Control    bool         `json:"control"`
 	Deviations []string     `json:"deviations"`
 	Cells      []CellReport `json:"cells"`
-	Finished   bool         `json:"finished"`
-	Started    time.Time    `json:"started_at"`
-	Machine    Machine      `json:"machine"`
-	Builds     [2]Build     `json:"builds"` // the baseline's, then the candidate's
-	Plan       *Plan        `json:"plan"`
-	Runs       []RunReport  `json:"runs"`
+	// SmallestChange is what a calibration found: the least change, as a fraction, that a replay like it could tell from noise.
+	SmallestChange *float64    `json:"smallest_change"`
+	Finished       bool        `json:"finished"`
+	Started        time.Time   `json:"started_at"`
+	Machine        Machine     `json:"machine"`
+	Builds         [2]Build    `json:"builds"` // the baseline's, then the candidate's
+	Plan           *Plan       `json:"plan"`
+	Runs           []RunReport `json:"runs"`
 }
 
 // A Build is what one side ran on.
@@ -52,7 +54,9 @@ type CellReport struct {
 	Rounds       int            `json:"rounds"`
 	Outcome      verify.Outcome `json:"outcome"`
 	Settled      bool           `json:"settled"`
-	Summary      string         `json:"summary"`
+	// NotOnThisMachine is set for an outcome against the claim, where the cores or clients fall far short of the mail's.
+	NotOnThisMachine bool   `json:"not_on_this_machine"`
+	Summary          string `json:"summary"`
 }
 
 // A RunReport is one run of one side.
@@ -113,6 +117,14 @@ func (r *Report) assess() {
 		})
 	}
 	r.Outcome, r.Summary = deciding.Outcome, deciding.Summary
+	if c := &r.Cells[0]; r.Plan.Calibration {
+		if c.Settled = false; c.Low != nil {
+			r.SmallestChange = new(math.Sqrt(*c.High / *c.Low) - 1)
+			r.Summary = fmt.Sprintf("calibration: the smallest change that %d rounds can see on this machine is about %.1f%%", c.Rounds, 100**r.SmallestChange)
+		} else {
+			r.Summary = "calibration: too few rounds to see any change; give a larger --budget"
+		}
+	}
 }
 
 func (r *Report) assessCell(n int, c Cell) CellReport {
@@ -140,6 +152,8 @@ func (r *Report) assessCell(n int, c Cell) CellReport {
 	if e.Interval != nil {
 		out.Low, out.High = &e.Interval.Low, &e.Interval.High
 	}
+	against := e.Outcome == verify.Reversed || e.Outcome == verify.NotReproduced || e.Outcome == verify.Smaller
+	out.NotOnThisMachine = against && !r.Control && (2*r.Machine.Cores <= r.Plan.MailCores || 2*c.Clients <= c.Mail.Clients)
 	out.Summary = r.summary(c, out, e)
 	return out
 }
@@ -158,11 +172,10 @@ var outcomeWords = map[verify.Outcome]string{
 func (r *Report) summary(c Cell, out CellReport, e verify.Estimate) string {
 	change := func(ratio float64) string { return fmt.Sprintf("%+.1f%%", (ratio-1)*100) }
 	text := outcomeWords[e.Outcome]
-	against := e.Outcome == verify.Reversed || e.Outcome == verify.NotReproduced || e.Outcome == verify.Smaller
-	switch farShort := 2*r.Machine.Cores <= r.Plan.MailCores || 2*c.Clients <= c.Mail.Clients; {
+	switch {
 	case r.Control:
 		text = "control, which says nothing about the claim"
-	case against && farShort:
+	case out.NotOnThisMachine:
 		text = "not on this machine"
 	}
 	switch {

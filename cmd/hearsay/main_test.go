@@ -24,7 +24,7 @@ func runScripts(t *testing.T, params testscript.Params, env ...string) {
 		e.Vars = append(append(e.Vars, "EXAMPLES="+filepath.Join(testenv.Root(), "examples")), env...)
 		return nil
 	}
-	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "hex": writeHex}
+	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "hex": writeHex, "signal-at": signalAt}
 	testscript.Run(t, params)
 }
 
@@ -61,18 +61,4 @@ func TestScripts(t *testing.T) { runScripts(t, testscript.Params{Dir: "testdata/
 
 func TestCorpus(t *testing.T) {
 	runScripts(t, testscript.Params{Dir: "testdata/corpus"}, "CORPUS="+testenv.Corpus(t, ""))
-}
-
-// TestReplay runs its scripts one after another, since they measure speed.
-func TestReplay(t *testing.T) {
-	scripts, err := filepath.Glob("testdata/replay/*.txtar")
-	if err != nil || len(scripts) == 0 {
-		t.Fatal("no scripts", err)
-	}
-	prefix := testenv.Postgres(t)
-	for _, script := range scripts {
-		t.Run(filepath.Base(script), func(t *testing.T) {
-			runScripts(t, testscript.Params{Files: []string{script}}, "PG="+prefix)
-		})
-	}
 }

@@ -115,7 +115,8 @@ figures, stores it all in DuckDB, and replays the configuration on live builds.`
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.checkCommand(), a.ingestCommand(), a.sqlCommand(), a.claimsCommand(), a.showCommand(), a.replayCommand(), a.reparseCommand())
+	root.AddCommand(a.checkCommand(), a.ingestCommand(), a.sqlCommand(), a.claimsCommand(), a.showCommand(),
+		a.planCommand(), a.replayCommand(), a.replaysCommand(), a.buildsCommand(), a.reparseCommand())
 	return root
 }
 

@@ -1,24 +1,79 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/pipeline"
+	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
 type planOptions struct {
-	baseline, candidate string
-	claim               int
-	variants            []string
+	baseline, candidate, source string
+	claim                       int
+	variants                    []string
 	replay.Overrides
+}
+
+func sourceFlag(cmd *cobra.Command, dir *string) {
+	cmd.Flags().StringVar(dir, "source", os.Getenv("HEARSAY_SOURCE"), "your PostgreSQL git checkout, a `folder` that is only read; $HEARSAY_SOURCE sets the default")
+}
+
+const aboutBuilds = `A BUILD is an install prefix (the folder above bin/), the URL of a running server, or a revision
+or date (2024-03-01) in the checkout, with any patch files after it: master+fix.patch. With no
+builds, the baseline is the commit that the mail's patches apply to, and the candidate has them.`
+
+func (a *app) planCommand() *cobra.Command {
+	var o planOptions
+	cmd := &cobra.Command{
+		Use:   "plan CLAIM-ID|FILE",
+		Short: "Write a claim's replay plan, to read and edit",
+		Long: `Plan writes what replay would run as TOML, fitted to this machine and the budget. Each value says
+whether it was stated, assumed or adapted, and what the mail leaves out is listed. Replay takes the file.
+
+` + aboutBuilds + statuses + ".",
+		Example: "  hearsay plan 2db590fb > plan.toml\n  hearsay plan mail.eml --variants master,v3 --budget 30m",
+		Args:    needsOne("a claim's id or a file"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.plan(cmd.Context(), o, args[0]) },
+	}
+	a.planFlags(cmd, &o)
+	return cmd
+}
+
+func (a *app) plan(ctx context.Context, o planOptions, what string) error {
+	plan, err := a.makePlan(ctx, &o, what)
+	if err != nil {
+		return err
+	}
+	if o.source != "" {
+		if err := plan.Locate(ctx, o.source); err != nil {
+			a.warn("%v", err)
+		}
+	}
+	plan.Fit(replay.ThisMachine(), o.Overrides)
+	text, err := plan.TOML()
+	if err != nil {
+		return err
+	}
+	if a.out.IsTerminal {
+		text = []byte(render.SafeLines(string(text)))
+	}
+	a.out.Printf("# It takes about %s if it settles at once, and at most its budget.\n%s", plan.Shortest().Round(time.Second), text)
+	if len(plan.Missing) > 0 {
+		a.warn("the mail does not give %s; fill that in", strings.Join(plan.Missing, ", or "))
+	}
+	return nil
 }
 
 func (a *app) planFlags(cmd *cobra.Command, o *planOptions) {
@@ -26,6 +81,8 @@ func (a *app) planFlags(cmd *cobra.Command, o *planOptions) {
 	f := cmd.Flags()
 	f.StringVar(&o.baseline, "baseline", "", "the `BUILD` to compare against")
 	f.StringVar(&o.candidate, "candidate", "", "the `BUILD` that is claimed to differ")
+	sourceFlag(cmd, &o.source)
+	f.StringArrayVar(&o.Configure, "configure", nil, "a further `option` for configure, on both sides; may be repeated")
 	f.IntVar(&o.claim, "claim", 0, "take the mail's `N`th claim, as check lists them")
 	f.StringSliceVar(&o.variants, "variants", nil, "the mail's two variants to compare, as `BASELINE,CANDIDATE`")
 	f.DurationVar(&o.Budget, "budget", 0, "the longest `time` to spend, building aside (default 10m)")
@@ -34,20 +91,41 @@ func (a *app) planFlags(cmd *cobra.Command, o *planOptions) {
 	f.IntVar(&o.Clients, "clients", 0, "use `N` clients instead of the mail's")
 }
 
-// makePlan returns the plan, fitted to this machine, for a claim's id or a file.
-func (a *app) makePlan(ctx context.Context, o planOptions, what string) (*replay.Plan, error) {
+// makePlan returns the plan for a claim's id, a mail or a plan file, not yet fitted to a machine.
+func (a *app) makePlan(ctx context.Context, o *planOptions, what string) (*replay.Plan, error) {
 	switch {
 	case o.claim < 0 || o.Scale < 0 || o.Clients < 0 || o.Budget < 0 || o.Duration < 0:
 		return nil, usageError("--claim, --scale, --clients, --budget and --duration cannot be negative")
 	case len(o.variants) != 0 && len(o.variants) != 2:
 		return nil, usageError("--variants takes two names")
 	}
-	plan, err := a.planFor(ctx, o, what)
+	plan, err := a.readPlan(what)
+	if o.Exact = plan != nil; plan == nil && err == nil {
+		plan, err = a.planFor(ctx, *o, what)
+	}
 	if err != nil {
 		return nil, err
 	}
-	plan.Baseline.Build, plan.Candidate.Build = cmp.Or(o.baseline, plan.Baseline.Build), cmp.Or(o.candidate, plan.Candidate.Build)
-	plan.Fit(replay.ThisMachine(), o.Overrides)
+	return plan, plan.SetBuilds(o.baseline, o.candidate)
+}
+
+// readPlan returns nil if the argument is not a plan file.
+func (a *app) readPlan(path string) (*replay.Plan, error) {
+	const largest = 64 << 20
+	var content []byte
+	if path == "-" {
+		content, _ = io.ReadAll(io.LimitReader(a.in, largest)) // reading it as mail tells of any error
+		a.in = io.MultiReader(bytes.NewReader(content), a.in)
+	} else if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() < largest {
+		content, _ = os.ReadFile(path)
+	}
+	if !replay.IsPlan(content) && !(strings.HasSuffix(path, ".toml") && content != nil) {
+		return nil, nil
+	}
+	plan, err := replay.ReadPlan(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	return plan, nil
 }
 

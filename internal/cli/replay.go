@@ -6,50 +6,97 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
 type replayOptions struct {
 	planOptions
-	yes, trust bool
-	format     string
+	yes, trust, calibrate bool
+	format, resume        string
 }
 
 func (a *app) replayCommand() *cobra.Command {
 	var o replayOptions
 	cmd := &cobra.Command{
-		Use:   "replay CLAIM-ID|FILE",
+		Use:   "replay CLAIM-ID|FILE|PLAN",
 		Short: "Run a claim's benchmark again on live builds",
 		Long: `Replay runs a mail's configuration on two builds, in throw-away clusters, until the outcome is
 settled or the budget is spent. It prints the plan and asks first. Every run is stored.
 
 Given a mail, it loads that and takes its first own claim that can be replayed.
-A BUILD is an install prefix: the folder above bin/.` + statuses + ".",
-		Example: `  hearsay replay examples/prepared.eml --baseline /usr/lib/postgresql/15 --candidate /usr/lib/postgresql/15 --budget 1m`,
-		Args:    needsOne("a claim's id or a file"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.replay(cmd.Context(), o, args[0]) },
+
+` + aboutBuilds + statuses + ".",
+		Example: `  hearsay replay examples/prepared.eml --baseline /usr/lib/postgresql/15 --candidate /usr/lib/postgresql/15 --budget 1m
+  hearsay replay 2db590fb --source ~/postgres --trust --format markdown
+  hearsay replay --resume 7c41d0`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case o.resume != "" && len(args) == 0:
+				return a.resume(cmd.Context(), o)
+			case o.resume != "" || len(args) != 1:
+				return usageError("give one claim's id or file, or else --resume")
+			}
+			return a.replay(cmd.Context(), o, args[0])
+		},
 	}
 	a.planFlags(cmd, &o.planOptions)
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask before running")
 	cmd.Flags().BoolVar(&o.trust, "trust", false, "allow what the plan lists under \"needs trust\"")
+	cmd.Flags().BoolVar(&o.calibrate, "calibrate", false, "run the baseline against itself, to find the smallest change that this machine can see")
+	cmd.Flags().StringVar(&o.resume, "resume", "", "add rounds to the replay with this `ID`, within a new budget")
 	formatFlag(cmd, &o.format, "how to write the outcome", "text", "json", "markdown")
 	return cmd
 }
 
 func (a *app) replay(ctx context.Context, o replayOptions, what string) error {
-	plan, err := a.makePlan(ctx, o.planOptions, what)
+	plan, err := a.makePlan(ctx, &o.planOptions, what)
 	if err != nil {
 		return err
 	}
-	if err := plan.CheckBuilds(); err != nil {
+	located := plan.Locate(ctx, o.source)
+	if o.calibrate {
+		plan.Calibrate()
+		located = plan.Locate(ctx, o.source)
+	}
+	plan.Fit(replay.ThisMachine(), o.Overrides)
+	if located != nil {
+		return located
+	}
+	return a.askAndRun(ctx, o, plan, nil)
+}
+
+func (a *app) resume(ctx context.Context, o replayOptions) error {
+	if o.Duration != 0 || o.Scale != 0 || o.Clients != 0 || o.claim != 0 || o.variants != nil || o.Configure != nil || o.calibrate {
+		return usageError("a replay goes on as it began: --resume takes no other plan than a new --budget")
+	}
+	var earlier *replay.Report
+	err := a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
+		earlier, err = w.Replay(ctx, o.resume)
+		return err
+	})
+	if err != nil {
 		return err
 	}
+	plan := earlier.Plan
+	if o.Budget > 0 {
+		plan.Budget = int(math.Ceil(o.Budget.Seconds()))
+	}
+	// A URL's password is not stored, so the builds may be given again.
+	if err := cmp.Or(plan.SetBuilds(o.baseline, o.candidate), plan.Locate(ctx, o.source)); err != nil {
+		return err
+	}
+	return a.askAndRun(ctx, o, plan, earlier)
+}
+
+func (a *app) askAndRun(ctx context.Context, o replayOptions, plan *replay.Plan, earlier *replay.Report) error {
 	a.log.Plan(plan)
 	if err := plan.Runnable(o.trust); err != nil {
 		return err
@@ -59,7 +106,7 @@ func (a *app) replay(ctx context.Context, o replayOptions, what string) error {
 			return err
 		}
 	}
-	return a.runReplay(ctx, o, plan, replay.Options{Trust: o.trust})
+	return a.runReplay(ctx, o, plan, replay.Options{Trust: o.trust, Checkout: o.source, Resume: earlier})
 }
 
 func (a *app) confirm(ctx context.Context) error {
@@ -111,7 +158,7 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 	saveErr := save(report)
 	if err != nil {
 		if saveErr == nil {
-			a.warn("%d rounds are kept as replay %s", len(report.Runs)/2, report.ID)
+			a.warn("%s kept; go on with: hearsay replay --resume %s", render.Count(len(report.Runs)/2, "round"), report.ID)
 		}
 		return err
 	}

@@ -24,16 +24,11 @@ func describeSide(s replay.Side, build string) string {
 	for _, p := range s.Patches {
 		parts = append(parts, "patch "+p.Name)
 	}
-	if s.Protocol != "" {
-		parts = append(parts, "-M "+s.Protocol)
-	}
-	if s.Threads > 0 {
-		parts = append(parts, fmt.Sprintf("-j %d", s.Threads))
-	}
-	if s.Connect {
-		parts = append(parts, "-C")
-	}
-	return strings.Join(append(parts, settingList(s.Settings)...), ", ")
+	return strings.Join(slices.Concat(parts, optionList(s.Options), settingList(s.Settings)), ", ")
+}
+
+func optionList(options map[string]string) []string {
+	return each(slices.Sorted(maps.Keys(options)), func(_ int, name string) string { return strings.TrimSuffix("--"+name+"="+options[name], "=") })
 }
 
 const factIndent = 14
@@ -61,12 +56,13 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	t.fact("claim", p.Claim)
 	t.fact("baseline", describeSide(p.Baseline, p.Baseline.Build))
 	t.fact("candidate", describeSide(p.Candidate, p.Candidate.Build))
+	t.fact("configure", strings.Join(p.Configure, " "))
 	t.fact("settings", strings.Join(settingList(p.Settings), ", "))
 	t.facts("cells", each(p.Cells, func(_ int, c replay.Cell) string {
 		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, Percent(cmp.Or(c.ClaimedRatio, 1)))
 	}))
 	for _, w := range p.Workloads {
-		t.fact("options", strings.Join(settingList(w.Options), ", "))
+		t.fact("tool", strings.Join(slices.Concat([]string{w.Tool}, w.Builtins, optionList(w.Options)), " "))
 		for _, f := range append([]replay.File{{Name: "setup", Text: w.Setup}}, w.Scripts...) {
 			if f.Text != "" {
 				t.fact("runs", f.Name+":")
@@ -80,7 +76,7 @@ func (t *Terminal) Plan(p *replay.Plan) {
 		p.Duration, p.Shortest().Round(time.Second), time.Duration(p.Budget)*time.Second))
 	var assumed []string
 	for _, o := range p.Origins {
-		if o.How == "assumed" {
+		if o.How == "assumed" && (o.Of != "own_pgbench" || p.OwnPgbench) {
 			assumed = append(assumed, o.Of+": "+o.Where)
 		}
 	}
@@ -114,7 +110,7 @@ func replayTable(r *replay.Report) Table {
 			interval = Percent(*c.Low) + " to " + Percent(*c.High)
 		}
 		outcome := words(string(c.Outcome))
-		if strings.HasPrefix(c.Summary, "not on this machine") {
+		if c.NotOnThisMachine {
 			outcome = "not on this machine"
 		}
 		table.Rows = append(table.Rows, []string{cellName(r.Plan.Cells[i]), c.Metric, mail, optional(c.ClaimedRatio, Percent),
@@ -133,6 +129,8 @@ func replayFacts(r *replay.Report) [][2]string {
 	m := r.Machine
 	machine := []string{m.CPU, Count(m.Cores, "core"), fmt.Sprintf("%.0f GB", float64(m.Memory)/(1<<30)), m.Kernel, m.Governor, fmt.Sprintf("load %.1f", m.Load)}
 	facts = append(facts,
+		[2]string{"options", strings.Join(optionList(r.Plan.Workloads[0].Options), " ")},
+		[2]string{"configure", strings.Join(r.Plan.Configure, " ")},
 		[2]string{"settings", strings.Join(settingList(r.Plan.Settings), ", ")},
 		[2]string{"machine", strings.Join(slices.DeleteFunc(machine, func(s string) bool { return s == "" }), ", ")},
 		[2]string{"method", fmt.Sprintf("runs of %d s in rounds of random order; the interval is valid wherever the replay stops", r.Plan.Duration)},
@@ -167,5 +165,23 @@ func (t *Terminal) ReplayMarkdown(r *replay.Report) {
 	t.Printf("\n")
 	for _, f := range replayFacts(r) {
 		t.Printf("- %s: %s\n", capitalised(f[0]), Markdown(f[1]))
+	}
+}
+
+// Replays writes replays side by side, one on a line.
+func (t *Terminal) Replays(all []*replay.Report, markdown bool) {
+	table := Table{Heads: []string{"replay", "started", "claim", "machine", "rounds", "outcome"}, Right: []bool{false, false, false, false, true, false}}
+	for _, r := range all {
+		summary, _, _ := strings.Cut(r.Summary, ";")
+		if !r.Finished {
+			summary += "; unfinished"
+		}
+		table.Rows = append(table.Rows, []string{r.ID, r.Started.Format("2006-01-02 15:04"), r.Plan.ClaimID,
+			fmt.Sprintf("%s, %s", r.Machine.Name, Count(r.Machine.Cores, "core")), number(len(r.Runs) / 2), summary})
+	}
+	if markdown {
+		t.MarkdownTable(table)
+	} else {
+		t.Table(table, "", 0)
 	}
 }

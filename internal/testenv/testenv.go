@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -60,4 +61,13 @@ func Corpus(t testing.TB, path string) string {
 		t.Skip("the corpus of real mail is not beside the checkout")
 	}
 	return path
+}
+
+// ServerHeaders makes sure that modules can be compiled for the server at a prefix.
+func ServerHeaders(t testing.TB, prefix string) {
+	t.Helper()
+	dir, _ := exec.Command(filepath.Join(prefix, "bin", "pg_config"), "--includedir-server").Output() // then the header is not found
+	if _, err := os.Stat(filepath.Join(strings.TrimSpace(string(dir)), "postgres.h")); err != nil {
+		Missing(t, "postgres.h", "apt-get install postgresql-server-dev-all")
+	}
 }

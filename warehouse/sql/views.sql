@@ -191,6 +191,7 @@ CREATE OR REPLACE VIEW replays AS SELECT
     c.rounds, -- how many pairs of runs it rests on
     c.outcome, -- reproduced, smaller, larger, direction_only, not_reproduced, reversed or inconclusive
     c.summary, -- the outcome in words; "not on this machine" where this one falls far short of the mail's
+    coalesce(CAST(r.report ->> printf('$.cells[%d].not_on_this_machine', c.cell - 1) AS BOOLEAN), false) AS not_on_this_machine, -- whether the outcome is against the claim, but this machine falls far short of the mail's
     r.outcome AS replay_outcome, -- the whole replay's
     r.control, -- whether both sides were the same
     r.finished, -- false if it was interrupted

@@ -71,7 +71,7 @@ func StripPrompt(text string) (string, bool) {
 
 // OpensStatement reports whether text starts with an SQL verb or a backslash command.
 func OpensStatement(text string) bool {
-	if len(text) > 2 && text[0] == '\\' && text[1] >= 'a' && text[1] <= 'z' {
+	if len(text) > 2 && text[0] == '\\' && ((text[1]|0x20)-'a' < 26 || text[1] == '!') {
 		return true
 	}
 	var word [8]byte
@@ -113,7 +113,8 @@ func statementSpan(d *Doc, i int, text string) int {
 			break
 		}
 	}
-	if prompted {
+	// Before 9.6 a line of a pgbench script needs no semicolon.
+	if prompted || i > 0 && d.Lines[i-1].Kind == Statement && !strings.HasSuffix(d.trimmed(i-1), ";") && !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, ":") {
 		return 1
 	}
 	return 0

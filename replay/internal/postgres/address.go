@@ -65,6 +65,20 @@ func (a Address) Exec(ctx context.Context, statements ...string) error {
 	})
 }
 
+// SetForDatabase gives a role's sessions in one database a setting.
+func (a Address) SetForDatabase(ctx context.Context, role, database, name, value string) error {
+	return a.Exec(ctx, fmt.Sprintf("ALTER ROLE %s IN DATABASE %s SET %s = '%s'",
+		pgx.Identifier{role}.Sanitize(), pgx.Identifier{database}.Sanitize(), pgx.Identifier{name}.Sanitize(), strings.NewReplacer("'", "''", `\`, "").Replace(value)))
+}
+
+// Setting returns a setting's value, and whether a session may change it.
+func (a Address) Setting(ctx context.Context, name string) (value string, settable bool, err error) {
+	err = a.With(ctx, func(conn *pgx.Conn) error {
+		return conn.QueryRow(ctx, "SELECT current_setting(name), context = 'user' FROM pg_settings WHERE lower(name) = lower($1)", name).Scan(&value, &settable)
+	})
+	return value, settable, err
+}
+
 // Counters are running totals of a server's work. One that the server does not give is nil.
 type Counters struct{ WALBytes, Checkpoints, Autovacuums *int64 }
 

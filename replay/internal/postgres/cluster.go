@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name st
 	if install.Major >= 903 {
 		args = append(args, "-N")
 	}
-	if _, err := sandbox.Run(ctx, box.Command(ctx, install.Bin("initdb"), args...)); err != nil {
+	if _, err := sandbox.Run(ctx, install.Command(ctx, box, "initdb", args...)); err != nil {
 		return nil, err
 	}
 	var err error
@@ -53,7 +54,7 @@ func (c *Cluster) Start(ctx context.Context) error {
 	}
 	// These come last, so that no setting overrides them.
 	args = append(args, "-k", c.Host, "-p", "5432", "-c", "listen_addresses=")
-	c.server = c.box.Command(context.WithoutCancel(ctx), c.install.Bin("postgres"), args...)
+	c.server = c.install.Command(context.WithoutCancel(ctx), c.box, "postgres", args...)
 	c.server.Stdout, c.server.Stderr = c.log, c.log
 	if err := c.server.Start(); err != nil {
 		c.server = nil
@@ -77,12 +78,32 @@ func (c *Cluster) Start(ctx context.Context) error {
 		if err == nil || time.Now().After(deadline) {
 			return err
 		}
+		if crash := c.crashInLog(); crash != nil {
+			return crash
+		}
 		time.Sleep(20 * time.Millisecond)
 	}
 }
 
+// Smoke makes sure that an install's server starts and can write and read a table.
+func Smoke(ctx context.Context, box *sandbox.Box, install *Install) error {
+	c, err := NewCluster(ctx, box, install, "smoke", nil)
+	if err != nil {
+		return err
+	}
+	if err = c.Start(ctx); err == nil {
+		if err = c.Exec(ctx, "CREATE TABLE smoke AS SELECT oid AS id FROM pg_class", "CREATE INDEX smoke_id ON smoke (id)", "SELECT count(*) FROM smoke"); err != nil {
+			err = cmp.Or(c.Crashed(), err)
+		}
+	}
+	return errors.Join(err, c.Close(), os.RemoveAll(c.Host))
+}
+
 // Restart stops the server cleanly and starts it again.
 func (c *Cluster) Restart(ctx context.Context) error {
+	if crash := c.crashInLog(); crash != nil {
+		return crash
+	}
 	c.stop(ctx, syscall.SIGINT, time.Minute)
 	return c.Start(ctx)
 }
@@ -127,6 +148,10 @@ func (c *Cluster) Crashed() error {
 		return fmt.Errorf("the server died; its log ends:\n%s", c.LogTail())
 	case <-time.After(300 * time.Millisecond):
 	}
+	return c.crashInLog()
+}
+
+func (c *Cluster) crashInLog() error {
 	log, _ := os.ReadFile(c.log.Name()) // without a log there is nothing to add
 	for line := range strings.Lines(string(log)) {
 		if strings.Contains(line, "was terminated by signal") || strings.Contains(line, "PANIC:") {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -24,6 +25,20 @@ type Install struct {
 	Major   int    // 906 for 9.6, 1500 for 15
 	// Hash is of the server and its modules, since two builds may call themselves the same.
 	Hash string
+
+	// recipe is set for one of our own builds, which has been moved since it was linked.
+	recipe string
+}
+
+// Command prepares one of its programs to run.
+func (i *Install) Command(ctx context.Context, box *sandbox.Box, program string, args ...string) *exec.Cmd {
+	cmd := box.Command(ctx, i.Bin(program), args...)
+	for _, name := range []string{"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
+		if i.recipe != "" {
+			cmd.Env = append(cmd.Env, name+"="+strings.TrimSuffix(filepath.Join(i.Prefix, "lib")+":"+os.Getenv(name), ":"))
+		}
+	}
+	return cmd
 }
 
 // Bin returns the path of one of its programs.
@@ -48,6 +63,11 @@ func NoServer(prefix string) error {
 
 // Inspect identifies the install at a prefix.
 func Inspect(ctx context.Context, box *sandbox.Box, prefix string) (*Install, error) {
+	return InspectBuilt(ctx, box, prefix, "")
+}
+
+// InspectBuilt is Inspect for an install that was built from a recipe with some key.
+func InspectBuilt(ctx context.Context, box *sandbox.Box, prefix, recipe string) (*Install, error) {
 	abs, err := filepath.Abs(prefix)
 	if err == nil {
 		abs, err = filepath.EvalSymlinks(abs)
@@ -58,8 +78,8 @@ func Inspect(ctx context.Context, box *sandbox.Box, prefix string) (*Install, er
 	if !box.CanReach(filepath.Join(abs, "bin")) {
 		return nil, fmt.Errorf("started as root, servers run as the user nobody, who cannot reach %s; move it, or run as another user", prefix)
 	}
-	i := &Install{Prefix: abs}
-	out, err := sandbox.Run(ctx, box.Command(ctx, i.Bin("postgres"), "--version"))
+	i := &Install{Prefix: abs, recipe: recipe}
+	out, err := sandbox.Run(ctx, i.Command(ctx, box, "postgres", "--version"))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", prefix, err)
 	}
@@ -87,7 +107,7 @@ func ParseVersion(text string) (name string, major int) {
 }
 
 func (i *Install) hash() (string, error) {
-	files := []string{i.Bin("postgres")}
+	files := []string{i.Bin("postgres"), i.Bin("pgbench")}
 	for _, pattern := range []string{"lib/*.so", "lib/postgresql/*.so"} {
 		// A prefix that is shared with other software keeps its modules apart, or has too many libraries to hash.
 		if modules, _ := fs.Glob(os.DirFS(i.Prefix), pattern); len(modules) < 400 {
@@ -97,6 +117,7 @@ func (i *Install) hash() (string, error) {
 		}
 	}
 	sum := sha256.New()
+	sum.Write([]byte(i.recipe))
 	for _, name := range files {
 		if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() && !strings.HasSuffix(name, "postgres") {
 			continue

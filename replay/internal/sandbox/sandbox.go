@@ -17,9 +17,9 @@ import (
 
 // A Box is a private folder that is removed when the replay ends.
 type Box struct {
-	Dir  string
-	user *syscall.Credential // nil unless we are root
-	lock *os.File
+	Dir   string
+	user  *syscall.Credential // nil unless we are root
+	locks []*os.File
 }
 
 const prefix = "hearsay-replay-"
@@ -36,7 +36,7 @@ func New() (*Box, error) {
 	if b.Dir, err = os.MkdirTemp(parent, prefix); err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the replay: %w", err)
 	}
-	if b.lock, err = Lock(b.Dir, false); err == nil {
+	if err = b.Hold(b.Dir); err == nil {
 		err = b.Own(b.Dir)
 	}
 	if err != nil {
@@ -141,22 +141,12 @@ func Tail(output string, n int) string {
 }
 
 // Close removes the box.
-func (b *Box) Close() error { return errors.Join(os.RemoveAll(b.Dir), b.lock.Close()) }
-
-// Lock takes a lock on a folder, which the system lets go of when we die.
-func Lock(dir string, wait bool) (*os.File, error) {
-	f, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_DIRECTORY, 0)
-	if err != nil {
-		return nil, err
+func (b *Box) Close() error {
+	err := os.RemoveAll(b.Dir)
+	for _, lock := range b.locks {
+		err = errors.Join(err, lock.Close())
 	}
-	how := syscall.LOCK_EX
-	if !wait {
-		how |= syscall.LOCK_NB
-	}
-	if err := syscall.Flock(int(f.Fd()), how); err != nil {
-		return nil, errors.Join(err, f.Close())
-	}
-	return f, nil
+	return err
 }
 
 func clearAbandoned(parent string) {
@@ -166,7 +156,7 @@ func clearAbandoned(parent string) {
 		if entries, err := os.ReadDir(dir); err != nil || len(entries) == 0 {
 			continue
 		}
-		if lock, err := Lock(dir, false); err == nil {
+		if lock, err := Lock(dir, Exclusive); err == nil {
 			// A server that outlived us shuts down when it finds its data folder gone.
 			_, _ = os.RemoveAll(dir), lock.Close() // what cannot be removed is someone else's
 		}

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/hearsay/hearsay/internal/testenv"
+)
+
+// TestReplay runs its scripts one after another, since they measure speed.
+func TestReplay(t *testing.T) {
+	scripts, err := filepath.Glob("testdata/replay/*.txtar")
+	if err != nil || len(scripts) == 0 {
+		t.Fatal("no scripts", err)
+	}
+	prefix := testenv.Postgres(t)
+	for _, script := range scripts {
+		t.Run(strings.TrimSuffix(filepath.Base(script), ".txtar"), func(t *testing.T) {
+			text, err := os.ReadFile(script)
+			if err != nil {
+				t.Fatal(err)
+			}
+			uses := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+			scratch := openTempDir(t)
+			env := []string{"PG=" + prefix, "TMPDIR=" + scratch, "HEARSAY_CACHE=" + openTempDir(t)}
+			if uses("$SOURCE") {
+				env = append(env, "SOURCE="+newCheckout(t, prefix))
+			}
+			if uses("$SERVER") {
+				env = append(env, "SERVER="+startServer(t, prefix).url, "SECRET="+serverPassword)
+			}
+			if uses("$CORPUS") {
+				env = append(env, "CORPUS="+testenv.Corpus(t, ""))
+			}
+			if uses("sysbench") {
+				testenv.Program(t, "sysbench")
+			}
+			t.Cleanup(func() { checkNothingLeft(t, scratch) })
+			runScripts(t, testscript.Params{Files: []string{script}}, env...)
+		})
+	}
+}
+
+// openTempDir returns a folder that the user nobody can write in, for when the tests run as root.
+func openTempDir(t *testing.T) string {
+	dir, err := os.MkdirTemp("/tmp", "hs") //nolint:usetesting // a socket's path must be short
+	if err == nil {
+		err = os.Chmod(dir, 0o777)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+func checkNothingLeft(t *testing.T, dir string) {
+	if left, _ := filepath.Glob(filepath.Join(dir, "hearsay-*")); left != nil {
+		t.Errorf("folders are left: %v", left)
+	}
+	if pids := processesIn(dir); pids != nil {
+		t.Errorf("processes are left: %v", pids)
+	}
+}
+
+// processesIn returns the processes that work in a folder, on systems that tell.
+func processesIn(dir string) (pids []int) {
+	links, _ := filepath.Glob("/proc/[0-9]*/cwd")
+	for _, link := range links {
+		if cwd, _ := os.Readlink(link); strings.HasPrefix(cwd, dir+"/") {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(link)))
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// newCheckout makes a git repository that builds as PostgreSQL does, with a commit on the first of each of four months.
+func newCheckout(t *testing.T, prefix string) string {
+	for _, program := range []string{"git", "make", "patch"} {
+		testenv.Program(t, program)
+	}
+	testenv.ServerHeaders(t, prefix)
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/checkout")); err != nil {
+		t.Fatal(err)
+	}
+	for i, change := range [][2]string{
+		{"SERVER", prefix},
+		{"NOTES", "first\n"},
+		{"NOTES", "second\n"},
+		{"src/brake.h", "/* No older patch applies here. */\n#define WAIT_MICROSECONDS 3000\n"},
+	} {
+		if err := os.WriteFile(filepath.Join(dir, change[0]), []byte(change[1]), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		month := strconv.Itoa(i + 1)
+		for _, args := range [][]string{{"init", "-q", "-b", "master"}, {"add", "."}, {"commit", "-q", "-m", "month " + month}, {"tag", "month" + month}} {
+			git := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=Example", "-c", "user.email=git@example.org"}, args...)...)
+			date := "2024-0" + month + "-01T12:00:00Z"
+			git.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
+			if out, err := git.CombinedOutput(); err != nil {
+				t.Fatalf("git %s: %v\n%s", args[0], err, out)
+			}
+		}
+	}
+	return dir
+}
+
+const serverPassword = "open-sesame"
+
+// A testServer is a PostgreSQL server on the loopback that asks for passwords.
+type testServer struct {
+	t                *testing.T
+	prefix, dir, url string
+}
+
+func startServer(t *testing.T, prefix string) *testServer {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	port := listener.Addr().(*net.TCPAddr).Port
+	s := &testServer{t, prefix, openTempDir(t), fmt.Sprintf("postgres://owner:%s@127.0.0.1:%d/postgres", serverPassword, port)}
+	if err := os.WriteFile(s.dir+"/password", []byte(serverPassword), 0o644); err != nil || listener.Close() != nil {
+		t.Fatal(err)
+	}
+	s.run("initdb", "-N", "-U", "owner", "-A", "md5", "--pwfile", "password")
+	s.run("pg_ctl", "-w", "-l", "log", "-o", fmt.Sprintf("-p %d -h 127.0.0.1 -k %s", port, s.dir), "start")
+	t.Cleanup(func() { s.run("pg_ctl", "-w", "-m", "immediate", "stop") })
+	return s
+}
+
+func (s *testServer) run(program string, args ...string) {
+	cmd := exec.Command(filepath.Join(s.prefix, "bin", program), append([]string{"-D", "data"}, args...)...)
+	cmd.Dir, cmd.Env = s.dir, []string{"LC_ALL=C"}
+	if nobody, err := user.Lookup("nobody"); err == nil && os.Geteuid() == 0 {
+		uid, _ := strconv.Atoi(nobody.Uid)
+		gid, _ := strconv.Atoi(nobody.Gid)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}}
+	}
+	if out, err := cmd.CombinedOutput(); err != nil {
+		s.t.Fatalf("%s: %v\n%s", program, err, out)
+	}
+}
+
+// signalAt runs a command and signals it when its standard error matches: signal-at KILL 'round 2' hearsay replay ...
+func signalAt(ts *testscript.TestScript, _ bool, args []string) {
+	log, err := os.Create(ts.MkAbs("signalled.log"))
+	ts.Check(err)
+	defer log.Close()
+	cmd := exec.Command(args[2], args[3:]...)
+	cmd.Dir, cmd.Stderr = ts.MkAbs("."), log
+	for _, name := range []string{"PATH", "TMPDIR", "HEARSAY_CACHE"} {
+		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
+	}
+	ts.Check(cmd.Start())
+	for deadline := time.Now().Add(time.Minute); !regexp.MustCompile(args[1]).MatchString(ts.ReadFile(log.Name())); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			_ = cmd.Process.Kill()
+			ts.Fatalf("it never said %q:\n%s", args[1], ts.ReadFile(log.Name()))
+		}
+	}
+	ts.Check(cmd.Process.Signal(map[string]syscall.Signal{"INT": syscall.SIGINT, "KILL": syscall.SIGKILL}[args[0]]))
+	_ = cmd.Wait() // it was signalled
+	fmt.Fprintf(ts.Stderr(), "%sexit status %d\n", ts.ReadFile(log.Name()), cmd.ProcessState.ExitCode())
+}

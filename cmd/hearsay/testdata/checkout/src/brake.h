@@ -1,0 +1,2 @@
+/* How long each statement waits. */
+#define WAIT_MICROSECONDS 4000

@@ -1,0 +1,210 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/replay/internal/build"
+	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/replay/internal/source"
+)
+
+// SetBuilds names the builds; "" leaves a side as it is. A build is an install prefix, a server's URL,
+// or a revision or date with any patch files after it, as in master+fix.patch.
+// A candidate that is named is taken to hold the change, so the mail's patches are not applied to it.
+func (p *Plan) SetBuilds(baseline, candidate string) error {
+	for i, name := range []string{baseline, candidate} {
+		if name == "" {
+			continue
+		}
+		side := p.sides()[i]
+		if !isRevision(name) {
+			if !postgres.IsURL(name) {
+				name, _ = filepath.Abs(name) // fails only without a working folder
+			}
+			side.setBuild(name)
+			side.Patches = nil
+			p.forget(sideNames[i] + " patches")
+			continue
+		}
+		parts := strings.Split(name, "+")
+		if side.setBuild(parts[0]); i == 1 || len(parts) > 1 {
+			side.Patches = nil
+			p.forget(sideNames[i] + " patches")
+		}
+		for _, file := range parts[1:] {
+			text, err := os.ReadFile(file)
+			if err == nil && !source.IsPatch(string(text)) {
+				err = fmt.Errorf("%s is not a patch", file)
+			}
+			if err != nil {
+				return err
+			}
+			side.Patches = append(side.Patches, File{Name: filepath.Base(file), Text: string(text)})
+		}
+	}
+	return nil
+}
+
+// setBuild keeps a URL's password out of everything that is printed or stored.
+func (s *Side) setBuild(name string) {
+	if s.Build, s.url = name, ""; postgres.IsURL(name) {
+		s.Build, s.url = postgres.Redact(name), name
+	}
+}
+
+func isRevision(name string) bool {
+	return name != "" && !postgres.IsURL(name) && !strings.ContainsAny(name[:1], "/.~") && !postgres.IsPrefix(name)
+}
+
+func (s *Side) patches() (out []source.Patch) {
+	for _, f := range s.Patches {
+		out = append(out, source.Patch{Name: f.Name, Text: f.Text})
+	}
+	return out
+}
+
+// Locate works out each side's build on this machine without running anything, or says what is wrong with them.
+// Checkout is the user's PostgreSQL git checkout, or "". Revisions become commits, so the plan then says exactly what runs.
+func (p *Plan) Locate(ctx context.Context, checkout string) error {
+	a, b := &p.Baseline, &p.Candidate
+	if a.Build == "" && (len(b.Patches) > 0 || p.sidesDiffer() && checkout != "") && b.Build == "" {
+		if err := p.findBase(ctx, checkout); err != nil {
+			return err
+		}
+	}
+	if b.Build == "" && (len(b.Patches) > 0 && isRevision(a.Build) || len(b.Patches) == 0 && p.sidesDiffer()) {
+		b.Build, b.url = a.Build, a.url
+	}
+	for i, side := range p.sides() {
+		if err := side.locate(ctx, sideNames[i], checkout); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) findBase(ctx context.Context, checkout string) error {
+	if checkout == "" {
+		return errors.New("to build the mail's patch, give your PostgreSQL git checkout with --source; or give two install prefixes with --baseline and --candidate")
+	}
+	repo, err := source.Open(ctx, checkout)
+	if err != nil {
+		return err
+	}
+	commit, how, err := repo.Base(ctx, p.Base.Commit, p.Candidate.patches(), p.Base.Date)
+	if err != nil {
+		return err
+	}
+	p.Baseline.Build = commit
+	p.note("base", map[bool]string{true: stated, false: assumed}[strings.Contains(how, "names it")], "%.12s: %s", commit, how)
+	if strings.Contains(how, "lacks") {
+		p.deviate("the base is %.12s: %s", commit, how)
+	}
+	return nil
+}
+
+func (s *Side) locate(ctx context.Context, name, checkout string) error {
+	switch {
+	case s.Build == "":
+		return fmt.Errorf("no build for the %s; give --%[1]s with an install prefix, such as /usr/lib/postgresql/15, a git revision or a server's URL", name)
+	case !isRevision(s.Build) && len(s.Patches) > 0:
+		return fmt.Errorf("the %s has patches, so its build must be a revision or a date, not %s", name, s.Build)
+	case postgres.IsURL(s.Build) || postgres.IsPrefix(s.Build):
+		return nil
+	case !isRevision(s.Build):
+		return postgres.NoServer(s.Build)
+	case checkout == "":
+		return fmt.Errorf("%w; for a revision, give your PostgreSQL git checkout with --source", postgres.NoServer(s.Build))
+	}
+	repo, err := source.Open(ctx, checkout)
+	if err == nil {
+		var commit string
+		commit, err = repo.Resolve(ctx, s.Build)
+		s.Build = cmp.Or(commit, s.Build)
+	}
+	return err
+}
+
+// Calibrate turns the plan into one that runs the baseline against itself, on the first cell and for the whole budget.
+func (p *Plan) Calibrate() {
+	if p.Baseline.Build == "" && len(p.Baseline.Patches) == 0 && p.Candidate.Build != "" && !isRevision(p.Candidate.Build) {
+		p.Baseline.Build, p.Baseline.url = p.Candidate.Build, p.Candidate.url
+	}
+	p.Calibration, p.Expect, p.Candidate, p.Cells = true, expectSame, p.Baseline, p.Cells[:1]
+	p.forget("candidate patches")
+}
+
+// resolve finds or makes each side's build.
+func (s *session) resolve(ctx context.Context) error {
+	for i, side := range s.plan.sides() {
+		srv := &server{session: s, Side: side, name: sideNames[i], loaded: map[string]string{}, build: Build{Name: side.Build}}
+		var err error
+		switch {
+		case postgres.IsURL(side.Build):
+			srv.guest, err = postgres.Visit(ctx, cmp.Or(side.url, side.Build))
+		case isRevision(side.Build):
+			srv.install, err = s.compile(ctx, side)
+		default:
+			srv.install, err = postgres.Inspect(ctx, s.box, side.Build)
+		}
+		if err != nil {
+			return srv.blame(ctx, err)
+		}
+		srv.identify()
+		s.sides[i] = srv
+	}
+	return nil
+}
+
+func (s *session) compile(ctx context.Context, side *Side) (*postgres.Install, error) {
+	repo, err := source.Open(ctx, s.Checkout)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(s.plan.Configure, "--enable-cassert") {
+		s.deviate("the builds have assertions on")
+	}
+	builder := build.Builder{Cache: build.DefaultCache(), Checkout: repo, Box: s.box, Step: s.step}
+	return builder.Get(ctx, build.Recipe{Commit: side.Build, Patches: side.patches(), Configure: s.plan.Configure})
+}
+
+// A CachedBuild is a build that a replay has made and kept. The cache is in $HEARSAY_CACHE, or else the user's cache folder.
+type CachedBuild struct {
+	ID        string    `json:"build_id"`
+	Commit    string    `json:"commit"`
+	Patches   []string  `json:"patches"`
+	Configure []string  `json:"configure"`
+	Version   string    `json:"version"`
+	Prefix    string    `json:"prefix"`
+	Bytes     int64     `json:"bytes"`
+	Used      time.Time `json:"last_used"`
+}
+
+// CachedBuilds lists the builds that are kept, the last used first.
+func CachedBuilds() ([]CachedBuild, error) {
+	entries, err := build.DefaultCache().List()
+	out := []CachedBuild{}
+	for _, e := range entries {
+		out = append(out, CachedBuild(e))
+	}
+	return out, err
+}
+
+// PruneBuilds deletes some cached builds, and whatever failed ones have left. One that is in use stays.
+func PruneBuilds(builds ...CachedBuild) error {
+	cache := build.DefaultCache()
+	var err error
+	for _, b := range builds {
+		err = errors.Join(err, cache.Remove(filepath.Base(b.ID)))
+	}
+	cache.Sweep()
+	return err
+}

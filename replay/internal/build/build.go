@@ -1,0 +1,244 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
+	"github.com/hearsay/hearsay/replay/internal/source"
+)
+
+// A Builder makes builds, as the box's user.
+type Builder struct {
+	Cache    Cache
+	Checkout *source.Checkout
+	Box      *sandbox.Box
+	Step     func(format string, args ...any)
+}
+
+// Get returns a build, from the cache if it is there. It cannot be pruned until the box is closed.
+func (b Builder) Get(ctx context.Context, r Recipe) (*postgres.Install, error) {
+	if install, err := b.cached(ctx, r); err == nil {
+		b.Step("using the cached build %s of %s", r.key(), r.describe())
+		return install, nil
+	}
+	tree := b.Cache.path("trees", r.unpatched().key())
+	for _, dir := range []string{tree, b.Cache.path("installs", ""), b.Cache.path("logs", "")} {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return nil, fmt.Errorf("cannot keep builds: %w; set HEARSAY_CACHE to another folder", err)
+		}
+	}
+	if err := b.Box.Own(tree); err != nil {
+		return nil, err
+	}
+	if !b.Box.CanReach(tree) {
+		return nil, fmt.Errorf("started as root, builds run as the user nobody, who cannot reach %s; set HEARSAY_CACHE to another folder", b.Cache)
+	}
+	lock, err := sandbox.WaitForLock(ctx, tree, func() { b.Step("waiting for another build of %.12s", r.Commit) })
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	if _, err := os.Stat(filepath.Join(tree, "built")); err != nil && len(r.Patches) > 0 {
+		if err := b.build(ctx, r.unpatched(), tree); err != nil {
+			return nil, err
+		}
+	}
+	if install, err := b.cached(ctx, r); err == nil {
+		return install, nil
+	}
+	if err := b.build(ctx, r, tree); err != nil {
+		return nil, err
+	}
+	return b.cached(ctx, r)
+}
+
+func (r Recipe) describe() string {
+	if len(r.Patches) == 0 {
+		return fmt.Sprintf("%.12s", r.Commit)
+	}
+	return fmt.Sprintf("%.12s with %s", r.Commit, strings.Join(r.patchNames(), ", "))
+}
+
+func (r Recipe) patchNames() []string {
+	names := []string{}
+	for _, p := range r.Patches {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+func (b Builder) cached(ctx context.Context, r Recipe) (*postgres.Install, error) {
+	e, err := b.Cache.entry(r.key())
+	if err != nil {
+		return nil, err
+	}
+	if err := b.Box.Hold(e.Prefix); err != nil {
+		return nil, err
+	}
+	_ = os.Chtimes(e.Prefix+".json", time.Now(), time.Now()) // it only orders the listing
+	return postgres.InspectBuilt(ctx, b.Box, e.Prefix, r.key())
+}
+
+// A job is one build. Every build of a commit happens in the same folder, since a configured tree knows where it is.
+type job struct {
+	Builder
+	Recipe
+	work, built, staged string
+	log                 *os.File
+}
+
+func (b Builder) build(ctx context.Context, r Recipe, tree string) (err error) {
+	b.Step("building %s", r.describe())
+	j := job{Builder: b, Recipe: r, work: filepath.Join(tree, "work"), built: filepath.Join(tree, "built"), staged: filepath.Join(tree, "install")}
+	clean := func() error { return errors.Join(os.RemoveAll(j.work), os.RemoveAll(j.staged)) }
+	if err := clean(); err != nil {
+		return err
+	}
+	if j.log, err = os.Create(b.Cache.path("logs", r.key()+".log")); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, j.log.Close(), clean()) }()
+	for _, step := range []func(context.Context) error{j.layOut, j.compile, j.accept} {
+		if err := step(ctx); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			return j.failure(err)
+		}
+	}
+	if len(r.Patches) > 0 {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(j.built), os.Rename(j.work, j.built))
+}
+
+func (j job) failure(cause error) error {
+	log, _ := os.ReadFile(j.log.Name()) // without it, the cause is all there is
+	return fmt.Errorf("cannot build %s: %w\nThe log ends:\n%s\nThe rest is in %s", j.describe(), cause, sandbox.Tail(string(log), 15), j.log.Name())
+}
+
+// toolchain is the variables that tell a build where the user's tools and libraries are.
+var toolchain = []string{"PKG_CONFIG_PATH", "CPATH", "LIBRARY_PATH", "SDKROOT"}
+
+func (j job) run(ctx context.Context, stdin io.Reader, program string, args ...string) error {
+	fmt.Fprintf(j.log, "$ %s %s\n", program, strings.Join(args, " "))
+	cmd := j.Box.Command(ctx, program, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, j.log, j.log
+	if _, err := os.Stat(j.work); err == nil {
+		cmd.Dir = j.work
+	}
+	for _, name := range toolchain {
+		if value, ok := os.LookupEnv(name); ok {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	if err := cmd.Run(); errors.Is(err, exec.ErrNotFound) {
+		return fmt.Errorf("%s is not installed; 'hearsay doctor' lists what building needs", program)
+	} else if err != nil {
+		return fmt.Errorf("%s failed (%w)", filepath.Base(program), err)
+	}
+	return nil
+}
+
+// layOut fills the work folder with a configured tree.
+func (j job) layOut(ctx context.Context) error {
+	if len(j.Patches) > 0 {
+		if err := j.run(ctx, nil, "cp", "-pPR", j.built, j.work); err != nil {
+			return err
+		}
+		changed, err := j.patch(ctx)
+		if err != nil || !slices.Contains(changed, "configure") {
+			return err
+		}
+	} else if err := j.export(ctx); err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(j.work, "configure")); err != nil {
+		return errors.New("the commit has no configure script")
+	}
+	// Without --enable-depend, make does not notice that a header has changed.
+	return j.run(ctx, nil, "./configure", append([]string{"--prefix=" + j.staged, "--enable-depend"}, j.Configure...)...)
+}
+
+func (j job) export(ctx context.Context) error {
+	if err := errors.Join(os.Mkdir(j.work, 0o755), j.Box.Own(j.work)); err != nil {
+		return err
+	}
+	r, w := io.Pipe()
+	archived := make(chan error, 1)
+	go func() {
+		err := j.Checkout.Archive(ctx, j.Commit, w)
+		_ = w.Close() // it never fails
+		archived <- err
+	}()
+	err := j.run(ctx, r, "tar", "-xf", "-")
+	_, _ = io.Copy(io.Discard, r) // tar may stop before the padding
+	return cmp.Or(<-archived, err)
+}
+
+func (j job) compile(ctx context.Context) error {
+	make := func(args ...string) error {
+		return j.run(ctx, nil, "make", append([]string{"-j", strconv.Itoa(runtime.GOMAXPROCS(0))}, args...)...)
+	}
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(j.work, name, "Makefile"))
+		return err == nil
+	}
+	if err := make(); err != nil {
+		return err
+	}
+	if err := make("install"); err != nil {
+		return err
+	}
+	if has("contrib/pgbench") { // before 9.5
+		if err := make("-C", "contrib/pgbench", "install"); err != nil {
+			return err
+		}
+	}
+	if !has("contrib") {
+		return nil
+	}
+	// A script may need an extension. One that no longer compiles matters only if a patch changes contrib.
+	err := make("-k", "-C", "contrib", "install")
+	if !slices.ContainsFunc(j.Patches, func(p source.Patch) bool { return strings.Contains(strings.Join(p.Paths(), " "), "contrib/") }) {
+		return nil
+	}
+	return err
+}
+
+// accept moves the install into the cache if its server works. An old tree can compile into one that crashes.
+func (j job) accept(ctx context.Context) error {
+	prefix := j.Cache.path("installs", j.key())
+	if err := cmp.Or(os.RemoveAll(prefix+".json"), os.RemoveAll(prefix)); err != nil {
+		return err
+	}
+	if err := relocate(j.staged, prefix); err != nil {
+		return err
+	}
+	install, err := postgres.InspectBuilt(ctx, j.Box, prefix, j.key())
+	if err == nil {
+		err = postgres.Smoke(ctx, j.Box, install)
+	}
+	if err != nil {
+		fmt.Fprintln(j.log, err)
+		return errors.Join(errors.New("it compiles, but its server does not work"), os.RemoveAll(prefix))
+	}
+	record, err := json.Marshal(Entry{Commit: j.Commit, Patches: j.patchNames(), Configure: append([]string{}, j.Configure...), Version: install.Version})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(prefix+".json", record, 0o644)
+}

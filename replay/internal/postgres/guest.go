@@ -1,0 +1,110 @@
+package postgres
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// IsURL reports whether a build is the address of a running server.
+func IsURL(build string) bool {
+	return strings.HasPrefix(build, "postgres://") || strings.HasPrefix(build, "postgresql://")
+}
+
+var (
+	typedPassword = regexp.MustCompile(`^(\w+://[^:/@]*):.*@`)
+	queryPassword = regexp.MustCompile(`(?i)([?&])(ssl)?password=[^&]*&?`)
+)
+
+// Redact returns a server's URL without its password, also if the URL is malformed.
+func Redact(address string) string {
+	address = strings.TrimRight(queryPassword.ReplaceAllString(address, "$1"), "?&")
+	if u, err := url.Parse(address); err == nil && u.User == nil && !strings.Contains(u.Path+u.Fragment, "@") {
+		return address
+	}
+	return typedPassword.ReplaceAllString(address, "$1@")
+}
+
+// A Guest is our stay on someone else's server. All that it makes there starts with its name.
+type Guest struct {
+	Address
+	Name    string
+	Version string
+	// host stays open, so that other replays can tell that the name is in use.
+	host *pgx.Conn
+}
+
+const guestPrefix = "hearsay_scratch_"
+
+// Visit connects to a server, and clears away what killed replays have left there.
+func Visit(ctx context.Context, address string) (*Guest, error) {
+	config, err := pgx.ParseConfig(address)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a valid URL of a server", Redact(address))
+	}
+	g := &Guest{Name: guestPrefix + strings.ToLower(rand.Text()[:10])}
+	g.Address = Address{Host: config.Host, Port: int(config.Port), User: config.User, Password: config.Password, Database: config.Database, SSLMode: "prefer"}
+	if u, err := url.Parse(address); err == nil && u.Query().Has("sslmode") {
+		g.SSLMode = u.Query().Get("sslmode")
+	}
+	config.RuntimeParams["application_name"], config.ConnectTimeout = g.Name, 20*time.Second
+	if g.host, err = pgx.ConnectConfig(ctx, config); err != nil {
+		return nil, fmt.Errorf("cannot connect to %s: %w", Redact(address), err)
+	}
+	g.Version = g.host.PgConn().ParameterStatus("server_version")
+	rows, _ := g.host.Query(ctx, `SELECT DISTINCT substr(name, 1, $2) FROM (SELECT datname FROM pg_database UNION SELECT rolname FROM pg_roles) x(name)
+		WHERE name ~ $1 AND substr(name, 1, $2) NOT IN (SELECT application_name FROM pg_stat_activity WHERE application_name IS NOT NULL)`,
+		"^"+guestPrefix+"[a-z2-7]{10}(_[a-z0-9_]+)?$", len(g.Name)) // the error shows below
+	abandoned, _ := pgx.CollectRows(rows, pgx.RowTo[string]) // a very old server cannot tell
+	for _, name := range abandoned {
+		_ = g.drop(ctx, name) // it may be another user's
+	}
+	return g, nil
+}
+
+// NewRole makes an ordinary role and returns its address. The server may refuse to make it, or to let it in.
+func (g *Guest) NewRole(ctx context.Context) (Address, error) {
+	role := g.Address
+	role.User, role.Password = g.Name, rand.Text()
+	err := g.Exec(ctx, fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s'", role.User, role.Password), fmt.Sprintf("GRANT %s TO %s", role.User, pgx.Identifier{g.User}.Sanitize()))
+	if err == nil {
+		err = role.Exec(ctx, "SELECT 1")
+	}
+	return role, err
+}
+
+func (g *Guest) drop(ctx context.Context, name string) error {
+	return g.With(ctx, func(conn *pgx.Conn) error {
+		rows, _ := conn.Query(ctx, "SELECT datname::text FROM pg_database WHERE position($1 in datname) = 1", name) // the error shows below
+		databases, err := pgx.CollectRows(rows, pgx.RowTo[string])
+		for _, database := range databases {
+			// A client that was killed can leave its query running.
+			_, _ = conn.Exec(ctx, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1", database)
+			_, dropErr := conn.Exec(ctx, "DROP DATABASE "+pgx.Identifier{database}.Sanitize())
+			err = errors.Join(err, dropErr)
+		}
+		if conn.QueryRow(ctx, "SELECT 1 FROM pg_roles WHERE rolname = $1", name).Scan(new(int)) == nil {
+			_, dropErr := conn.Exec(ctx, "DROP ROLE "+pgx.Identifier{name}.Sanitize())
+			err = errors.Join(err, dropErr)
+		}
+		return err
+	})
+}
+
+// Close drops all that was made.
+func (g *Guest) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	defer g.host.Close(ctx)
+	if err := g.drop(ctx, g.Name); err != nil {
+		return fmt.Errorf("%s* is left on %s until the next replay there: %w", g.Name, g.Host, err)
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/replay/internal/script"
+	"github.com/hearsay/hearsay/replay/internal/workload"
+)
+
+// A trial is one cell on one side, in one database.
+type trial struct {
+	*server
+	db   postgres.Address
+	work *Workload
+	cell Cell
+}
+
+// A driver runs one tool's workloads.
+type driver interface {
+	// load fills an empty database with the tool's own tables.
+	load(ctx context.Context, t trial) error
+	// run measures for some seconds. A run that was aborted is an error, not a figure.
+	run(ctx context.Context, t trial, seconds int) (RunReport, error)
+}
+
+var drivers = map[string]driver{"pgbench": pgbench{}, "sysbench": sysbench{}, "sql": timedSQL{}}
+
+// options returns the workload's options with the side's own over them.
+func (t trial) options() map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, t.work.Options)
+	maps.Copy(all, t.Side.Options)
+	return all
+}
+
+// sql returns all of a workload that came from a mail.
+func (w *Workload) sql() string {
+	text := w.Setup
+	for _, f := range w.Scripts {
+		text += "\n" + f.Text
+	}
+	return text
+}
+
+// writes reports whether a workload may change its data.
+func (w *Workload) writes() bool {
+	return slices.ContainsFunc(w.Scripts, func(f File) bool { return script.Writes(f.Text) }) || slices.ContainsFunc(w.Builtins, workload.Writes)
+}
+
+func (s *server) createDatabase(ctx context.Context, name, options string) error {
+	err := s.admin.Exec(ctx, fmt.Sprintf("CREATE DATABASE %s OWNER %s %s", name, pgx.Identifier{s.bench.User}.Sanitize(), options))
+	for _, setting := range sortedKeys(s.sessions) {
+		if err == nil {
+			err = s.admin.SetForDatabase(ctx, s.bench.User, name, setting, s.sessions[setting])
+		}
+	}
+	return err
+}
+
+// load makes the database that a cell's runs start from.
+func (s *server) load(ctx context.Context, c Cell) error {
+	if s.loaded[c.dataset()] != "" {
+		return nil
+	}
+	s.step("loading %s at scale %d on the %s", c.Workload, c.Scale, s.name)
+	name := fmt.Sprintf("seed%d", len(s.loaded))
+	if s.guest != nil {
+		name = s.guest.Name + "_" + name
+	}
+	s.loaded[c.dataset()] = name
+	if err := s.createDatabase(ctx, name, "TEMPLATE template0"); err != nil {
+		return err
+	}
+	t := trial{s, s.bench.In(name), s.plan.workload(c.Workload), c}
+	if err := drivers[t.work.Tool].load(ctx, t); err != nil {
+		return err
+	}
+	// The superuser never enters a database that a mail's SQL has been in: it could have laid a trap there.
+	if err := t.db.Exec(ctx, script.Statements(script.WithoutPsql(t.work.Setup))...); err != nil {
+		return fmt.Errorf("the setup failed: %w", err)
+	}
+	if err := t.db.Exec(ctx, "VACUUM ANALYZE"); err != nil || s.guest != nil {
+		return err
+	}
+	return s.admin.Exec(ctx, "CHECKPOINT")
+}
+
+// run measures one cell once. With warmUp, a short run that is thrown away comes first.
+func (s *server) run(ctx context.Context, c Cell, warmUp bool) (RunReport, error) {
+	t := trial{s, s.bench.In(s.loaded[c.dataset()]), s.plan.workload(c.Workload), c}
+	// A copy starts cold on both sides alike, so only the first one needs a warm-up, of the files that it is made from.
+	if warmUp && (!t.work.writes() || len(s.report.Runs) == 0) {
+		if _, err := t.measure(ctx, max(1, s.plan.Duration/5)); err != nil {
+			return RunReport{}, err
+		}
+	}
+	return t.measure(ctx, s.plan.Duration)
+}
+
+func (t trial) measure(ctx context.Context, seconds int) (report RunReport, err error) {
+	if t.work.writes() {
+		// Each run gets a fresh copy. Dropping it afterwards keeps this side idle while the other runs.
+		options := "TEMPLATE " + t.db.Database
+		if t.major >= 1500 {
+			options += " STRATEGY FILE_COPY"
+		}
+		t.db.Database += "_run"
+		if err := t.createDatabase(ctx, t.db.Database, options); err != nil {
+			return report, err
+		}
+		defer func() {
+			if err == nil {
+				err = t.admin.Exec(ctx, "DROP DATABASE "+t.db.Database)
+			}
+		}()
+	}
+	before, err := t.db.Counters(ctx, t.major)
+	if err != nil {
+		return report, err
+	}
+	started := time.Now().UTC()
+	if report, err = drivers[t.work.Tool].run(ctx, t, seconds); err != nil {
+		return report, err
+	}
+	after, err := t.db.Counters(ctx, t.major)
+	done := after.Since(before)
+	report.Started, report.WALBytes, report.Checkpoints, report.Autovacuums = started, done.WALBytes, done.Checkpoints, done.Autovacuums
+	return report, err
+}
+
+// scales reports whether a workload's data is made to a scale.
+func (w *Workload) scales() bool { return len(w.Builtins) > 0 || script.NeedsPgbenchTables(w.sql()) }

@@ -1,0 +1,61 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"time"
+
+	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
+)
+
+// A program is a benchmark tool: one of an install's, or else one on the PATH.
+type program struct {
+	name    string
+	install *postgres.Install
+}
+
+// call runs a program against the trial's database.
+func (t trial) call(ctx context.Context, p program, args ...string) (string, error) {
+	cmd := t.box.Command(ctx, p.name, args...)
+	if p.install != nil {
+		cmd = p.install.Command(ctx, t.box, p.name, args...)
+	}
+	cmd.Env = append(cmd.Env, t.db.Env()...)
+	output, err := sandbox.Run(ctx, cmd)
+	if errors.Is(err, exec.ErrNotFound) {
+		err = fmt.Errorf("%s is not installed; 'hearsay doctor' says how to get it", p.name)
+	}
+	return output, err
+}
+
+// measured runs a benchmark program and reads its summary, as it would one in a mail.
+func (t trial) measured(ctx context.Context, length int, p program, args ...string) (RunReport, error) {
+	// A client that waits on a lock for ever would keep the tool from ending.
+	limit := 2*seconds(length) + time.Minute
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	output, err := t.call(limited, p, args...)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return RunReport{}, fmt.Errorf("a run of %d s had not ended after %s", length, limit)
+	}
+	runs := parser.Parse(parser.Mail{Body: output}).Runs
+	switch {
+	// Before version 12, pgbench exits with 0 and prints a summary even when its clients abort.
+	case abortLine.MatchString(output):
+		return RunReport{}, fmt.Errorf("the run was aborted: %s", abortLine.FindString(output))
+	case err != nil:
+		return RunReport{}, err
+	case len(runs) != 1 || runs[0].Aborted || runs[0].Totals.Rate.Value == 0:
+		return RunReport{}, fmt.Errorf("the run gave no figure: %s", sandbox.Tail(output, 14))
+	}
+	totals := runs[0].Totals
+	latency := 1000 * float64(runs[0].Clients) / totals.Rate.Value // more digits than are printed
+	if _, throttled := t.options()["rate"]; throttled {
+		latency = totals.Latency.Value
+	}
+	return RunReport{TPS: totals.Rate.Value, LatencyMS: latency, Transactions: int64(totals.Processed.Value), Output: output}, nil
+}
