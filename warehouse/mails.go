@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
@@ -21,22 +20,30 @@ func readMails(ctx context.Context, q querier, keys []uint64) ([]storedMail, err
 	return scanMails(ctx, q, "mails in order", keys)
 }
 
-// scanMails returns the mails that a statement selects, with their attachments.
-func scanMails(ctx context.Context, q querier, name string, args ...any) ([]storedMail, error) {
-	var out []storedMail
-	var keys []uint64
-	byKey := map[uint64]*ingest.Message{}
-	err := each(ctx, q, name, func(rows *sql.Rows) error {
+// scanBodies returns the mails that a statement selects.
+func scanBodies(ctx context.Context, q querier, name string, args ...any) (out []storedMail, err error) {
+	err = each(ctx, q, name, func(rows *sql.Rows) error {
 		m := storedMail{Message: &ingest.Message{}}
 		var sent sql.NullTime
 		var refs string
 		err := rows.Scan(&m.Key, &m.Rank, &m.ID, &m.List, &m.Author, &m.Address, &sent, &m.Subject, &m.URL, &refs, &m.Body)
 		m.Sent, m.References = sent.Time, strings.Fields(refs)
-		out, keys, byKey[m.Key] = append(out, m), append(keys, m.Key), m.Message
+		out = append(out, m)
 		return err
 	}, args...)
-	if err != nil || len(keys) == 0 {
+	return out, err
+}
+
+// scanMails is scanBodies with the attachments.
+func scanMails(ctx context.Context, q querier, name string, args ...any) ([]storedMail, error) {
+	out, err := scanBodies(ctx, q, name, args...)
+	if err != nil || len(out) == 0 {
 		return nil, err
+	}
+	var keys []uint64
+	byKey := map[uint64]*ingest.Message{}
+	for _, m := range out {
+		keys, byKey[m.Key] = append(keys, m.Key), m.Message
 	}
 	return out, each(ctx, q, "attachments of", func(rows *sql.Rows) error {
 		var key uint64
@@ -117,42 +124,5 @@ func (w *Warehouse) Thread(ctx context.Context, messageID string) ([]*ingest.Mes
 	for i, m := range mails {
 		out[i] = m.Message
 	}
-	return out, err
-}
-
-// A ClaimFilter selects claims. A zero field selects all.
-type ClaimFilter struct {
-	Verdicts, Evidence []string
-	Tool               string
-	Author, Search     string // parts of the author's name, and of the claim or its subject
-	MessageID          string
-	Year, Limit        int
-}
-
-// A Claim is a row of the claims view.
-type Claim struct {
-	ID, MessageID             string
-	Sent                      time.Time
-	Author, Subject, Text     string
-	Verdict, Evidence, Reason string
-	Tool                      string
-	Quoted                    bool
-}
-
-// Claims returns the claims that pass a filter, newest first.
-func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) ([]Claim, error) {
-	if f.Limit <= 0 {
-		f.Limit = 1 << 40
-	}
-	var out []Claim
-	err := each(ctx, w.db, "list claims", func(rows *sql.Rows) error {
-		var c Claim
-		var sent sql.NullTime
-		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Verdict, &c.Evidence, &c.Reason, &c.Tool, &c.Quoted)
-		c.Sent = sent.Time
-		out = append(out, c)
-		return err
-	}, sql.Named("verdicts", append([]string{}, f.Verdicts...)), sql.Named("evidence", append([]string{}, f.Evidence...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
-		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("limit", f.Limit))
 	return out, err
 }

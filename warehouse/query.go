@@ -9,8 +9,9 @@ import (
 
 // A Column is one column of a query's answer.
 type Column struct {
-	Name string
-	Type string // DuckDB's name for it
+	Name    string `json:"name"`
+	Type    string `json:"type"`    // DuckDB's name for it
+	Meaning string `json:"meaning"` // set only by Views
 }
 
 // Query runs SQL and calls row with each row of the answer. It returns the columns, also if there are no rows.
@@ -28,7 +29,7 @@ func (w *Warehouse) Query(ctx context.Context, query string, row func(columns []
 	}
 	columns := make([]Column, len(types))
 	for i, t := range types {
-		columns[i] = Column{t.Name(), t.DatabaseTypeName()}
+		columns[i] = Column{Name: t.Name(), Type: t.DatabaseTypeName()}
 	}
 	for rows.Next() {
 		values, targets := make([]any, len(columns)), make([]any, len(columns))
@@ -53,7 +54,7 @@ func queryError(ctx context.Context, err error) error {
 		return ctx.Err()
 	case strings.Contains(err.Error(), "read-only mode"):
 		return errors.New("the warehouse is open read-only, and this statement would change it")
-	case strings.Contains(err.Error(), "disabled by configuration"), strings.Contains(err.Error(), "disabled through configuration"):
+	case strings.Contains(err.Error(), "disabled by configuration"), strings.Contains(err.Error(), "disabled through configuration"), strings.Contains(err.Error(), "LocalFileSystem has been disabled"):
 		return errors.New("queries cannot read or write other files, or load extensions")
 	}
 	return err

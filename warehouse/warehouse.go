@@ -19,14 +19,13 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/duckdb/duckdb-go/v2"
 )
 
 // A Warehouse is an open warehouse file.
 type Warehouse struct {
-	path string
-	db   *sql.DB
+	path  string
+	db    *sql.DB
+	close func() error
 }
 
 // Options say how to open a warehouse.
@@ -37,6 +36,8 @@ type Options struct {
 	Wait time.Duration
 	// Waiting, if set, is called once when the wait begins.
 	Waiting func()
+
+	outlet string // the one file that SQL may write
 }
 
 // Errors that callers may want to tell apart.
@@ -85,7 +86,7 @@ func (w *Warehouse) reopenMigrated(ctx context.Context, o Options) (*Warehouse, 
 }
 
 // Close writes out what is pending and lets go of the file.
-func (w *Warehouse) Close() error { return w.db.Close() }
+func (w *Warehouse) Close() error { return w.close() }
 
 // prepareFile makes sure that path is a DuckDB file, since DuckDB would also open a CSV or SQLite file.
 func prepareFile(ctx context.Context, path string, create bool) error {
@@ -130,7 +131,7 @@ func createFile(ctx context.Context, path string) error {
 	}
 	defer os.RemoveAll(dir)
 	fresh := filepath.Join(dir, "new.duckdb")
-	w, err := connect(fresh, true)
+	w, err := connect(fresh, Options{Write: true})
 	if err == nil {
 		err = w.migrate(ctx)
 		if err == nil {
@@ -145,50 +146,6 @@ func createFile(ctx context.Context, path string) error {
 		return os.Rename(fresh, path) // a file system without hard links
 	}
 	return nil
-}
-
-func connectWaiting(ctx context.Context, path string, o Options) (*Warehouse, error) {
-	deadline := time.Now().Add(o.Wait)
-	for first := true; ; first = false {
-		w, err := connect(path, o.Write)
-		switch {
-		case err == nil:
-			return w, nil
-		case !strings.Contains(err.Error(), "Could not set lock"):
-			return nil, fmt.Errorf("%s: %w", path, explain(err))
-		case time.Now().After(deadline):
-			return nil, fmt.Errorf("%s is locked: %w; try again when that has finished", path, ErrBusy)
-		case first && o.Waiting != nil:
-			o.Waiting()
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(50 * time.Millisecond):
-		}
-	}
-}
-
-func connect(path string, write bool) (*Warehouse, error) {
-	// The driver takes what follows a "?" for options, and DuckDB a "name:" prefix for an extension.
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	if strings.ContainsAny(abs, "?#%") {
-		return nil, errors.New("a warehouse's path cannot have ?, # or % in it")
-	}
-	options := "?autoinstall_known_extensions=false&autoload_known_extensions=false&enable_external_access=false"
-	if write {
-		options += "&memory_limit=400MB&checkpoint_threshold=256MB"
-	} else {
-		options += "&access_mode=read_only&lock_configuration=true"
-	}
-	connector, err := duckdb.NewConnector(abs+options, nil)
-	if err != nil {
-		return nil, err
-	}
-	return &Warehouse{path: path, db: sql.OpenDB(connector)}, nil
 }
 
 // explain puts DuckDB's errors that a user can act on into plain words.

@@ -43,7 +43,7 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 	}
 	var claims []warehouse.Claim
 	err := a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
-		claims, err = w.Claims(ctx, filter)
+		claims, _, err = w.Claims(ctx, filter)
 		return err
 	})
 	if err != nil {

@@ -116,7 +116,8 @@ figures, stores it all in DuckDB, and replays the configuration on live builds.`
 		SilenceUsage:  true,
 	}
 	root.AddCommand(a.checkCommand(), a.ingestCommand(), a.sqlCommand(), a.claimsCommand(), a.showCommand(),
-		a.planCommand(), a.replayCommand(), a.replaysCommand(), a.buildsCommand(), a.reparseCommand())
+		a.planCommand(), a.replayCommand(), a.replaysCommand(), a.buildsCommand(),
+		a.notebookCommand(), a.serveCommand(), a.schemaCommand(), a.exportCommand(), a.reparseCommand())
 	return root
 }
 

@@ -33,10 +33,7 @@ func (a *app) changing(ctx context.Context, work func(*warehouse.Warehouse) erro
 }
 
 func (a *app) withWarehouse(ctx context.Context, write bool, work func(*warehouse.Warehouse) error) error {
-	wait := lockWait()
-	w, err := warehouse.Open(ctx, a.db, warehouse.Options{Write: write, Wait: wait, Waiting: func() {
-		a.warn("%s is in use by another process; waiting up to %s", a.db, wait)
-	}})
+	w, err := warehouse.Open(ctx, a.db, a.openOptions(write))
 	if err != nil {
 		return err
 	}
@@ -45,6 +42,13 @@ func (a *app) withWarehouse(ctx context.Context, write bool, work func(*warehous
 		return err
 	}
 	return w.Close()
+}
+
+func (a *app) openOptions(write bool) warehouse.Options {
+	wait := lockWait()
+	return warehouse.Options{Write: write, Wait: wait, Waiting: func() {
+		a.warn("%s is in use by another process; waiting up to %s", a.db, wait)
+	}}
 }
 
 func exists(path string) bool {

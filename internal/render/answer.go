@@ -22,13 +22,13 @@ type Answer interface {
 	End(columns []warehouse.Column) error
 }
 
-// NewAnswer returns the writer for a format: table, markdown, csv or json.
+// NewAnswer returns the writer for a format: table, markdown, csv, json or jsonl.
 func NewAnswer(t *Terminal, format string) Answer {
 	switch format {
 	case "csv":
 		return &csvAnswer{out: csv.NewWriter(t), terminal: t.IsTerminal}
-	case "json":
-		return &jsonAnswer{out: t}
+	case "json", "jsonl":
+		return &jsonAnswer{out: t, lines: format == "jsonl"}
 	}
 	return &tableAnswer{out: t, markdown: format == "markdown"}
 }
@@ -37,7 +37,8 @@ func names(columns []warehouse.Column) []string {
 	return each(columns, func(_ int, c warehouse.Column) string { return c.Name })
 }
 
-func isNumeric(c warehouse.Column) bool {
+// IsNumeric reports whether a column holds numbers.
+func IsNumeric(c warehouse.Column) bool {
 	return !strings.ContainsAny(c.Type, "[ ") && (strings.HasSuffix(c.Type, "INT") || strings.HasSuffix(c.Type, "INTEGER") || c.Type == "DOUBLE" || c.Type == "FLOAT" || strings.HasPrefix(c.Type, "DECIMAL"))
 }
 
@@ -112,7 +113,7 @@ func (a *tableAnswer) Row(columns []warehouse.Column, values []any) error {
 }
 
 func (a *tableAnswer) End(columns []warehouse.Column) error {
-	a.table.Heads, a.table.Right = names(columns), each(columns, func(_ int, c warehouse.Column) bool { return isNumeric(c) })
+	a.table.Heads, a.table.Right = names(columns), each(columns, func(_ int, c warehouse.Column) bool { return IsNumeric(c) })
 	switch {
 	case a.markdown:
 		a.out.MarkdownTable(a.table)
@@ -155,7 +156,7 @@ func (a *csvAnswer) Row(columns []warehouse.Column, values []any) error {
 		if a.terminal {
 			text = SafeLines(text)
 		}
-		if isNumeric(columns[i]) {
+		if IsNumeric(columns[i]) {
 			return text
 		}
 		return inert(text)
@@ -171,8 +172,9 @@ func (a *csvAnswer) End(columns []warehouse.Column) error {
 }
 
 type jsonAnswer struct {
-	out  io.Writer
-	rows int
+	out   io.Writer
+	lines bool // one object a line, in no array
+	rows  int
 }
 
 // object writes a row as a JSON object with its keys in the order of the columns.
@@ -198,6 +200,10 @@ func (a *jsonAnswer) Row(columns []warehouse.Column, values []any) error {
 	if err != nil {
 		return err
 	}
+	if a.lines {
+		_, err = io.WriteString(a.out, text+"\n")
+		return err
+	}
 	lead := ",\n  "
 	if a.rows++; a.rows == 1 {
 		lead = "[\n  "
@@ -207,6 +213,9 @@ func (a *jsonAnswer) Row(columns []warehouse.Column, values []any) error {
 }
 
 func (a *jsonAnswer) End([]warehouse.Column) error {
+	if a.lines {
+		return nil
+	}
 	end := "\n]\n"
 	if a.rows == 0 {
 		end = "[]\n"

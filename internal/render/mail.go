@@ -64,11 +64,11 @@ func (t *Terminal) Mail(m *checked.Mail, claim int) {
 		t.wrapped(strings.Repeat(" ", indent), indent, j.Reason)
 		t.Printf("%*s%s\n", indent, "", t.styled(dim, Safe(claimNotes(m, i))))
 	}
-	for _, table := range figureTables(m) {
+	for _, table := range FigureTables(m) {
 		t.Printf("\n")
 		t.Table(table.Table, "  ", 36)
-		if table.more > 0 {
-			t.Printf("  and %d more; --format json has them all\n", table.more)
+		if table.More > 0 {
+			t.Printf("  and %d more; --format json has them all\n", table.More)
 		}
 	}
 	for i, f := range m.Verified.Findings {
@@ -90,11 +90,11 @@ func (t *Terminal) MailMarkdown(m *checked.Mail) {
 		j := m.Verified.Judgements[i]
 		t.Printf("\n> %s\n\n**%s**: %s (%s)\n", Markdown(c.Text), j.Verdict, Markdown(j.Reason), Markdown(claimNotes(m, i)))
 	}
-	for _, table := range figureTables(m) {
+	for _, table := range FigureTables(m) {
 		t.Printf("\n")
 		t.MarkdownTable(table.Table)
-		if table.more > 0 {
-			t.Printf("\nand %d more\n", table.more)
+		if table.More > 0 {
+			t.Printf("\nand %d more\n", table.More)
 		}
 	}
 	for i, f := range m.Verified.Findings {
@@ -108,9 +108,10 @@ func (t *Terminal) MailMarkdown(m *checked.Mail) {
 	}
 }
 
-type figureTable struct {
+// A FigureTable is some of a mail's figures.
+type FigureTable struct {
 	Table
-	more int
+	More int // rows that are left out
 }
 
 func number(n int) string {
@@ -139,15 +140,15 @@ func caseOf(m *checked.Mail, r *parser.Result) string {
 	return r.Case
 }
 
-// figureTables returns one table for each pair of variants, and one of the results that are compared with nothing.
-func figureTables(m *checked.Mail) []figureTable {
-	var tables []figureTable
+// FigureTables returns one table for each pair of variants, and one of the results that are compared with nothing.
+func FigureTables(m *checked.Mail) []FigureTable {
+	var tables []FigureTable
 	index, compared := map[[2]string]int{}, map[int]bool{}
 	add := func(i int, row func() []string) {
 		if len(tables[i].Rows) < mostRows {
 			tables[i].Rows = append(tables[i].Rows, row())
 		} else {
-			tables[i].more++
+			tables[i].More++
 		}
 	}
 	for _, c := range m.Verified.Comparisons {
@@ -156,7 +157,7 @@ func figureTables(m *checked.Mail) []figureTable {
 		pair := [2]string{c.Baseline.Variant, c.Candidate.Variant}
 		if _, ok := index[pair]; !ok {
 			index[pair] = len(tables)
-			tables = append(tables, figureTable{Table: Table{
+			tables = append(tables, FigureTable{Table: Table{
 				Heads: []string{"metric", "case", "clients", "scale", pair[0], pair[1], "change", "95% interval", "evidence", ""},
 				Right: []bool{false, false, true, true, true, true, true, false, false, false},
 			}})
@@ -173,7 +174,7 @@ func figureTables(m *checked.Mail) []figureTable {
 				Percent(c.Ratio), interval, words(string(c.Evidence)), footnotes(m, slices.Concat(c.Baseline.Results, c.Candidate.Results))}
 		})
 	}
-	tables = append(tables, figureTable{Table: Table{
+	tables = append(tables, FigureTable{Table: Table{
 		Heads: []string{"metric", "case", "variant", "clients", "scale", "value", ""},
 		Right: []bool{false, false, false, true, true, true, false},
 	}})
@@ -184,7 +185,7 @@ func figureTables(m *checked.Mail) []figureTable {
 			})
 		}
 	}
-	tables = slices.DeleteFunc(tables, func(t figureTable) bool { return len(t.Rows) == 0 })
+	tables = slices.DeleteFunc(tables, func(t FigureTable) bool { return len(t.Rows) == 0 })
 	for i := range tables {
 		tables[i].Table = tables[i].withoutEmptyColumns()
 	}

@@ -93,7 +93,8 @@ func optional(v *float64, format func(float64) string) string {
 	return format(*v)
 }
 
-func replayTable(r *replay.Report) Table {
+// ReplayTable returns a replay's cells.
+func ReplayTable(r *replay.Report) Table {
 	table := Table{
 		Heads: []string{"cell", "metric", "mail", "claimed", "here", "change", "95% interval", "rounds", "outcome"},
 		Right: []bool{false, false, true, true, true, true, false, true, false},
@@ -119,8 +120,8 @@ func replayTable(r *replay.Report) Table {
 	return table.withoutEmptyColumns()
 }
 
-// replayFacts returns what a reader needs beside the figures, by name.
-func replayFacts(r *replay.Report) [][2]string {
+// ReplayFacts returns what a reader needs beside the figures, by name.
+func ReplayFacts(r *replay.Report) [][2]string {
 	var facts [][2]string
 	for i, s := range []replay.Side{r.Plan.Baseline, r.Plan.Candidate} {
 		b := r.Builds[i]
@@ -146,10 +147,10 @@ func capitalised(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 // Replay writes a replay's outcome, fit to paste in a reply.
 func (t *Terminal) Replay(r *replay.Report) {
 	t.Printf("%s\n\n", t.styled(bold, capitalised(r.Summary)+"."))
-	t.Table(replayTable(r), "  ", 60)
+	t.Table(ReplayTable(r), "  ", 60)
 	t.Printf("\n")
 	t.fact("claim", r.Plan.Claim)
-	for _, f := range replayFacts(r) {
+	for _, f := range ReplayFacts(r) {
 		t.fact(f[0], f[1])
 	}
 	t.fact("replay", r.ID+", "+r.Started.Format("2006-01-02 15:04 MST"))
@@ -161,9 +162,9 @@ func (t *Terminal) ReplayMarkdown(r *replay.Report) {
 		t.Printf("> %s\n\n", Markdown(r.Plan.Claim))
 	}
 	t.Printf("**%s.**\n\n", Markdown(capitalised(r.Summary)))
-	t.MarkdownTable(replayTable(r))
+	t.MarkdownTable(ReplayTable(r))
 	t.Printf("\n")
-	for _, f := range replayFacts(r) {
+	for _, f := range ReplayFacts(r) {
 		t.Printf("- %s: %s\n", capitalised(f[0]), Markdown(f[1]))
 	}
 }

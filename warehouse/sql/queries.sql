@@ -54,8 +54,24 @@ WHERE starts_with(c.id, $1) ORDER BY c.id LIMIT 2;
 -- name: thread of
 SELECT mail FROM hearsay_tables.threads WHERE thread_id = (SELECT thread_id FROM hearsay_tables.threads WHERE message_id = $1);
 
+-- name: outline
+WITH thread AS (
+    SELECT * FROM hearsay_tables.threads
+    WHERE thread_id = coalesce((SELECT any_value(thread_id) FROM hearsay_tables.threads WHERE message_id = $1), $1)
+)
+SELECT t.message_id, t.thread_id, coalesce(p.message_id, ''), coalesce(author, ''), coalesce(subject, ''), sent_at,
+    (SELECT count(*) FROM hearsay_tables.results r WHERE r.mail = t.mail AND headline AND NOT quoted)
+FROM thread t JOIN hearsay_tables.mails USING (mail) LEFT JOIN thread p ON p.mail = t.parent
+ORDER BY sent_at NULLS LAST, t.message_id;
+
+-- name: search
+-- A regular expression folds case as it scans, where lower() would copy every body.
+SELECT mail FROM hearsay_tables.mails
+WHERE $1 = '' OR regexp_matches(concat_ws(chr(10), subject, author), regexp_escape($1), 'i') OR regexp_matches(body, regexp_escape($1), 'i')
+ORDER BY sent_at DESC NULLS LAST, mail LIMIT $3 OFFSET $2;
+
 -- name: list claims
-SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, verdict, evidence, reason, coalesce(tool, ''), quoted
+SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, verdict, evidence, reason, coalesce(tool, ''), quoted, count(*) OVER ()
 FROM claims
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))
@@ -64,8 +80,11 @@ WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verd
   AND ($author = '' OR contains(lower(author), lower($author)))
   AND ($search = '' OR contains(lower(text), lower($search)) OR contains(lower(subject), lower($search)))
   AND ($message = '' OR message_id = $message)
-ORDER BY sent_at DESC NULLS LAST, message_id, part, span_start, claim_id
-LIMIT $limit;
+  AND ($thread = '' OR message_id IN (SELECT message_id FROM hearsay_tables.threads WHERE thread_id = $thread))
+ORDER BY CASE $order WHEN 'oldest' THEN epoch(sent_at) WHEN 'claimed' THEN -abs(claimed_pct) WHEN 'measured' THEN -abs(measured_pct) END NULLS LAST,
+    CASE $order WHEN 'author' THEN lower(author) WHEN 'verdict' THEN verdict END NULLS LAST,
+    sent_at DESC NULLS LAST, message_id, part, span_start, claim_id
+LIMIT $limit OFFSET $offset;
 
 -- name: totals
 SELECT (SELECT count(*) FROM hearsay_tables.mails), (SELECT count(*) FROM results), (SELECT count(*) FROM comparisons),

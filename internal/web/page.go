@@ -1,0 +1,81 @@
+package web
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/render"
+)
+
+//go:embed templates static
+var files embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"mask": mask.Text, "link": link, "date": date, "grouped": grouped, "count": render.Count,
+	"words": func(name string) string { return strings.ReplaceAll(name, "_", " ") },
+}).ParseFS(files, "templates/*.html"))
+
+// A page is a template in the site's frame.
+type page struct {
+	template string
+	status   int
+
+	Title   string
+	Section string // of the navigation
+	Refresh bool
+	Data    any // the template's own type
+	Main    template.HTML
+}
+
+func (p *page) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	var main, whole bytes.Buffer
+	err := templates.ExecuteTemplate(&main, p.template+".html", p)
+	if err == nil {
+		p.Main = template.HTML(main.String())
+		err = templates.ExecuteTemplate(&whole, "frame.html", p)
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	if p.Refresh {
+		w.Header().Set("Retry-After", "2")
+	}
+	w.WriteHeader(max(p.status, http.StatusOK))
+	_, _ = whole.WriteTo(w) // the reader may have left
+}
+
+// link returns the path of a mail, a thread or a claim.
+func link(kind, id string) string { return "/" + kind + "/" + url.PathEscape(id) }
+
+func date(t time.Time) string {
+	if t.IsZero() {
+		return "undated"
+	}
+	return t.UTC().Format(time.DateOnly)
+}
+
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return grouped(n/1000) + "," + strconv.Itoa(1000 + n%1000)[1:]
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

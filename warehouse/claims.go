@@ -1,0 +1,48 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// A ClaimFilter selects claims. A zero field selects all.
+type ClaimFilter struct {
+	Verdicts, Evidence []string
+	Tool               string
+	Author, Search     string // parts of the author's name, and of the claim or its subject
+	MessageID          string
+	ThreadID           string
+	Year               int
+	// Order is newest (the default), oldest, claimed or measured (the largest change first), author or verdict.
+	Order         string
+	Offset, Limit int
+}
+
+// A Claim is a row of the claims view.
+type Claim struct {
+	ID, MessageID             string
+	Sent                      time.Time
+	Author, Subject, Text     string
+	Verdict, Evidence, Reason string
+	Tool                      string
+	Quoted                    bool
+}
+
+// Claims returns the claims that pass a filter, and how many do before its offset and limit.
+func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, total int, err error) {
+	if f.Limit <= 0 {
+		f.Limit = 1 << 40
+	}
+	err = each(ctx, w.db, "list claims", func(rows *sql.Rows) error {
+		var c Claim
+		var sent sql.NullTime
+		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Verdict, &c.Evidence, &c.Reason, &c.Tool, &c.Quoted, &total)
+		c.Sent = sent.Time
+		claims = append(claims, c)
+		return err
+	}, sql.Named("verdicts", append([]string{}, f.Verdicts...)), sql.Named("evidence", append([]string{}, f.Evidence...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
+		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("thread", f.ThreadID),
+		sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
+	return claims, total, err
+}
