@@ -15,7 +15,7 @@ import (
 	"github.com/hearsay/hearsay/warehouse"
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -97,7 +97,7 @@ func writeArchive(t *testing.T, mail []string, files int) string {
 func newDB(t *testing.T) string { return filepath.Join(t.TempDir(), "w.duckdb") }
 
 // succeed runs hearsay, which TestMain has put on the path, as a process of its own.
-func succeed(t *testing.T, args ...string) {
+func succeed(t testing.TB, args ...string) {
 	t.Helper()
 	if out, err := exec.Command("hearsay", args...).CombinedOutput(); err != nil {
 		t.Fatalf("hearsay %s: %v\n%s", strings.Join(args, " "), err, out)
@@ -105,7 +105,7 @@ func succeed(t *testing.T, args ...string) {
 }
 
 // reading gives work a way to get the first column of a query, as text.
-func reading(t *testing.T, db string, work func(column func(query string) []string)) {
+func reading(t testing.TB, db string, work func(column func(query string) []string)) {
 	t.Helper()
 	w, err := warehouse.Open(t.Context(), db, warehouse.Options{})
 	must(t, err)
@@ -120,7 +120,7 @@ func reading(t *testing.T, db string, work func(column func(query string) []stri
 	})
 }
 
-func ask(t *testing.T, db, query string) (answer string) {
+func ask(t testing.TB, db, query string) (answer string) {
 	t.Helper()
 	reading(t, db, func(column func(string) []string) { answer = strings.Join(column(query), "\n") })
 	return answer

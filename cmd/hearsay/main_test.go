@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/hearsay/hearsay/internal/testenv"
+	"github.com/hearsay/hearsay/warehouse"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -24,7 +26,7 @@ func runScripts(t *testing.T, params testscript.Params, env ...string) {
 		e.Vars = append(append(e.Vars, "EXAMPLES="+filepath.Join(testenv.Root(), "examples")), env...)
 		return nil
 	}
-	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "hex": writeHex, "signal-at": signalAt}
+	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "hex": writeHex, "signal-at": signalAt, "empty-warehouse": emptyWarehouse}
 	testscript.Run(t, params)
 }
 
@@ -55,6 +57,12 @@ func writeHex(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), out, 0o644))
+}
+
+func emptyWarehouse(ts *testscript.TestScript, _ bool, args []string) {
+	w, err := warehouse.Open(context.Background(), ts.MkAbs(args[0]), warehouse.Options{Write: true})
+	ts.Check(err)
+	ts.Check(w.Close())
 }
 
 func TestScripts(t *testing.T) { runScripts(t, testscript.Params{Dir: "testdata/script"}) }

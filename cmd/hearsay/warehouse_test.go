@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -99,5 +100,19 @@ func TestReparseDerivesAllAgainAndKeepsReplays(t *testing.T) {
 	want.check(t, viewsOf(t, db))
 	if got := ask(t, db, "SELECT output FROM replay_runs JOIN replays USING (replay_id, claim_id) JOIN claims USING (claim_id)"); got != "tps = 1000" {
 		t.Errorf("the replay of the claim has the output %q", got)
+	}
+}
+
+func TestParquetHoldsTheMaskedRows(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "messages.parquet")
+	succeed(t, "export", "--db", examplesDB(t), "messages", "-o", file)
+	conn, err := sql.Open("duckdb", "")
+	must(t, err)
+	defer conn.Close()
+	var got string
+	must(t, conn.QueryRowContext(t.Context(), `SELECT concat_ws(' ', count(*), min(year(sent_at)), count_if(body LIKE 'Write to %'),
+		count_if(m::VARCHAR LIKE '%private.person@example%')) FROM read_parquet($1) m`, file).Scan(&got))
+	if want := "7 2014 1 0"; got != want {
+		t.Errorf("mails, first year, bodies with an address, and unmasked ones: %s, want %s", got, want)
 	}
 }

@@ -102,7 +102,7 @@ func (c Chart) SVG() (svg string, whole bool, err error) {
 		}
 	}
 	c.setAxes(p, rows, points)
-	return render(p, height, series, c.YTitle+" by "+c.XTitle), whole, nil
+	return c.render(p, height, series), whole, nil
 }
 
 // addSeries draws one series. In a row it stands a little aside, and a bar starts on what is piled at its place.

@@ -90,12 +90,16 @@ func legend(series []string, put func(i int, name string, x, down vg.Length)) (h
 
 var opening = regexp.MustCompile(`(?s)^.*?<svg[^>]*viewBox="([^"]*)"[^>]*>`)
 
-func render(p *plot.Plot, height vg.Length, series []string, title string) string {
+func (c Chart) render(p *plot.Plot, height vg.Length, series []string) string {
 	top := legend(series, func(int, string, vg.Length, vg.Length) {})
 	canvas := vgsvg.New(width, height+top)
 	area := draw.New(canvas)
 	legend(series, func(i int, name string, x, down vg.Length) {
-		area.DrawGlyph(styleOf(series[i], i), vg.Point{X: x, Y: area.Max.Y - down})
+		glyph := styleOf(series[i], i)
+		if c.Kind == Bars || c.Kind == Stacks {
+			glyph.Shape, glyph.Radius = draw.BoxGlyph{}, 4
+		}
+		area.DrawGlyph(glyph, vg.Point{X: x, Y: area.Max.Y - down})
 		style := lettering
 		style.YAlign = -0.35
 		area.FillText(style, vg.Point{X: x + 8, Y: area.Max.Y - down - 2}, name)
@@ -104,6 +108,6 @@ func render(p *plot.Plot, height vg.Length, series []string, title string) strin
 	var out strings.Builder
 	_, _ = canvas.WriteTo(&out) // it writes to memory
 	head := opening.FindStringSubmatch(out.String())
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="%s" class="chart" role="img" aria-label="%s">`, head[1], html.EscapeString(short(title, 200))) +
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="%s" class="chart" role="img" aria-label="%s">`, head[1], html.EscapeString(short(strings.TrimSuffix(c.YTitle+" by "+c.XTitle, " by "), 200))) +
 		strings.NewReplacer("#010203", "currentColor", "font-family:Liberation Sans", "font-family:Liberation Sans,Arial,sans-serif").Replace(out.String()[len(head[0]):])
 }
