@@ -80,7 +80,7 @@ func (p *Plan) Locate(ctx context.Context, checkout string) error {
 			return err
 		}
 	}
-	if b.Build == "" && (len(b.Patches) > 0 && isRevision(a.Build) || len(b.Patches) == 0 && p.sidesDiffer()) {
+	if b.Build == "" && p.candidateFollows() {
 		b.Build, b.url = a.Build, a.url
 	}
 	for i, side := range p.sides() {
@@ -89,6 +89,14 @@ func (p *Plan) Locate(ctx context.Context, checkout string) error {
 		}
 	}
 	return nil
+}
+
+// candidateFollows reports whether the candidate can be made from the baseline's build.
+func (p *Plan) candidateFollows() bool {
+	if len(p.Candidate.Patches) > 0 {
+		return isRevision(p.Baseline.Build)
+	}
+	return p.sidesDiffer()
 }
 
 func (p *Plan) findBase(ctx context.Context, checkout string) error {
@@ -114,7 +122,7 @@ func (p *Plan) findBase(ctx context.Context, checkout string) error {
 func (s *Side) locate(ctx context.Context, name, checkout string) error {
 	switch {
 	case s.Build == "":
-		return fmt.Errorf("no build for the %s; give --%[1]s with an install prefix, such as /usr/lib/postgresql/15, a git revision or a server's URL", name)
+		return noBuild(name)
 	case !isRevision(s.Build) && len(s.Patches) > 0:
 		return fmt.Errorf("the %s has patches, so its build must be a revision or a date, not %s", name, s.Build)
 	case postgres.IsURL(s.Build) || postgres.IsPrefix(s.Build):

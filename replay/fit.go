@@ -32,6 +32,7 @@ const (
 	runCost        = 200 * time.Millisecond // on top of each run
 	bytesPerScale  = 16 << 20
 	bytesPerClient = 12 << 20
+	clientsPerCore = 64
 
 	longestRun    = 60 // seconds; many short rounds beat drift better than a few long ones
 	plannedRounds = 20
@@ -74,7 +75,7 @@ func (p *Plan) fitCells(m Machine, o Overrides) {
 	}
 	share := int64(len(scales))
 	largest := max(1, min(int64(seconds(p.Budget)/6/(2*loadCost))/share, m.FreeDisk/2/(4*bytesPerScale)/share, m.Memory/(4*bytesPerScale)))
-	mostClients := int(max(8, min(int64(64*m.Cores), m.Memory/4/bytesPerClient)))
+	mostClients := int(max(8, min(int64(clientsPerCore*m.Cores), m.Memory/4/bytesPerClient)))
 	cores := m.Cores
 	if o.Exact {
 		largest, mostClients, cores = math.MaxInt32, math.MaxInt32, math.MaxInt32

@@ -49,7 +49,23 @@ func deleteReplay(ctx context.Context, conn *sql.Conn, id string) error {
 
 // DeleteReplay removes the replay with exactly this id.
 func (w *Warehouse) DeleteReplay(ctx context.Context, id string) error {
-	return w.inTransaction(ctx, func(conn *sql.Conn) error { return deleteReplay(ctx, conn, id) })
+	return w.inTransaction(ctx, func(conn *sql.Conn) error {
+		if _, err := conn.ExecContext(ctx, statement("note deleted replay"), id); err != nil {
+			return err
+		}
+		return deleteReplay(ctx, conn, id)
+	})
+}
+
+// KnownReplays returns the ids of the replays that are stored, or were and have been deleted.
+func (w *Warehouse) KnownReplays(ctx context.Context) (map[string]bool, error) {
+	known := map[string]bool{}
+	return known, each(ctx, w.db, "known replays", func(rows *sql.Rows) error {
+		var id string
+		err := rows.Scan(&id)
+		known[id] = true
+		return err
+	})
 }
 
 // Replays returns the replays of a mail, or of all mail for "", oldest first.

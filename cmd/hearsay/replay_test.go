@@ -126,6 +126,7 @@ const serverPassword = "open-sesame"
 type testServer struct {
 	t                *testing.T
 	prefix, dir, url string
+	port             int
 }
 
 func startServer(t *testing.T, prefix string) *testServer {
@@ -134,14 +135,18 @@ func startServer(t *testing.T, prefix string) *testServer {
 		t.Fatal(err)
 	}
 	port := listener.Addr().(*net.TCPAddr).Port
-	s := &testServer{t, prefix, openTempDir(t), fmt.Sprintf("postgres://owner:%s@127.0.0.1:%d/postgres", serverPassword, port)}
+	s := &testServer{t, prefix, openTempDir(t), fmt.Sprintf("postgres://owner:%s@127.0.0.1:%d/postgres", serverPassword, port), port}
 	if err := os.WriteFile(s.dir+"/password", []byte(serverPassword), 0o644); err != nil || listener.Close() != nil {
 		t.Fatal(err)
 	}
 	s.run("initdb", "-N", "-U", "owner", "-A", "md5", "--pwfile", "password")
-	s.run("pg_ctl", "-w", "-l", "log", "-o", fmt.Sprintf("-p %d -h 127.0.0.1 -k %s", port, s.dir), "start")
+	s.start()
 	t.Cleanup(func() { s.run("pg_ctl", "-w", "-m", "immediate", "stop") })
 	return s
+}
+
+func (s *testServer) start() {
+	s.run("pg_ctl", "-w", "-l", "log", "-o", fmt.Sprintf("-p %d -h 127.0.0.1 -k %s", s.port, s.dir), "start")
 }
 
 func (s *testServer) run(program string, args ...string) {

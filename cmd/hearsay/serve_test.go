@@ -85,7 +85,7 @@ func contains(t *testing.T, text string, wanted ...string) {
 
 func TestPagesMaskAddressesAndKeepMarkupAsText(t *testing.T) {
 	site := serve(t, examplesDB(t))
-	for _, path := range []string{"/", "/claims", "/search?q=write", "/mail/markup@example.org", "/thread/markup@example.org", 
+	for _, path := range []string{"/", "/claims", "/search?q=write", "/mail/markup@example.org", "/thread/markup@example.org",
 		"/notebooks/thread?thread=markup@example.org", "/sql?q=FROM+messages", "/sql?q=FROM+results"} {
 		page := get(t, site+path, http.StatusOK)
 		if found := regexp.MustCompile(`<\w+ id=planted|private\.person@example`).FindString(page); found != "" {

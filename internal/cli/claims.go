@@ -25,20 +25,28 @@ func (a *app) claimsCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.claims(cmd.Context(), filter, format) },
 	}
 	a.dbFlag(cmd)
-	f := cmd.Flags()
-	f.StringSliceVar(&filter.Verdicts, "verdict", nil, "only these `verdicts`")
-	f.StringSliceVar(&filter.Evidence, "evidence", nil, "only these `levels` of evidence")
-	f.StringVar(&filter.Tool, "tool", "", "only figures from this `tool`")
-	f.StringVar(&filter.Author, "author", "", "only authors whose name has this `text`")
-	f.StringVar(&filter.Search, "search", "", "only claims or subjects that have this `text`")
-	f.IntVar(&filter.Year, "year", 0, "only mail of this `year`")
-	f.IntVar(&filter.Limit, "limit", 0, "list at most `N`")
+	filterFlags(cmd, &filter, "")
 	formatFlag(cmd, &format, "how to write the list", "table", "csv", "json", "markdown")
 	return cmd
 }
 
+func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string) {
+	f := cmd.Flags()
+	f.StringSliceVar(&filter.Verdicts, "verdict", nil, when+"only these `verdicts`")
+	f.StringSliceVar(&filter.Evidence, "evidence", nil, when+"only these `levels` of evidence")
+	f.StringVar(&filter.Tool, "tool", "", when+"only figures from this `tool`")
+	f.StringVar(&filter.Author, "author", "", when+"only authors whose name has this `text`")
+	f.StringVar(&filter.Search, "search", "", when+"only claims or subjects that have this `text`")
+	f.IntVar(&filter.Year, "year", 0, when+"only mail of this `year`")
+	f.IntVar(&filter.Limit, "limit", 0, when+"at most `N` claims, the newest")
+}
+
+func checkFilter(f warehouse.ClaimFilter) error {
+	return cmp.Or(checkWords("verdict", f.Verdicts, verdicts), checkWords("evidence", f.Evidence, evidenceLevels))
+}
+
 func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format string) error {
-	if err := cmp.Or(checkWords("verdict", filter.Verdicts, verdicts), checkWords("evidence", filter.Evidence, evidenceLevels)); err != nil {
+	if err := checkFilter(filter); err != nil {
 		return err
 	}
 	var claims []warehouse.Claim

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -48,6 +49,7 @@ type app struct {
 	in       io.Reader
 	out, log *render.Terminal
 	db       string
+	queue    string // its URL, which may hold a password
 }
 
 func (a *app) warn(format string, args ...any) {
@@ -95,13 +97,16 @@ func Main() int {
 		exit = &exitError{exitFailed, err.Error()}
 	}
 	if exit.status == exitUsage {
-		exit.message += fmt.Sprintf("; see '%s --help'", cmd.CommandPath())
+		exit.message = password.ReplaceAllString(exit.message, "$1$2") + fmt.Sprintf("; see '%s --help'", cmd.CommandPath())
 	}
 	if exit.message != "" {
 		a.warn("%s", exit.message)
 	}
 	return exit.status
 }
+
+// password finds one in a misplaced URL, which a usage error quotes.
+var password = regexp.MustCompile(`(://[^:/@\s]*):\S*(@)|[?&]password=[^&\s"]*`)
 
 const statuses = "\n\nExit status: 0 done, 1 could not do it, 2 wrong usage"
 
@@ -116,7 +121,7 @@ figures, stores it all in DuckDB, and replays the configuration on live builds.`
 		SilenceUsage:  true,
 	}
 	root.AddCommand(a.checkCommand(), a.ingestCommand(), a.sqlCommand(), a.claimsCommand(), a.showCommand(),
-		a.planCommand(), a.replayCommand(), a.replaysCommand(), a.buildsCommand(),
+		a.planCommand(), a.replayCommand(), a.replaysCommand(), a.buildsCommand(), a.workerCommand(), a.jobsCommand(), a.collectCommand(),
 		a.notebookCommand(), a.serveCommand(), a.schemaCommand(), a.exportCommand(), a.reparseCommand())
 	return root
 }

@@ -91,13 +91,20 @@ func (a *app) planFlags(cmd *cobra.Command, o *planOptions) {
 	f.IntVar(&o.Clients, "clients", 0, "use `N` clients instead of the mail's")
 }
 
-// makePlan returns the plan for a claim's id, a mail or a plan file, not yet fitted to a machine.
-func (a *app) makePlan(ctx context.Context, o *planOptions, what string) (*replay.Plan, error) {
+func (o planOptions) check() error {
 	switch {
 	case o.claim < 0 || o.Scale < 0 || o.Clients < 0 || o.Budget < 0 || o.Duration < 0:
-		return nil, usageError("--claim, --scale, --clients, --budget and --duration cannot be negative")
+		return usageError("--claim, --scale, --clients, --budget and --duration cannot be negative")
 	case len(o.variants) != 0 && len(o.variants) != 2:
-		return nil, usageError("--variants takes two names")
+		return usageError("--variants takes two names")
+	}
+	return nil
+}
+
+// makePlan returns the plan for a claim's id, a mail or a plan file, not yet fitted to a machine.
+func (a *app) makePlan(ctx context.Context, o *planOptions, what string) (*replay.Plan, error) {
+	if err := o.check(); err != nil {
+		return nil, err
 	}
 	plan, err := a.readPlan(what)
 	if o.Exact = plan != nil; plan == nil && err == nil {
@@ -156,15 +163,21 @@ func (a *app) planFor(ctx context.Context, o planOptions, what string) (*replay.
 
 func (a *app) requestByID(ctx context.Context, id string) (requests []replay.Request, err error) {
 	err = a.reading(ctx, func(w *warehouse.Warehouse) error {
-		found, err := w.Find(ctx, id)
-		if err != nil {
-			return err
-		}
-		thread, err := w.Thread(ctx, found.Message.ID)
-		requests = []replay.Request{{Message: found.Message, Figures: found.Figures, ClaimID: found.ClaimID, Thread: thread}}
+		r, err := storedClaim(ctx, w, id)
+		requests = append(requests, r)
 		return err
 	})
 	return requests, err
+}
+
+// storedClaim gathers what the planner needs to know of a claim or a mail in the warehouse.
+func storedClaim(ctx context.Context, w *warehouse.Warehouse, id string) (replay.Request, error) {
+	found, err := w.Find(ctx, id)
+	if err != nil {
+		return replay.Request{}, err
+	}
+	thread, err := w.Thread(ctx, found.Message.ID)
+	return replay.Request{Message: found.Message, Figures: found.Figures, ClaimID: found.ClaimID, Thread: thread}, err
 }
 
 // requestsInFile loads a file's mail into the warehouse, so that a replay has a claim to belong to.

@@ -19,6 +19,7 @@ import (
 
 type replayOptions struct {
 	planOptions
+	enqueueOptions
 	yes, trust, calibrate bool
 	format, resume        string
 }
@@ -36,9 +37,14 @@ Given a mail, it loads that and takes its first own claim that can be replayed.
 ` + aboutBuilds + statuses + ".",
 		Example: `  hearsay replay examples/prepared.eml --baseline /usr/lib/postgresql/15 --candidate /usr/lib/postgresql/15 --budget 1m
   hearsay replay 2db590fb --source ~/postgres --trust --format markdown
-  hearsay replay --resume 7c41d0`,
+  hearsay replay --resume 7c41d0
+  hearsay replay --verdict supported --year 2024 --trust --queue postgres://hearsay@queue.example.org/bench`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
+			case cmd.Flags().Changed("queue"):
+				return a.enqueue(cmd.Context(), o, args)
+			case o.many() || o.wait || o.cores != 0 || o.memoryGB != 0:
+				return usageError("--wait, --min-cores, --min-memory, --sql and the filters need --queue")
 			case o.resume != "" && len(args) == 0:
 				return a.resume(cmd.Context(), o)
 			case o.resume != "" || len(args) != 1:
@@ -52,6 +58,7 @@ Given a mail, it loads that and takes its first own claim that can be replayed.
 	cmd.Flags().BoolVar(&o.trust, "trust", false, "allow what the plan lists under \"needs trust\"")
 	cmd.Flags().BoolVar(&o.calibrate, "calibrate", false, "run the baseline against itself, to find the smallest change that this machine can see")
 	cmd.Flags().StringVar(&o.resume, "resume", "", "add rounds to the replay with this `ID`, within a new budget")
+	a.enqueueFlags(cmd, &o.enqueueOptions)
 	formatFlag(cmd, &o.format, "how to write the outcome", "text", "json", "markdown")
 	return cmd
 }
@@ -61,16 +68,21 @@ func (a *app) replay(ctx context.Context, o replayOptions, what string) error {
 	if err != nil {
 		return err
 	}
-	located := plan.Locate(ctx, o.source)
-	if o.calibrate {
-		plan.Calibrate()
-		located = plan.Locate(ctx, o.source)
-	}
-	plan.Fit(replay.ThisMachine(), o.Overrides)
-	if located != nil {
-		return located
+	if err := fitHere(ctx, plan, o.source, o.Overrides, o.calibrate); err != nil {
+		return err
 	}
 	return a.askAndRun(ctx, o, plan, nil)
+}
+
+// fitHere finds a plan's builds on this machine, and fits the plan to it.
+func fitHere(ctx context.Context, plan *replay.Plan, checkout string, o replay.Overrides, calibrate bool) error {
+	err := plan.Locate(ctx, checkout)
+	if calibrate { // the baseline may be known only now, and the candidate no longer matters
+		plan.Calibrate()
+		err = plan.Locate(ctx, checkout)
+	}
+	plan.Fit(replay.ThisMachine(), o)
+	return err
 }
 
 func (a *app) resume(ctx context.Context, o replayOptions) error {
@@ -101,16 +113,17 @@ func (a *app) askAndRun(ctx context.Context, o replayOptions, plan *replay.Plan,
 	if err := plan.Runnable(o.trust); err != nil {
 		return err
 	}
-	if !o.yes {
-		if err := a.confirm(ctx); err != nil {
-			return err
-		}
+	if err := a.confirm(ctx, o.yes, "Run it"); err != nil {
+		return err
 	}
 	return a.runReplay(ctx, o, plan, replay.Options{Trust: o.trust, Checkout: o.source, Resume: earlier})
 }
 
-func (a *app) confirm(ctx context.Context) error {
-	a.log.Printf("Run it? [y/N] ")
+func (a *app) confirm(ctx context.Context, yes bool, question string) error {
+	if yes {
+		return nil
+	}
+	a.log.Printf("%s? [y/N] ", question)
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is a no
@@ -140,9 +153,7 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 	saved := time.Now()
 	run.Step = func(step string) { a.log.Status(step) }
 	run.Round = func(r *replay.Report) {
-		last := r.Runs[len(r.Runs)-1]
-		c := r.Cells[last.Cell-1]
-		a.log.Status(fmt.Sprintf("cell %d of %d, round %d: %s", last.Cell, len(r.Cells), c.Rounds, soFar(c)))
+		a.log.Status(soFar(r))
 		if time.Since(saved) > saveEvery {
 			if err := save(r); err != nil {
 				a.warn("%v", err)
@@ -166,10 +177,12 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 	return cmp.Or(a.writeReplay(report, o.format), saveErr)
 }
 
-func soFar(c replay.CellReport) string {
-	_, figures, _ := strings.Cut(c.Summary, ": ")
+// soFar tells of the round that has just ended.
+func soFar(r *replay.Report) string {
+	cell := r.Runs[len(r.Runs)-1].Cell
+	_, figures, _ := strings.Cut(r.Cells[cell-1].Summary, ": ")
 	figures, _, _ = strings.Cut(figures, ";")
-	return figures
+	return fmt.Sprintf("cell %d of %d, round %d: %s", cell, len(r.Cells), r.Cells[cell-1].Rounds, figures)
 }
 
 func (a *app) writeReplay(r *replay.Report, format string) error {

@@ -60,6 +60,10 @@ func (a *app) show(ctx context.Context, id, format string) error {
 		}{render.NewMailJSON(mail), mail.Body, append([]*replay.Report{}, replays...)})
 	}
 	a.out.Mail(mail, claim)
+	for _, same := range render.RepeatedReplays(replays) {
+		a.out.Printf("\n%s:\n", render.RepeatedCaption(same))
+		a.out.Table(render.SideBySide(same), "  ", 0)
+	}
 	for _, r := range replays {
 		a.out.Printf("\n")
 		a.out.Replay(r)

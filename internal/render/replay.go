@@ -100,22 +100,15 @@ func ReplayTable(r *replay.Report) Table {
 		Right: []bool{false, false, true, true, true, true, false, true, false},
 	}
 	for i, c := range r.Cells {
-		mail, here, interval := "", "", ""
+		mail, here := "", ""
 		if m := r.Plan.Cells[i].Mail; m.Baseline > 0 {
 			mail = Figure(m.Baseline) + " to " + Figure(m.Candidate)
 		}
 		if c.Baseline != nil {
 			here = Figure(*c.Baseline) + " to " + Figure(*c.Candidate)
 		}
-		if c.Low != nil {
-			interval = Percent(*c.Low) + " to " + Percent(*c.High)
-		}
-		outcome := words(string(c.Outcome))
-		if c.NotOnThisMachine {
-			outcome = "not on this machine"
-		}
 		table.Rows = append(table.Rows, []string{cellName(r.Plan.Cells[i]), c.Metric, mail, optional(c.ClaimedRatio, Percent),
-			here, optional(c.Ratio, Percent), interval, number(c.Rounds), outcome})
+			here, optional(c.Ratio, Percent), interval(c), number(c.Rounds), outcome(r, c)})
 	}
 	return table.withoutEmptyColumns()
 }
@@ -153,7 +146,7 @@ func (t *Terminal) Replay(r *replay.Report) {
 	for _, f := range ReplayFacts(r) {
 		t.fact(f[0], f[1])
 	}
-	t.fact("replay", r.ID+", "+r.Started.Format("2006-01-02 15:04 MST"))
+	t.fact("replay", strings.TrimSuffix(r.ID+", "+r.Started.Format("2006-01-02 15:04 MST")+", on "+r.Machine.Name, ", on "))
 }
 
 // ReplayMarkdown is Replay in Markdown.
@@ -169,7 +162,57 @@ func (t *Terminal) ReplayMarkdown(r *replay.Report) {
 	}
 }
 
-// Replays writes replays side by side, one on a line.
+// RepeatedReplays returns the replays of each claim that has more than one.
+func RepeatedReplays(all []*replay.Report) (groups [][]*replay.Report) {
+	byClaim := map[string][]*replay.Report{}
+	for _, r := range all {
+		byClaim[r.Plan.ClaimID] = append(byClaim[r.Plan.ClaimID], r)
+	}
+	for _, r := range all {
+		if same := byClaim[r.Plan.ClaimID]; len(same) > 1 && same[0] == r {
+			groups = append(groups, same)
+		}
+	}
+	return groups
+}
+
+// RepeatedCaption heads the replays of one claim.
+func RepeatedCaption(same []*replay.Report) string {
+	if id := same[0].Plan.ClaimID; id != "" {
+		return Count(len(same), "replay") + " of claim " + Safe(id)
+	}
+	return Count(len(same), "replay") + " of the mail's figures"
+}
+
+// SideBySide returns the figures of several replays, with the machines that ran them.
+func SideBySide(all []*replay.Report) Table {
+	table := Table{Heads: []string{"machine", "cores", "clients", "change", "95% interval", "outcome"}, Right: []bool{false, true, true, true, false, false}}
+	for _, r := range all {
+		for _, c := range r.Cells {
+			table.Rows = append(table.Rows, []string{r.Machine.Name, number(r.Machine.Cores), number(c.Clients), optional(c.Ratio, Percent), interval(c), outcome(r, c)})
+		}
+	}
+	return table.withoutEmptyColumns()
+}
+
+func interval(c replay.CellReport) string {
+	if c.Low == nil {
+		return ""
+	}
+	return Percent(*c.Low) + " to " + Percent(*c.High)
+}
+
+func outcome(r *replay.Report, c replay.CellReport) string {
+	switch {
+	case c.NotOnThisMachine:
+		return "not on this machine"
+	case r.Control:
+		return words(string(c.Outcome)) + " (control)"
+	}
+	return words(string(c.Outcome))
+}
+
+// Replays lists replays, one on a line.
 func (t *Terminal) Replays(all []*replay.Report, markdown bool) {
 	table := Table{Heads: []string{"replay", "started", "claim", "machine", "rounds", "outcome"}, Right: []bool{false, false, false, false, true, false}}
 	for _, r := range all {

@@ -22,6 +22,7 @@ type mailData struct {
 	Curves   []curve
 	Tables   []table
 	Replays  []shownReplay
+	Repeated []repeated
 	Commands []string
 }
 
@@ -29,6 +30,12 @@ type mailClaim struct {
 	ID, Text, Verdict, Evidence, Reason string
 	Quoted                              bool
 	FiguresID                           string // the earlier mail that has its figures
+}
+
+// repeated is the replays of one claim, side by side.
+type repeated struct {
+	Caption string
+	Table   table
 }
 
 type shownReplay struct {
@@ -61,6 +68,9 @@ func mail(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	replays, replaysErr := w.Replays(r.Context(), m.ID)
 	for _, report := range replays {
 		d.Replays = append(d.Replays, shownReplay{report, newTable(render.ReplayTable(report)), render.ReplayFacts(report)})
+	}
+	for _, same := range render.RepeatedReplays(replays) {
+		d.Repeated = append(d.Repeated, repeated{render.RepeatedCaption(same), newTable(render.SideBySide(same))})
 	}
 	return &page{template: "mail", Title: subjectOf(m.Subject), Data: d}, errors.Join(err, replaysErr)
 }

@@ -142,3 +142,9 @@ DELETE FROM hearsay_tables.replay_cells WHERE replay = $1;
 
 -- name: delete replay runs
 DELETE FROM hearsay_tables.replay_runs WHERE replay = $1;
+
+-- name: note deleted replay
+INSERT INTO hearsay_tables.deleted_replays VALUES ($1);
+
+-- name: known replays
+SELECT id FROM hearsay_tables.replays UNION SELECT id FROM hearsay_tables.deleted_replays;

@@ -95,3 +95,5 @@ CREATE TABLE hearsay_tables.replay_runs (
     tps DOUBLE NOT NULL, latency_ms DOUBLE NOT NULL, transactions BIGINT NOT NULL,
     wal_bytes BIGINT, checkpoints BIGINT, autovacuums BIGINT, output VARCHAR NOT NULL
 );
+-- So that collecting from a queue does not bring a deleted replay back.
+CREATE TABLE hearsay_tables.deleted_replays (id VARCHAR NOT NULL);
