@@ -49,7 +49,8 @@ func connect(path string, o Options) (*Warehouse, error) {
 	var db *sql.DB
 	switch {
 	case o.Write:
-		db, err = openDB(abs + noExtensions + "&enable_external_access=false&memory_limit=400MB&checkpoint_threshold=256MB")
+		// A vacuum merges row groups, which rewrites all the stored text at every checkpoint.
+		db, err = openDB(abs + noExtensions + "&enable_external_access=false&memory_limit=400MB&checkpoint_threshold=256MB&max_vacuum_tasks=0")
 	case o.outlet != "":
 		db, err = openDB(abs+noExtensions+"&access_mode=read_only", "SET allowed_paths = ["+literal(o.outlet)+"]", "SET enable_external_access = false")
 	default:
