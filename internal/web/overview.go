@@ -23,9 +23,7 @@ type tally struct {
 }
 
 const (
-	totalsQuery = `UNPIVOT (SELECT (SELECT count(*) FROM messages) AS mails, (SELECT count(*) FROM results) AS results,
-		(SELECT count(*) FROM comparisons) AS comparisons, (SELECT count(*) FROM claims) AS claims,
-		(SELECT count(DISTINCT replay_id) FROM replays WHERE NOT control) AS replays) ON * INTO NAME name VALUE n`
+	replaysQuery  = `SELECT 'replays' AS name, count(DISTINCT replay_id) AS n FROM replays WHERE NOT control`
 	verdictsQuery = `SELECT verdict AS name, count(*) AS n FROM claims GROUP BY verdict ORDER BY verdict = 'unverifiable', n DESC, name`
 	yearsQuery    = `SELECT year(sent_at) AS year, coalesce(tool, 'not named') AS tool, count(*) AS n
 		FROM results WHERE headline AND sent_at IS NOT NULL GROUP BY ALL ORDER BY tool, year`
@@ -34,11 +32,17 @@ const (
 func overview(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	var d overviewData
 	var errs [4]error
-	d.Totals, errs[0] = tallies(r, w, totalsQuery)
+	d.Totals, errs[0] = totals(r, w)
 	d.Verdicts, errs[1] = tallies(r, w, verdictsQuery)
 	d.ByYear, errs[2] = resultsByYear(r, w)
 	d.Latest, _, errs[3] = w.Claims(r.Context(), warehouse.ClaimFilter{Verdicts: verdicts[:4], Limit: 6})
 	return &page{template: "overview", Title: "Overview", Section: "overview", Data: d}, errors.Join(errs[:]...)
+}
+
+func totals(r *http.Request, w *warehouse.Warehouse) ([]tally, error) {
+	t, err := w.Totals(r.Context())
+	replays, replaysErr := tallies(r, w, replaysQuery)
+	return append([]tally{{"mails", t.Messages}, {"results", t.Results}, {"comparisons", t.Comparisons}, {"claims", t.Claims}}, replays...), errors.Join(err, replaysErr)
 }
 
 func tallies(r *http.Request, w *warehouse.Warehouse, query string) ([]tally, error) {

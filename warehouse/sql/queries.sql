@@ -94,8 +94,15 @@ SELECT (SELECT count(*) FROM hearsay_tables.mails), (SELECT count(*) FROM result
 SELECT mail, id, refs, coalesce(subject, ''), sent_at FROM hearsay_tables.mails ORDER BY sent_at NULLS LAST, id, mail;
 
 -- name: clear threads
-DELETE FROM hearsay_tables.threads;
-DELETE FROM hearsay_tables.echoes;
+-- Replaced, since deleted rows would keep their room.
+CREATE OR REPLACE TABLE hearsay_tables.threads AS FROM hearsay_tables.threads LIMIT 0;
+CREATE OR REPLACE TABLE hearsay_tables.echoes AS FROM hearsay_tables.echoes LIMIT 0;
+
+-- name: note names
+CREATE OR REPLACE TABLE hearsay_tables.aliases AS
+SELECT mail, t.message_id FROM hearsay_tables.threads t JOIN hearsay_tables.mails m USING (mail) WHERE t.message_id <> m.id;
+UPDATE hearsay_tables.thread_verdicts v SET parent_id = t.message_id
+FROM hearsay_tables.threads t WHERE t.mail = v.parent AND v.parent_id IS DISTINCT FROM t.message_id;
 
 -- name: mark echoes
 -- A quoted row is an echo if its thread has the original, or an earlier quote of it.

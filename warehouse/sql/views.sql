@@ -2,14 +2,13 @@
 -- Names and columns are promised for good: add, but never rename or remove.
 -- The comment above a view and the one after each column are its documentation.
 
-CREATE OR REPLACE VIEW hearsay_tables.named AS
-SELECT m.*, coalesce(t.message_id, m.id) AS message_id, coalesce(t.thread_id, m.id) AS thread_id, t.parent
-FROM hearsay_tables.mails m LEFT JOIN hearsay_tables.threads t USING (mail);
+CREATE OR REPLACE VIEW hearsay_tables.named AS SELECT m.*, coalesce(a.message_id, m.id) AS message_id
+FROM hearsay_tables.mails m LEFT JOIN hearsay_tables.aliases a USING (mail);
 
 -- A mail. One that was posted to several lists is here once.
 CREATE OR REPLACE VIEW messages AS SELECT
     m.message_id, -- its Message-ID, or one made from its text
-    m.thread_id, -- the id of its thread's first mail
+    coalesce(t.thread_id, m.id) AS thread_id, -- the id of its thread's first mail
     p.message_id AS parent_id, -- the nearest mail in the warehouse that it answers
     m.list, -- the mailing list; postings has all of them
     m.author, -- the sender's name
@@ -17,7 +16,7 @@ CREATE OR REPLACE VIEW messages AS SELECT
     m.subject, -- its subject
     m.body, -- its text
     m.url -- where to read it in a public archive
-FROM hearsay_tables.named m LEFT JOIN hearsay_tables.threads p ON p.mail = m.parent;
+FROM hearsay_tables.named m LEFT JOIN hearsay_tables.threads t USING (mail) LEFT JOIN hearsay_tables.threads p ON p.mail = t.parent;
 
 -- A list that a mail was posted to.
 CREATE OR REPLACE VIEW postings AS SELECT DISTINCT
@@ -109,14 +108,13 @@ CREATE OR REPLACE VIEW claims AS SELECT
     coalesce(v.tool, c.tool) AS tool, -- that gave the figures
     c.claimed_pct, -- the size of change claimed, in percent; 1.8x is 80
     coalesce(v.measured_pct, c.measured_pct) AS measured_pct, -- the size that the figures give, negative if they go the other way
-    p.message_id AS figures_message_id, -- the earlier mail that has the figures, if this one does not
+    v.parent_id AS figures_message_id, -- the earlier mail that has the figures, if this one does not
     c.quoted, -- whether it is known only from a quote
     c.part, -- 0 for the body, or the attachment's number
     c.span_start, -- its first byte in that text
     c.span_end -- the byte after its last
 FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail)
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
-LEFT JOIN hearsay_tables.threads p ON p.mail = v.parent
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n;
 
 -- A problem in a mail's figures.

@@ -73,10 +73,12 @@ CREATE TABLE hearsay_tables.run_parts (
 -- What is derived from all the mail together, whatever order it came in.
 
 CREATE TABLE hearsay_tables.threads (mail UBIGINT NOT NULL, message_id VARCHAR NOT NULL, thread_id VARCHAR NOT NULL, parent UBIGINT);
+-- The few mails whose message_id is not their own id, so that most views need not join all the threads.
+CREATE TABLE hearsay_tables.aliases (mail UBIGINT NOT NULL, message_id VARCHAR NOT NULL);
 CREATE TABLE hearsay_tables.echoes (kind VARCHAR NOT NULL, mail UBIGINT NOT NULL, n INTEGER NOT NULL);
 CREATE TABLE hearsay_tables.thread_verdicts (
     mail UBIGINT NOT NULL, n INTEGER NOT NULL, parent UBIGINT NOT NULL, parent_rank UBIGINT NOT NULL,
-    verdict VARCHAR, evidence VARCHAR, reason VARCHAR, tool VARCHAR, measured_pct DOUBLE
+    verdict VARCHAR, evidence VARCHAR, reason VARCHAR, tool VARCHAR, measured_pct DOUBLE, parent_id VARCHAR
 );
 
 -- Replays cannot be derived again. They refer to nothing else, and only their user deletes one.
