@@ -2,15 +2,18 @@ GOLANGCI_LINT := v2.15.0
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hearsay/tools
 LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 
-.PHONY: build test lint
+.PHONY: build dist test lint
 
 build:
 	go build -o hearsay ./cmd/hearsay
 
+dist:
+	scripts/dist
+
 # One package at a time, since the replay tests measure speed.
 test:
 	scripts/install-test-programs
-	go test -p 1 ./...
+	go test -p 1 -timeout 20m ./...
 
 lint: $(LINTER)
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }

@@ -208,7 +208,8 @@ func TestReadStopsWhenAsked(t *testing.T) {
 	cut := zipped(t, "x", mbox("a", "b"), "y", mbox("c"))
 	for _, content := range []string{mbox("a", "b"), gzipped(t, tarred(t, "x", cut, "y", mbox("d"))), cut[:len(cut)-30], flatPage} {
 		n := 0
-		for range ingest.Read("input", strings.NewReader(content)) {
+		items := ingest.Read("input", strings.NewReader(content))
+		for range items {
 			n++
 			break
 		}

@@ -54,8 +54,8 @@ func (p *Plan) Fit(m Machine, o Overrides) {
 	if !o.Exact {
 		p.fitMemory(m)
 	}
-	if p.MailCores > m.Cores {
-		p.deviate("%d cores here; the mail had %d", m.Cores, p.MailCores)
+	if guessed := slices.ContainsFunc(p.Origins, func(o Origin) bool { return o.Of == "mail_cores" && o.How == assumed }); p.MailCores > m.Cores {
+		p.deviate("%d cores here; %s %d", m.Cores, map[bool]string{true: "the mail's threads suggest", false: "the mail had"}[guessed], p.MailCores)
 	}
 	for _, c := range p.Cells {
 		if c.Mail.Clients > 0 && c.Clients != c.Mail.Clients {

@@ -12,8 +12,6 @@ import (
 	"os/signal"
 	"regexp"
 	"runtime/debug"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -107,73 +105,3 @@ func Main() int {
 
 // password finds one in a misplaced URL, which a usage error quotes.
 var password = regexp.MustCompile(`(://[^:/@\s]*):\S*(@)|[?&]password=[^&\s"]*`)
-
-const statuses = "\n\nExit status: 0 done, 1 could not do it, 2 wrong usage"
-
-func (a *app) root() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "hearsay",
-		Short: "Check, store and replay the benchmark claims in PostgreSQL list mail",
-		Long: `Hearsay reads the benchmark results in list mail, checks each claimed speedup against the
-figures, stores it all in DuckDB, and replays the configuration on live builds.` + statuses + ".",
-		Example:       "  hearsay check mail.eml\n  hearsay ingest archive/\n  hearsay claims --verdict overstated",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.AddCommand(a.checkCommand(), a.ingestCommand(), a.sqlCommand(), a.claimsCommand(), a.showCommand(),
-		a.planCommand(), a.replayCommand(), a.replaysCommand(), a.buildsCommand(), a.workerCommand(), a.jobsCommand(), a.collectCommand(),
-		a.notebookCommand(), a.serveCommand(), a.schemaCommand(), a.exportCommand(), a.reparseCommand())
-	return root
-}
-
-// choice is a flag that takes one of a few words.
-type choice struct {
-	value   *string
-	allowed []string
-}
-
-func formatFlag(cmd *cobra.Command, value *string, usage string, allowed ...string) {
-	const name = "format"
-	*value = allowed[0]
-	cmd.Flags().Var(choice{value, allowed}, name, usage)
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-}
-
-func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
-
-func (c choice) Set(value string) error {
-	if !slices.Contains(c.allowed, value) {
-		return fmt.Errorf("choose one of %s", strings.Join(c.allowed, ", "))
-	}
-	*c.value = value
-	return nil
-}
-
-// checkWords makes sure that a list flag holds only known words.
-func checkWords(flag string, given, allowed []string) error {
-	for _, word := range given {
-		if !slices.Contains(allowed, word) {
-			return usageError("--%s: %q is not one of %s", flag, word, strings.Join(allowed, ", "))
-		}
-	}
-	return nil
-}
-
-func needs(what string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return usageError("give %s", what)
-		}
-		return nil
-	}
-}
-
-func needsOne(what string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return usageError("give %s, as one argument", what)
-		}
-		return nil
-	}
-}

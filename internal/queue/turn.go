@@ -115,7 +115,8 @@ func (t *turn) end(ctx context.Context, report *replay.Report, failure error) er
 	if failure == nil {
 		text, failure = json.Marshal(report)
 	}
-	state, note, replayID := Failed, "", ""
+	state := Failed
+	var note, replayID string
 	if failure == nil {
 		state, note, replayID = Done, report.Summary, report.ID
 		t.step("done: " + note)

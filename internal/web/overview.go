@@ -4,6 +4,7 @@ import (
 	"errors"
 	"html/template"
 	"net/http"
+	"sync"
 
 	"github.com/hearsay/hearsay/internal/chart"
 	"github.com/hearsay/hearsay/internal/rows"
@@ -32,10 +33,14 @@ const (
 func overview(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	var d overviewData
 	var errs [4]error
-	d.Totals, errs[0] = totals(r, w)
-	d.Verdicts, errs[1] = tallies(r, w, verdictsQuery)
-	d.ByYear, errs[2] = resultsByYear(r, w)
-	d.Latest, _, errs[3] = w.Claims(r.Context(), warehouse.ClaimFilter{Verdicts: verdicts[:4], Limit: 6})
+	var all sync.WaitGroup
+	all.Go(func() { d.Totals, errs[0] = totals(r, w) })
+	all.Go(func() { d.Verdicts, errs[1] = tallies(r, w, verdictsQuery) })
+	all.Go(func() {
+		d.Latest, _, errs[2] = w.Claims(r.Context(), warehouse.ClaimFilter{Verdicts: verdicts[:4], Limit: 6})
+	})
+	d.ByYear, errs[3] = resultsByYear(r, w)
+	all.Wait()
 	return &page{template: "overview", Title: "Overview", Section: "overview", Data: d}, errors.Join(errs[:]...)
 }
 
