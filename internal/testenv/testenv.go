@@ -32,6 +32,9 @@ func Program(t testing.TB, name string) string {
 // Postgres returns the prefix of an installed server.
 func Postgres(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts PostgreSQL")
+	}
 	if prefix := os.Getenv("HEARSAY_TEST_PREFIX"); prefix != "" {
 		return prefix
 	}
