@@ -1,6 +1,11 @@
 version: "2"
 run:
   tests: true
+formatters:
+  enable: [goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/hearsay/hearsay]
 linters:
   default: standard
   enable: [errorlint, misspell, nilerr, rowserrcheck, unconvert, unparam, wastedassign]

@@ -116,7 +116,7 @@ func summary(m parser.Mail) string {
 
 func context(r parser.Result) string {
 	text := strings.TrimSpace(string(r.Kind) + " " + r.Unit)
-	for _, f := range [][2]string{{"tool", r.Tool}, {"workload", r.Workload}, {"case", r.Case}, {"clients", number(float64(r.Clients))}, {"scale", number(float64(r.Scale))}, {"duration", number(r.Duration)}} {
+	for _, f := range [][2]string{{"tool", r.Tool}, {"workload", r.Workload}, {"case", r.Label}, {"clients", number(float64(r.Clients))}, {"scale", number(float64(r.Scale))}, {"duration", number(r.Duration)}} {
 		if f[1] != "" {
 			text += fmt.Sprintf(" %s=%s", f[0], f[1])
 		}

@@ -147,7 +147,7 @@ func endsClause(l token.List, i int) bool {
 		return i == 0 || l[i-1].Kind == token.Mark
 	}
 	return t.Is(vocab.Contrast) || t.Text == ";" || t.Text == "--" || t.Text == "," && l.At(i+1).Text == "i" && l.At(i+2).Is(vocab.Unreal) ||
-		t.Text == "and" && (l.At(i-1).Text == "," && l.At(i+1).Kind != token.Number || slices.Contains([]string{"the", "i", "i'm", "it", "we", "there", "there's", "it's"}, l.At(i+1).Text) && l.At(i-1).Text != "with")
+		t.Text == "and" && (l.At(i-1).Text == "," && l.At(i+1).Kind != token.Number || vocab.ClauseOpener.Has(l.At(i+1).Text) && l.At(i-1).Text != "with")
 }
 
 // clauseAround returns the bounds of the clause that holds token i.

@@ -81,7 +81,7 @@ func (w *wording) readDirection() {
 	slight := slices.ContainsFunc(l.Clip(max(w.from, w.cue-3), min(w.to, w.cue+6)), isSlight) || l.At(w.cue-1).Text == "little" && !noun
 	switch {
 	case w.metric.Is(vocab.OtherMetric) && !(cue.Is(vocab.Better|vocab.Worse) && !cue.Is(vocab.Ambiguous)):
-	case slices.Contains([]string{"hit", "behind", "costs"}, cue.Text) && !l.At(w.cue-1).Is(vocab.Speed|vocab.Plain) && !l.At(w.cue+1).Is(vocab.Role):
+	case cue.In("hit", "behind", "costs") && !l.At(w.cue-1).Is(vocab.Speed|vocab.Plain) && !l.At(w.cue+1).Is(vocab.Role):
 	case slices.Contains(amountOnlyCues, cue.Text) && cue.Text != "overhead" && cue.Text != "cost", l.At(w.cue-1).Text == "-" && cue.Glued:
 	case cue.Is(vocab.Same):
 		if !negated(l, w.cue) && (measured || !slices.ContainsFunc(l.Clip(max(w.from, w.cue-3), w.cue), isApparatus)) {
@@ -94,8 +94,10 @@ func (w *wording) readDirection() {
 			w.first--
 		}
 		switch {
-		case cue.Is(vocab.Differs) && (cue.Text[0] != 'c' || anchored || l.At(w.cue-1).Text == "nothing" || l.At(w.cue-1).Text == "any" || l.At(w.cue-1).Is(vocab.Plain) || clause.Has(vocab.Measured|vocab.Benchmark)), cue.Text == "as fast" || cue.Text == "as fast as":
-			w.direction = map[bool]Direction{true: Same, false: Worse}[cue.Is(vocab.Differs)]
+		case cue.Is(vocab.Differs) && (!strings.HasPrefix(cue.Text, "change") || anchored || l.At(w.cue-1).Text == "nothing" || l.At(w.cue-1).Text == "any" || l.At(w.cue-1).Is(vocab.Plain) || clause.Has(vocab.Measured|vocab.Benchmark)), cue.Text == "as fast" || cue.Text == "as fast as":
+			if w.direction = Worse; cue.Is(vocab.Differs) {
+				w.direction = Same
+			}
 		case cue.Is(vocab.Worse) && cue.Text != "longer", cue.Is(vocab.Down) && measured && !w.metric.Is(vocab.Time):
 			w.direction = NoWorse
 		case cue.Is(vocab.Better) && (anchored || !slices.Contains(weakCues, cue.Text)):
@@ -108,7 +110,7 @@ func (w *wording) readDirection() {
 			return
 		}
 		lessened := slices.ContainsFunc(l.Clip(w.cue-3, w.cue), func(t token.Token) bool {
-			return t.Is(vocab.Down) || slices.Contains([]string{"fix", "fixes", "fixed", "removes", "avoid", "avoids", "eliminates"}, t.Text)
+			return t.Is(vocab.Down) || vocab.Remedy.Has(t.Text)
 		})
 		if !lessened {
 			w.direction, w.weak = directionOf(cue), !anchored && (!noun || cue.Text == "better" || cue.Text == "longer") && slices.Contains(weakCues, cue.Text)
@@ -124,8 +126,7 @@ func (w *wording) readDirection() {
 
 // isApparatus reports whether a word names what a test is made of. To call that unchanged says nothing of speed.
 func isApparatus(t token.Token) bool {
-	return slices.Contains([]string{"config", "configuration", "setting", "option", "flag", "parameter", "hardware", "machine", "box", "setup",
-		"environment", "schema", "data", "dataset", "plan", "output", "behavior", "behaviour", "semantic", "code", "binary", "script", "else"}, stem(t.Text))
+	return vocab.Apparatus.Has(stem(t.Text))
 }
 
 // isSlight also takes a misspelt "negligible", which few people get right.

@@ -112,7 +112,7 @@ func (r *reading) runOf(f *figure, id int) Run {
 		run.Progress = append(run.Progress, Progress(p))
 	}
 	for _, p := range b.Parts {
-		run.Parts = append(run.Parts, Part(p))
+		run.Parts = append(run.Parts, RunPart(p))
 	}
 	return run
 }

@@ -98,7 +98,7 @@ func countAt(text string, l token.List, i int) (Config, int) {
 		return Config{Scale: n}
 	}
 	t := l[i]
-	if t.Whole() || (t.Text == "single" || t.Text == "one") && slices.Contains([]string{"client", "connection", "thread", "user"}, l.At(skipAll(l, i+1, "-")).Text) {
+	if t.Whole() || (t.Text == "single" || t.Text == "one") && vocab.ClientNoun.Has(l.At(skipAll(l, i+1, "-")).Text) {
 		if noun := skipAll(l, i+1, "-"); l.At(noun).Is(vocab.Clients|vocab.Threads) && l.At(i-1).Text != "=" && l.At(noun+1).Text != "=" {
 			return of(l[noun], max(1, t.Value)), noun + 1 - i
 		}
@@ -155,7 +155,7 @@ func countsIn(text string, l token.List) (certain, all Config) {
 			continue
 		}
 		listed := func(mark, number int) bool {
-			return slices.Contains([]string{",", "and", "to", "or", "-", "/", "up to"}, l.At(mark).Text) && l.At(number).Whole() &&
+			return l.At(mark).In(",", "and", "to", "or", "-", "/", "up to") && l.At(number).Whole() &&
 				(number < i && !l.At(number-1).Is(vocab.Scale|vocab.Clients|vocab.Threads) && l.At(number-1).Text != "=" || number > i && l.At(number+1).Kind != token.Word)
 		}
 		if l[i].Whole() && listed(i-1, i-2) || !l[i].Whole() && listed(i+n, i+n+1) {

@@ -2,7 +2,6 @@ package parser
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/layout"
@@ -83,12 +82,12 @@ func (k *legend) learn(text string, l token.List) {
 			if at := l.Clip(i+1, i+6).Index(vocab.Clients | vocab.Threads | vocab.Scale); at >= 0 && (next.Text == "is" || next.Text == "are") {
 				k.number = l[i+1+at].Text
 			}
-		case t.Text == "no" && slices.Contains([]string{"letter", "letters", "suffix", "prefix"}, next.Text), t.Text == "unmarked":
+		case t.Text == "no" && vocab.CodeNoun.Has(next.Text), t.Text == "unmarked":
 			if k.bare = k.codes[""]; k.bare == "" {
 				k.bare = "baseline"
 			}
 		case t.Kind == token.Word && len(written) <= 4 && (written == strings.ToUpper(written) && written != "I" || len(written) == 1 && next.Text == ")"):
-			if slices.Contains([]string{":", "=", "is", "are", "means", ")", "-"}, next.Text) && (next.Text != "-" || !next.Glued) && k.codes[written] == "" {
+			if next.In(":", "=", "is", "are", "means", ")", "-") && (next.Text != "-" || !next.Glued) && k.codes[written] == "" {
 				k.codes[written] = definition(text, l[i+2:])
 			}
 		}
@@ -99,7 +98,7 @@ func (k *legend) learn(text string, l token.List) {
 func definition(text string, l token.List) string {
 	start := skipAll(l, 0, "with", "the", "for")
 	end := start
-	for end < len(l) && end < start+10 && !slices.Contains([]string{",", ";", ".", "(", "and"}, l[end].Text) {
+	for end < len(l) && end < start+10 && !l[end].In(",", ";", ".", "(", "and") {
 		end++
 	}
 	if end-start > 1 && l[end-1].Text == "patch" {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/parser/internal/command"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
@@ -184,9 +183,9 @@ func (m *meaning) takeCount(text string, l token.List, i int) int {
 		n = skipAll(l, i+1, "#", "=", "-") + 1 - i
 	case t.Kind == token.Word && stem != t.Text && (vocab.Of(stem)&vocab.Repeat != 0 || stem == "r"):
 		n = 1
-	case t.Whole() && slices.Contains([]string{"st", "nd", "rd", "th"}, next.Text) && (l.At(i+2).Is(vocab.Repeat) || i+2 == len(l)):
+	case t.Whole() && next.In("st", "nd", "rd", "th") && (l.At(i+2).Is(vocab.Repeat) || i+2 == len(l)):
 		n = min(3, len(l)-i)
-	case t.Whole() && next.Is(vocab.Repeat), slices.Contains([]string{"first", "second", "third"}, t.Text) && next.Is(vocab.Repeat):
+	case t.Whole() && next.Is(vocab.Repeat), t.In("first", "second", "third") && next.Is(vocab.Repeat):
 		n = 2
 	}
 	m.repeat = m.repeat || n > 0
@@ -299,176 +298,4 @@ func (m *meaning) classify() {
 	case m.key == "" && m.measure == (measure{}) && m.aggregate == "" && !m.delta && m.config == (Config{}):
 		m.class = ignored
 	}
-}
-
-// statementMeaning reads SQL that heads a timing. SET names a variant; any other statement is the workload.
-func statementMeaning(text string) *meaning {
-	m := &meaning{}
-	l := terms(text)
-	if strings.HasPrefix(text, `\`) || len(l) == 0 {
-		m.class = ignored
-		return m
-	}
-	if l[0].Text == "set" && len(l) > 3 {
-		m.setName(text[l[1].Start:l[1].End] + "=" + text[l[3].Start:])
-		m.class, m.varied = headingClass("setting "+l[1].Text), true
-		return m
-	}
-	m.setName(text)
-	m.class, m.swept, m.words = statementClass, true, slices.DeleteFunc(m.words, func(t token.Token) bool { return t.Is(vocab.Role | vocab.On | vocab.Off) })
-	return m
-}
-
-// commandMeaning reads a label that is a command line or a few pgbench flags. Its name is the flags that may be compared.
-func (r *reading) commandMeaning(text string) *meaning {
-	var c *command.Command
-	if found := command.Find(text); len(found) > 0 {
-		c = found[len(found)-1]
-	} else if len(text) > 2 && text[0] == '-' && strings.ContainsRune("cjMsSNT", rune(text[1])) && (text[2] == ' ' || token.IsDigit(text[2])) {
-		c = command.Flags(text, 0, len(text))
-	} else {
-		return nil
-	}
-	around := labelMeaning(text[:strings.LastIndexAny(text[:c.Start], " `")+1] + " " + text[c.End:])
-	m := &meaning{config: commandConfig(c), measure: around.measure, class: commandClass, varied: true}
-	if c.Start == 0 && text[0] == '-' && m.config.Workload == "tpcb-like" {
-		m.config.Workload = "" // a few flags do not say that -S is absent
-	}
-	if c.Init {
-		m.class = "init"
-	}
-	var name []string
-	if around.words.Has(vocab.Role) {
-		name = append(name, around.name)
-	}
-	for _, o := range c.Options {
-		switch o.Name {
-		case "protocol":
-			name = append(name, "-M "+o.Value)
-		case "connect":
-			name = append(name, "-C")
-		case "jobs":
-			if r.threadsVaryAlone() || c.Start == 0 && m.config.Clients == 0 {
-				name = append(name, "-j"+o.Value)
-			}
-		}
-	}
-	m.setName(strings.Join(name, " "))
-	return m
-}
-
-// threadsVaryAlone reports whether two commands have the same -c and a different -j. Otherwise -j just follows -c.
-func (r *reading) threadsVaryAlone() bool {
-	first := map[int]int{}
-	for _, c := range r.commands()[:min(len(r.commands()), 100)] {
-		if jobs, ok := first[c.Clients()]; ok && jobs != c.Int("jobs") && !c.Init {
-			return true
-		}
-		first[c.Clients()] = c.Int("jobs")
-	}
-	return false
-}
-
-// proseMeaning reads a lead-in or a clause. Only a phrase that names a variant is kept as its name.
-func proseMeaning(label *layout.Label) *meaning {
-	text := splitCompounds(label.Text)
-	l := terms(text)
-	m := &meaning{}
-	m.config, _ = countsIn(text, l)
-	if found := command.Find(text); len(found) == 1 {
-		m.config.fill(commandConfig(found[0]))
-	}
-	for i := range slices.Backward(l) { // the last mention is the nearest
-		if !l[i].Is(vocab.OtherMetric) && (l[i].Unit == nil || l.At(i-1).Kind != token.Number && l[i].Unit.Class != vocab.OtherMetric) && !isTally(l, i) {
-			m.take(l, i)
-		}
-		if l[i].Is(vocab.Aggregate) {
-			m.aggregate = aggregateOf(l[i])
-		}
-	}
-	if phrase := variantPhrase(l); len(phrase) > 0 {
-		m.setName(text[phrase[0].Start:phrase[len(phrase)-1].End])
-		m.varied = slices.ContainsFunc(phrase, token.Token.IsSetting) || phrase.Has(vocab.Machine)
-		if phrase.Has(vocab.Role) {
-			m.class = variantClass
-		} else if phrase[0].IsSetting() {
-			m.class = headingClass("setting " + phrase[0].Text)
-		}
-	}
-	return m
-}
-
-// isTally reports whether the word at i is the "time" of "3 times" or "this time".
-func isTally(l token.List, i int) bool {
-	before := l.At(i - 1)
-	return strings.HasPrefix(l[i].Text, "time") && (before.Kind == token.Number || numberWords[before.Text] > 0 ||
-		slices.Contains([]string{"this", "several", "some", "each", "few", "same", "first", "second", "at", "a"}, before.Text))
-}
-
-// variantPhrase returns the words of some prose that name one variant, or nil if it names none or both sides.
-func variantPhrase(l token.List) token.List {
-	l = slices.Clone(l)
-	for i, t := range l {
-		// "before the run", "for now" and "the new index" name no variant.
-		next := l.At(i + 1)
-		if (t.Text == "before" || t.Text == "after") && (next.Text == "the" || next.Text == "a" || next.Text == "each" || next.Kind == token.Number) ||
-			t.Text == "now" && (l.At(i-1).Text == "for" || i == 0 && !l.Has(vocab.Measured)) {
-			l[i].Class &^= vocab.Role
-		}
-	}
-	named := func(t token.Token) bool { return t.Is(vocab.Role) && !(t.Is(vocab.Elsewhere) && t.Text != "used to") }
-	first := slices.IndexFunc(l, named)
-	if first >= 0 {
-		// "now" and "before" give way to a real name.
-		for i, t := range l {
-			if named(t) && slices.Contains([]string{"now", "before", "after", "new", "current", "currently", "today"}, l[first].Text) {
-				first = i
-			}
-		}
-		end := first + 1
-		for l.At(end).Is(vocab.Role) || l.At(end).Text == "+" || isVersion(l.At(end)) {
-			end++
-		}
-		other := vocab.Role &^ l[end-1].Class
-		if slices.ContainsFunc(l, func(t token.Token) bool {
-			return t.Is(other) && (t.Start < l[first].Start || t.Start > l[end-1].Start) && len(t.Text) > 3 && t.Text != "current"
-		}) || slices.ContainsFunc(l, func(t token.Token) bool { return t.Text == "with" || t.Text == "and" }) && l.Find("without") >= 0 && l.Find("with") >= 0 {
-			return nil
-		}
-		return l[first:end]
-	}
-	for i, t := range l {
-		switch next := l.At(i + 1); {
-		case t.IsSetting() && (next.Text == "=" || next.Is(vocab.On|vocab.Off)):
-			end := skipAll(l, i+1, "=") + 1
-			if l.At(end).Unit != nil {
-				end++
-			}
-			return l.Clip(i, end)
-		case t.Whole() && l.At(skipAll(l, i+1, "-")).Is(vocab.Machine):
-			return l[i : skipAll(l, i+1, "-")+1]
-		case isVersion(t) && t.Kind != token.Number, (t.Text == "pg" || t.Text == "postgresql" || t.Text == "postgres") && next.Kind == token.Number:
-			end := i + 1
-			if !isVersion(t) {
-				end++
-			}
-			for (l.At(end).Text == "and" || l.At(end).Text == "+") && isPatchNumber(l.At(end+1)) {
-				end += 2
-			}
-			return l[i:end]
-		}
-	}
-	for i, t := range l {
-		if t.Text != "with" && t.Text != "without" && t.Text != "using" {
-			continue
-		}
-		end := skipAll(l, i+1, "the", "a", "it")
-		for ; end < len(l) && end < i+5 && (l[end].Kind == token.Word || l[end].Text == "-" && l[end].Glued) && (l[end].Is(vocab.On|vocab.Off) && l[end].Text != "with" ||
-			!l[end].Is(vocab.Function|vocab.Preposition|vocab.Measured|vocab.Contrast|vocab.Metric|vocab.Benchmark|vocab.Clients)); end++ {
-		}
-		if end > i+1 || t.Text == "without" {
-			return l[i:end]
-		}
-	}
-	return nil
 }

@@ -39,11 +39,11 @@ func (m *measure) take(l token.List, i int) bool {
 		m.kind = Time
 	case t.Unit != nil && (before.Kind != token.Number || l.At(i-2).Text == "=" && !t.Glued && t.Unit.Class == vocab.Throughput) && before.Text != "=" && before.Text != "per" && (before.Text != "-" || !before.Glued):
 		// "s", "min", "us" and "second" are units only where a unit is expected.
-		introduced := slices.Contains([]string{"(", "[", "in", ",", "/"}, before.Text) || before.Text == ":" && strings.HasPrefix(l.At(i-2).Text, "unit") || before.Is(vocab.Metric) && t.Text != "min"
+		introduced := before.In("(", "[", "in", ",", "/") || before.Text == ":" && strings.HasPrefix(l.At(i-2).Text, "unit") || before.Is(vocab.Metric) && t.Text != "min"
 		if t.Text == "s" && before.Text == "(" && before.Glued && !l.At(i-2).Is(vocab.Time|vocab.Role) {
 			return false // "attachment(s)"
 		}
-		everyday := slices.Contains([]string{"s", "h", "min", "us", "second"}, t.Text) || t.Unit.Class == vocab.Time && t.Unit.Common >= 60 && len(l) > 3
+		everyday := vocab.EverydayUnit.Has(t.Text) || t.Unit.Class == vocab.Time && t.Unit.Common >= 60 && len(l) > 3
 		if everyday && !introduced {
 			return false
 		}
@@ -301,8 +301,8 @@ func (r *reading) hints() map[int][]hint {
 
 func hintIn(l token.List) (h hint) {
 	for i, t := range l {
-		everyday := slices.Contains([]string{"time", "times", "real", "rate", "score"}, t.Text) && l.At(i+1).Text != "in" && l.At(i+1).Text != "are"
-		if t.Unit != nil && (t.Unit.Class == vocab.OtherMetric || t.Unit.Class == vocab.Time && !slices.Contains([]string{"in", "(", "are"}, l.At(i-1).Text)) || t.Is(vocab.OtherMetric) || everyday {
+		everyday := vocab.EverydayMetric.Has(t.Text) && l.At(i+1).Text != "in" && l.At(i+1).Text != "are"
+		if t.Unit != nil && (t.Unit.Class == vocab.OtherMetric || t.Unit.Class == vocab.Time && !l.At(i-1).In("in", "(", "are")) || t.Is(vocab.OtherMetric) || everyday {
 			continue
 		}
 		h.explicit = h.take(l, i) || h.explicit

@@ -150,7 +150,7 @@ func (r *reading) setupKey(f *figure, config Config, tied map[*layout.Axis]bool)
 	if key.flags != "" && key.axis != nil {
 		names = append(names, strings.Trim(key.flags, ","))
 	}
-	f.Case, key.labels = strings.Trim(strings.Join(names, ", "), ", "), strings.Join(keys, "|")
+	f.Label, key.labels = strings.Trim(strings.Join(names, ", "), ", "), strings.Join(keys, "|")
 	return key
 }
 

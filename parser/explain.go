@@ -89,11 +89,15 @@ func (f *figure) explain(lineOf func(offset int) int) string {
 		}
 		parts = append(parts, text)
 	}
-	add("kind", string(f.Kind)+map[bool]string{true: ", assumed"}[f.KindAssumed])
+	kind := string(f.Kind)
+	if f.KindAssumed {
+		kind += ", assumed"
+	}
+	add("kind", kind)
 	if f.Variant != "" {
 		add("variant", strings.TrimSpace(strconv.Quote(f.Variant)+" "+string(f.Role)))
 	}
-	add("case", f.Case)
+	add("case", f.Label)
 	add("workload", f.Workload)
 	add("clients", strconv.Itoa(f.Clients))
 	add("scale", strconv.Itoa(f.Scale))

@@ -69,8 +69,8 @@ type Result struct {
 	RoleAssumed bool
 	// Setup is equal for the results that may be compared: those that differ in nothing but the variant.
 	Setup int
-	// Case holds the labels that tell this setup from the mail's others, beyond Config and Metric.
-	Case string
+	// Label holds the labels that tell this setup from the mail's others, beyond Config and Metric.
+	Label string
 
 	Config
 	Source
@@ -86,7 +86,7 @@ type Run struct {
 	Throttled  bool
 	Totals     Totals
 	Progress   []Progress
-	Parts      []Part
+	Parts      []RunPart
 	Source
 }
 
@@ -105,8 +105,8 @@ type Totals struct {
 // Progress is one progress line. It is part of its run and never a repeat.
 type Progress struct{ Seconds, Rate, LatencyMS float64 }
 
-// A Part is one script of a pgbench run, or one statement of its -r report.
-type Part struct {
+// A RunPart is one script of a pgbench run, or one statement of its -r report.
+type RunPart struct {
 	Script, Statement      string
 	Weight, TPS, LatencyMS float64
 	Transactions           float64

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hearsay/hearsay/replay/internal/build"
 	"github.com/hearsay/hearsay/replay/internal/postgres"
@@ -25,6 +25,9 @@ func (p *Plan) SetBuilds(baseline, candidate string) error {
 			continue
 		}
 		side := p.sides()[i]
+		if !postgres.IsURL(name) && strings.Contains(name, "password=") {
+			return fmt.Errorf("give the %s's server as a URL: postgres://USER@HOST/DATABASE", sideNames[i])
+		}
 		if !isRevision(name) {
 			if !postgres.IsURL(name) {
 				name, _ = filepath.Abs(name) // fails only without a working folder
@@ -107,15 +110,22 @@ func (p *Plan) findBase(ctx context.Context, checkout string) error {
 	if err != nil {
 		return err
 	}
-	commit, how, err := repo.Base(ctx, p.Base.Commit, p.Candidate.patches(), p.Base.Date)
+	base, err := repo.Base(ctx, p.Base.Commit, p.Candidate.patches(), p.Base.Date)
 	if err != nil {
 		return err
 	}
-	p.Baseline.Build = commit
-	p.note("base", map[bool]string{true: stated, false: assumed}[strings.Contains(how, "names it")], "%.12s: %s", commit, how)
-	if strings.Contains(how, "lacks") {
-		p.deviate("the base is %.12s: %s", commit, how)
+	origin, text := assumed, fmt.Sprintf("%.12s: %s", base.Commit, base.How)
+	if base.Named {
+		origin = stated
 	}
+	for _, commit := range base.Lacking {
+		text += fmt.Sprintf("; the checkout lacks %.12s, which is named", commit)
+	}
+	if base.Lacking != nil {
+		p.deviate("the base is %s", text)
+	}
+	p.Baseline.Build = base.Commit
+	p.note("base", origin, "%s", text)
 	return nil
 }
 
@@ -147,13 +157,14 @@ func (p *Plan) Calibrate() {
 		p.Baseline.Build, p.Baseline.url = p.Candidate.Build, p.Candidate.url
 	}
 	p.Calibration, p.Expect, p.Candidate, p.Cells = true, expectSame, p.Baseline, p.Cells[:1]
+	p.Candidate.Settings = maps.Clone(p.Baseline.Settings) // Fit changes each side's in turn
 	p.forget("candidate patches")
 }
 
 // resolve finds or makes each side's build.
 func (s *session) resolve(ctx context.Context) error {
 	for i, side := range s.plan.sides() {
-		srv := &server{session: s, Side: side, name: sideNames[i], loaded: map[string]string{}, build: Build{Name: side.Build}}
+		srv := &server{session: s, Side: side, name: sideNames[i], loaded: map[string]string{}, build: Build{Side: sideNames[i], Name: side.Build}}
 		var err error
 		switch {
 		case postgres.IsURL(side.Build):
@@ -182,37 +193,4 @@ func (s *session) compile(ctx context.Context, side *Side) (*postgres.Install, e
 	}
 	builder := build.Builder{Cache: build.DefaultCache(), Checkout: repo, Box: s.box, Step: s.step}
 	return builder.Get(ctx, build.Recipe{Commit: side.Build, Patches: side.patches(), Configure: s.plan.Configure})
-}
-
-// A CachedBuild is a build that a replay has made and kept. The cache is in $HEARSAY_CACHE, or else the user's cache folder.
-type CachedBuild struct {
-	ID        string    `json:"build_id"`
-	Commit    string    `json:"commit"`
-	Patches   []string  `json:"patches"`
-	Configure []string  `json:"configure"`
-	Version   string    `json:"version"`
-	Prefix    string    `json:"prefix"`
-	Bytes     int64     `json:"bytes"`
-	Used      time.Time `json:"last_used"`
-}
-
-// CachedBuilds lists the builds that are kept, the last used first.
-func CachedBuilds() ([]CachedBuild, error) {
-	entries, err := build.DefaultCache().List()
-	out := []CachedBuild{}
-	for _, e := range entries {
-		out = append(out, CachedBuild(e))
-	}
-	return out, err
-}
-
-// PruneBuilds deletes some cached builds, and whatever failed ones have left. One that is in use stays.
-func PruneBuilds(builds ...CachedBuild) error {
-	cache := build.DefaultCache()
-	var err error
-	for _, b := range builds {
-		err = errors.Join(err, cache.Remove(filepath.Base(b.ID)))
-	}
-	cache.Sweep()
-	return err
 }

@@ -15,12 +15,14 @@ import (
 
 // Overrides are what the user sets, whatever the mail or the machine says. A zero field overrides nothing.
 type Overrides struct {
-	Budget, Duration time.Duration
-	Scale, Clients   int
+	Budget   time.Duration `json:"budget_ns"`
+	Duration time.Duration `json:"duration_ns"`
+	Scale    int           `json:"scale"`
+	Clients  int           `json:"clients"`
 	// Configure is further options for building both sides.
-	Configure []string
+	Configure []string `json:"configure"`
 	// Exact keeps the cells and the settings as they are, as for a plan that the user has edited.
-	Exact bool
+	Exact bool `json:"exact"`
 }
 
 // Rough costs, on a small machine, that a plan is fitted with. The budget itself is kept by the clock.
@@ -44,7 +46,7 @@ var refitted = regexp.MustCompile(`^(\d+ cores here|\d+ clients instead|scale \d
 
 // Fit adapts the plan to a machine and a budget, and records each change as a deviation.
 func (p *Plan) Fit(m Machine, o Overrides) {
-	p.Budget = int(math.Ceil(cmp.Or(o.Budget, seconds(p.Budget), defaultBudget).Seconds()))
+	p.BudgetSeconds = int(math.Ceil(cmp.Or(o.Budget, seconds(p.BudgetSeconds), defaultBudget).Seconds()))
 	if len(o.Configure) > 0 {
 		p.Configure, p.ownConfigure = o.Configure, true
 	}
@@ -54,8 +56,12 @@ func (p *Plan) Fit(m Machine, o Overrides) {
 	if !o.Exact {
 		p.fitMemory(m)
 	}
-	if guessed := slices.ContainsFunc(p.Origins, func(o Origin) bool { return o.Of == "mail_cores" && o.How == assumed }); p.MailCores > m.Cores {
-		p.deviate("%d cores here; %s %d", m.Cores, map[bool]string{true: "the mail's threads suggest", false: "the mail had"}[guessed], p.MailCores)
+	switch {
+	case p.MailCores <= m.Cores:
+	case slices.ContainsFunc(p.Origins, func(o Origin) bool { return o.Of == "mail_cores" && o.How == assumed }):
+		p.deviate("%d cores here; the mail's threads suggest %d", m.Cores, p.MailCores)
+	default:
+		p.deviate("%d cores here; the mail had %d", m.Cores, p.MailCores)
 	}
 	for _, c := range p.Cells {
 		if c.Mail.Clients > 0 && c.Clients != c.Mail.Clients {
@@ -74,7 +80,7 @@ func (p *Plan) fitCells(m Machine, o Overrides) {
 		scales[c.Scale] = true
 	}
 	share := int64(len(scales))
-	largest := max(1, min(int64(seconds(p.Budget)/6/(2*loadCost))/share, m.FreeDisk/2/(4*bytesPerScale)/share, m.Memory/(4*bytesPerScale)))
+	largest := max(1, min(int64(seconds(p.BudgetSeconds)/6/(2*loadCost))/share, m.FreeDisk/2/(4*bytesPerScale)/share, m.Memory/(4*bytesPerScale)))
 	mostClients := int(max(8, min(int64(clientsPerCore*m.Cores), m.Memory/4/bytesPerClient)))
 	cores := m.Cores
 	if o.Exact {
@@ -83,6 +89,9 @@ func (p *Plan) fitCells(m Machine, o Overrides) {
 	for i := range p.Cells {
 		c := &p.Cells[i]
 		fitting := max(1, largest/p.workload(c.Workload).loadFactor())
+		if p.workload(c.Workload).writes() && !o.Exact { // the copies that its runs start from may take a quarter
+			fitting = min(fitting, max(1, int64(seconds(p.BudgetSeconds)/4/(2*copyCost*plannedRounds))/share))
+		}
 		if !p.workload(c.Workload).scales() {
 			fitting = int64(c.Scale)
 		}
@@ -104,7 +113,7 @@ func (p *Plan) fitCells(m Machine, o Overrides) {
 	p.mergeEqualCells()
 	// What is left must allow twice the fewest rounds of the shortest runs.
 	all := len(p.Cells)
-	for !o.Exact && len(p.Cells) > 1 && p.timeFor(2*fewestRounds, max(time.Second, o.Duration)) > seconds(p.Budget) {
+	for !o.Exact && len(p.Cells) > 1 && p.timeFor(2*fewestRounds, max(time.Second, o.Duration)) > seconds(p.BudgetSeconds) {
 		p.Cells = p.Cells[:len(p.Cells)-1]
 	}
 	if len(p.Cells) < all {
@@ -158,14 +167,18 @@ func (f Figures) describe() string {
 
 func (p *Plan) fitDuration(o Overrides) {
 	inMail := p.Cells[0].Mail.Duration
-	fitted := cmp.Or(p.Duration, int(min(math.Ceil(cmp.Or(inMail, 10)), longestRun)))
-	for rounds := map[bool]int{true: plannedRounds, false: fewestRounds}[p.Duration == 0]; !o.Exact && fitted > 1 && p.timeFor(rounds, seconds(fitted)) > seconds(p.Budget); {
+	fitted := cmp.Or(p.DurationSeconds, int(min(math.Ceil(cmp.Or(inMail, 10)), longestRun)))
+	rounds := fewestRounds
+	if p.DurationSeconds == 0 {
+		rounds = plannedRounds
+	}
+	for !o.Exact && fitted > 1 && p.timeFor(rounds, seconds(fitted)) > seconds(p.BudgetSeconds) {
 		fitted--
 	}
 	if o.Duration > 0 {
 		fitted = int(math.Ceil(o.Duration.Seconds())) // the tools take whole seconds
 	}
-	switch p.Duration = fitted; {
+	switch p.DurationSeconds = fitted; {
 	case p.workload(p.Cells[0].Workload).Tool == "sql":
 	case inMail == 0:
 		p.deviate("runs of %d s; the mail gives no length in seconds", fitted)
@@ -204,7 +217,7 @@ func (c Cell) dataset() string { return c.Workload + " " + strconv.Itoa(c.Scale)
 
 // Shortest estimates how long the plan takes if it settles at once. It takes no longer than its budget.
 func (p *Plan) Shortest() time.Duration {
-	return min(p.timeFor(fewestRounds, seconds(p.Duration)), seconds(p.Budget))
+	return min(p.timeFor(fewestRounds, seconds(p.DurationSeconds)), seconds(p.BudgetSeconds))
 }
 
 // fitMemory lowers the settings that this machine cannot meet with two servers running.

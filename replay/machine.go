@@ -19,7 +19,7 @@ type Machine struct {
 	FreeDisk int64   `json:"free_disk_bytes"`
 	Kernel   string  `json:"kernel"`
 	Governor string  `json:"governor"`
-	Load     float64 `json:"load"` // over the minute before
+	Load     float64 `json:"load_1m"` // over the minute before
 }
 
 // ThisMachine describes the machine that we run on.

@@ -1,13 +1,11 @@
 package replay
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/settings"
-	"github.com/hearsay/hearsay/replay/internal/source"
 )
 
 // Needs are what a machine must have to run a plan without cutting it down.
@@ -44,12 +42,4 @@ func (p *Plan) Needs() (Needs, error) {
 
 func noBuild(side string) error {
 	return fmt.Errorf("no build for the %s; give --%[1]s with an install prefix, such as /usr/lib/postgresql/15, a git revision or a server's URL", side)
-}
-
-// CheckCheckout says what is wrong with a folder as a git checkout to build from. It accepts "", for none.
-func CheckCheckout(ctx context.Context, dir string) (err error) {
-	if dir != "" {
-		_, err = source.Open(ctx, dir)
-	}
-	return err
 }

@@ -17,8 +17,8 @@ type Plan struct {
 	Expect    string `toml:"expect" json:"expect" comment:"change (each cell's claimed_ratio), same, no-fall or no-rise"`
 	Every     bool   `toml:"every" json:"every" comment:"true: the outcome is the worst cell's; false: the first cell's"`
 
-	Duration int `toml:"duration_s" json:"duration_s" comment:"of one run"`
-	Budget   int `toml:"budget_s" json:"budget_s" comment:"for setting up and measuring; building comes on top"`
+	DurationSeconds int `toml:"duration_s" json:"duration_s" comment:"of one run"`
+	BudgetSeconds   int `toml:"budget_s" json:"budget_s" comment:"for setting up and measuring; building comes on top"`
 	// MailCores is how many cores the mail's machine had, or 0.
 	MailCores int `toml:"mail_cores" json:"mail_cores"`
 	// Calibration is set for a plan that measures only the machine's noise.

@@ -61,7 +61,7 @@ func (p *Plan) validate() error {
 		return fmt.Errorf("expect is %q; it must be change, same, no-fall or no-rise", p.Expect)
 	case len(p.Cells) == 0:
 		return errors.New("the plan has no cell to run")
-	case p.Duration < 0 || p.Budget < 0:
+	case p.DurationSeconds < 0 || p.BudgetSeconds < 0:
 		return errors.New("duration_s and budget_s cannot be negative")
 	}
 	for _, name := range slices.Concat(sortedKeys(p.Settings), sortedKeys(p.Baseline.Settings), sortedKeys(p.Candidate.Settings)) {

@@ -13,6 +13,9 @@ import (
 	"github.com/hearsay/hearsay/verify"
 )
 
+// ErrNothingToReplay says that a mail or a claim has no benchmark to run.
+var ErrNothingToReplay = errors.New("nothing to replay")
+
 // A Request says what to make a plan for.
 type Request struct {
 	Message *ingest.Message
@@ -72,7 +75,7 @@ func NewPlan(r Request) (*Plan, error) {
 		}
 		first = cmp.Or(first, err)
 	}
-	return nil, cmp.Or(first, errors.New("nothing to replay: it has no claim or comparison; 'hearsay check --explain' shows how it was read"))
+	return nil, cmp.Or(first, fmt.Errorf("%w: it has no claim or comparison; 'hearsay check --explain' shows how it was read", ErrNothingToReplay))
 }
 
 // noClaim stands for a mail's comparisons.
@@ -149,12 +152,12 @@ func (k *planner) planRows(rows []verify.Comparison) error {
 func (k *planner) planStatedChange(claim int) error {
 	commands := slices.DeleteFunc(slices.Clone(k.mail.Parsed.Commands), func(c parser.Command) bool { return c.Init })
 	if claim == noClaim || len(commands) == 0 {
-		return errors.New("nothing to replay: the mail gives neither figures nor a pgbench or sysbench command for the claim")
+		return fmt.Errorf("%w: the mail gives neither figures nor a pgbench or sysbench command for the claim", ErrNothingToReplay)
 	}
 	c := k.mail.Parsed.Claims[claim]
 	size := k.mail.Verified.Judgements[claim].Claimed
 	if size == nil || c.Direction == parser.Different {
-		return errors.New("nothing to replay: the claim gives no figures, and no amount and direction")
+		return fmt.Errorf("%w: the claim gives no figures, and no amount and direction", ErrNothingToReplay)
 	}
 	commands[0].Clients = max(0, commands[0].Clients)
 	r := &parser.Result{Config: commands[0].Config, Source: commands[0].Source, Kind: parser.Throughput}

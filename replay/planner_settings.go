@@ -85,7 +85,9 @@ func (k *planner) settingsOf(r *parser.Result) map[string]string {
 		case m[6] >= 0:
 			value = text[m[6]:m[7]]
 		case m[2] >= 0:
-			value = map[bool]string{true: "on", false: "off"}[strings.EqualFold(text[m[2]:m[3]], "with")]
+			if value = "off"; strings.EqualFold(text[m[2]:m[3]], "with") {
+				value = "on"
+			}
 		}
 		if value != "" && (settings.Known(name) || k.states(name)) {
 			set[name] = settings.Normal(strings.ReplaceAll(value, " ", ""))

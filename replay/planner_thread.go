@@ -15,7 +15,10 @@ func (k *planner) sources() []*ingest.Message {
 		k.ordered = slices.DeleteFunc(slices.Clone(k.Thread), func(m *ingest.Message) bool { return m.ID == k.Message.ID })
 		slices.SortStableFunc(k.ordered, func(a, b *ingest.Message) int {
 			if k.isLater(a) != k.isLater(b) {
-				return map[bool]int{true: 1, false: -1}[k.isLater(a)]
+				if k.isLater(a) {
+					return 1
+				}
+				return -1
 			}
 			return cmp.Compare(a.Sent.Sub(k.Message.Sent).Abs(), b.Sent.Sub(k.Message.Sent).Abs())
 		})

@@ -68,10 +68,10 @@ func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
 	if err := s.resolve(ctx); err != nil {
 		return nil, err
 	}
-	deadline := time.Now().Add(seconds(p.Budget))
+	deadline := time.Now().Add(seconds(p.BudgetSeconds))
 	// Rounds stop by the clock. This is for a setup or a statement that would never end.
-	ctx, cancel := context.WithDeadlineCause(ctx, deadline.Add(max(time.Minute, 3*seconds(p.Duration), seconds(p.Budget)/2)),
-		fmt.Errorf("it is far past its budget of %s; give a larger --budget, or a smaller --scale", seconds(p.Budget)))
+	ctx, cancel := context.WithDeadlineCause(ctx, deadline.Add(max(time.Minute, 3*seconds(p.DurationSeconds), seconds(p.BudgetSeconds)/2)),
+		fmt.Errorf("it is far past its budget of %s; give a larger --budget, or a smaller --scale", seconds(p.BudgetSeconds)))
 	defer cancel()
 	if err := s.setUp(ctx); err != nil {
 		return nil, err
@@ -167,7 +167,7 @@ func (s *session) measure(ctx context.Context, deadline time.Time) error {
 				continue
 			}
 			const windDown = 2 * time.Second
-			if len(s.report.Runs) > 0 && time.Until(deadline) < max(took[i], 2*seconds(s.plan.Duration))+windDown {
+			if len(s.report.Runs) > 0 && time.Until(deadline) < max(took[i], 2*seconds(s.plan.DurationSeconds))+windDown {
 				return nil
 			}
 			started := time.Now()

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/verify"
 )
 
@@ -33,6 +35,7 @@ type Report struct {
 
 // A Build is what one side ran on.
 type Build struct {
+	Side     string            `json:"side"` // baseline or candidate
 	Name     string            `json:"name"` // as the user gave it, without any password
 	Version  string            `json:"version"`
 	Hash     string            `json:"hash"`
@@ -93,10 +96,12 @@ func (r RunReport) value(metric string) float64 {
 func (p *Plan) target(c Cell) verify.Target {
 	const tooSmall = 0.01 // a change that no replay could tell from none
 	switch {
-	case p.Expect != expectChange:
-		return verify.NoChange(p.Expect == expectNoRise, p.Expect == expectNoFall)
-	case math.Abs(c.ClaimedRatio-1) < tooSmall || p.Claim == "" && math.Abs(c.ClaimedRatio-1) < 0.05:
-		return verify.NoChange(false, false)
+	case p.Expect == expectNoFall:
+		return verify.NoFall()
+	case p.Expect == expectNoRise:
+		return verify.NoRise()
+	case p.Expect == expectSame || math.Abs(c.ClaimedRatio-1) < tooSmall || p.Claim == "" && math.Abs(c.ClaimedRatio-1) < 0.05:
+		return verify.NoChange()
 	}
 	return verify.Target{Ratio: c.ClaimedRatio}
 }
@@ -170,7 +175,7 @@ var outcomeWords = map[verify.Outcome]string{
 }
 
 func (r *Report) summary(c Cell, out CellReport, e verify.Estimate) string {
-	change := func(ratio float64) string { return fmt.Sprintf("%+.1f%%", (ratio-1)*100) }
+	change := phrase.Percent
 	text := outcomeWords[e.Outcome]
 	switch {
 	case r.Control:
@@ -186,7 +191,7 @@ func (r *Report) summary(c Cell, out CellReport, e verify.Estimate) string {
 	case out.Rounds > 0:
 		return text + ": the runs were too short to have any " + c.Metric
 	}
-	if more := r.Plan.timeFor(e.RoundsToSettle, seconds(r.Plan.Duration)) - r.Plan.timeFor(0, seconds(r.Plan.Duration)); !e.Settled && e.RoundsToSettle > 0 {
+	if more := r.Plan.timeFor(e.RoundsToSettle, seconds(r.Plan.DurationSeconds)) - r.Plan.timeFor(0, seconds(r.Plan.DurationSeconds)); !e.Settled && e.RoundsToSettle > 0 {
 		text += fmt.Sprintf("; about %s more would settle it", roughly(more/time.Duration(len(r.Plan.Cells))))
 	} else if !e.Settled && e.Interval != nil {
 		text += "; more time is unlikely to settle it"

@@ -97,11 +97,11 @@ func (s *server) run(ctx context.Context, c Cell, warmUp bool) (RunReport, error
 	t := trial{s, s.bench.In(s.loaded[c.dataset()]), s.plan.workload(c.Workload), c}
 	// A copy starts cold on both sides alike, so only the first one needs a warm-up, of the files that it is made from.
 	if warmUp && (!t.work.writes() || len(s.report.Runs) == 0) {
-		if _, err := t.measure(ctx, max(1, s.plan.Duration/5)); err != nil {
+		if _, err := t.measure(ctx, max(1, s.plan.DurationSeconds/5)); err != nil {
 			return RunReport{}, err
 		}
 	}
-	return t.measure(ctx, s.plan.Duration)
+	return t.measure(ctx, s.plan.DurationSeconds)
 }
 
 func (t trial) measure(ctx context.Context, seconds int) (report RunReport, err error) {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/parser"
 )
 
@@ -26,7 +28,7 @@ func (c *checker) checkRun(run parser.Run) {
 		checkSysbench(run, wrong)
 	case "benchbase":
 		if want := t.Processed.Value / run.Duration; run.Duration > 0 && off(t.Rate.Value, want, 0.001*want) {
-			wrong("%s requests in %s s is %s a second, not %s", plain(t.Processed.Value), plain(run.Duration), figure(want), figure(t.Rate.Value))
+			wrong("%s requests in %s s is %s a second, not %s", plain(t.Processed.Value), plain(run.Duration), phrase.Figure(want), phrase.Figure(t.Rate.Value))
 		}
 	}
 }
@@ -68,7 +70,7 @@ func checkPgbench(run parser.Run, wrong func(string, ...any)) {
 	elapsed := t.Processed.Value/rate.Value + t.Connect.Value/1000
 	if given(t.Processed) && run.Duration > 0 && !run.Aborted && !(run.Throttled && elapsed < run.Duration) &&
 		off(elapsed, run.Duration, max(0.01*run.Duration, 0.1)+elapsed*rate.Step/rate.Value) {
-		wrong("%s transactions at %s tps take %s s, not the %s s printed", plain(t.Processed.Value), figure(rate.Value), figure(elapsed), plain(run.Duration))
+		wrong("%s transactions at %s tps take %s s, not the %s s printed", plain(t.Processed.Value), phrase.Figure(rate.Value), phrase.Figure(elapsed), plain(run.Duration))
 	}
 	checkLatency(run, rate, wrong)
 	checkScripts(run, rate, wrong)
@@ -93,7 +95,7 @@ func checkLatency(run parser.Run, rate parser.Number, wrong func(string, ...any)
 		return // as early 9.4 and 9.5 work it out
 	}
 	if off(t.Latency.Value, want, tolerance) {
-		wrong("%d clients at %s tps is a latency of %s ms, not %s", run.Clients, figure(rate.Value), figure(want), plain(t.Latency.Value))
+		wrong("%d clients at %s tps is a latency of %s ms, not %s", run.Clients, phrase.Figure(rate.Value), phrase.Figure(want), plain(t.Latency.Value))
 	}
 }
 
@@ -106,7 +108,7 @@ func checkScripts(run parser.Run, rate parser.Number, wrong func(string, ...any)
 	}
 	whole := scripts > 1 && transactions == run.Totals.Processed.Value // no script was trimmed away
 	if whole && off(sum, rate.Value, (scripts+1)*rate.Step) {
-		wrong("the scripts' tps add up to %s, not %s", figure(sum), figure(rate.Value))
+		wrong("the scripts' tps add up to %s, not %s", phrase.Figure(sum), phrase.Figure(rate.Value))
 	}
 }
 
@@ -121,7 +123,7 @@ func checkSysbench(run parser.Run, wrong func(string, ...any)) {
 	if given(t.Processed, t.Rate, t.Elapsed) && t.Rate.Value > 0 {
 		elapsed := t.Processed.Value / t.Rate.Value
 		if off(elapsed, t.Elapsed.Value, max(0.001*elapsed, 0.01)+elapsed*t.Rate.Step/t.Rate.Value) {
-			wrong("%s transactions at %s a second take %s s, not %s", plain(t.Processed.Value), figure(t.Rate.Value), figure(elapsed), plain(t.Elapsed.Value))
+			wrong("%s transactions at %s a second take %s s, not %s", plain(t.Processed.Value), phrase.Figure(t.Rate.Value), phrase.Figure(elapsed), plain(t.Elapsed.Value))
 		}
 	}
 	if !given(t.LatencySum, t.Events, t.Latency) || t.Events.Value == 0 {
@@ -129,9 +131,9 @@ func checkSysbench(run parser.Run, wrong func(string, ...any)) {
 	}
 	each := t.LatencySum.Value / t.Events.Value
 	if off(t.Latency.Value, each, t.Latency.Step/2+t.LatencySum.Step/t.Events.Value) {
-		wrong("%s ms over %s events is %s ms each, not %s", plain(t.LatencySum.Value), plain(t.Events.Value), figure(each), plain(t.Latency.Value))
+		wrong("%s ms over %s events is %s ms each, not %s", plain(t.LatencySum.Value), plain(t.Events.Value), phrase.Figure(each), plain(t.Latency.Value))
 	}
 	if want := 1000 * float64(run.Threads) / t.Rate.Value; given(t.Rate) && run.Threads > 0 && !run.Throttled && off(each, want, 0.05*want) {
-		wrong("%d threads at %s tps is a latency of %s ms, not %s", run.Threads, figure(t.Rate.Value), figure(want), figure(each))
+		wrong("%d threads at %s tps is a latency of %s ms, not %s", run.Threads, phrase.Figure(t.Rate.Value), phrase.Figure(want), phrase.Figure(each))
 	}
 }

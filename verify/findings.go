@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/parser"
 )
 
@@ -83,7 +85,11 @@ func (c *checker) checkPrintedChanges() {
 	for i, change := range c.mail.Changes {
 		// A column that few of its rows give was worked out from something else.
 		if p, isWrong := wrong[i]; isWrong && (2*columns[change.Column].right >= columns[change.Column].all || columns[change.Column].all == 1 && change.Percent) {
-			c.find(ruleDiff, change.Source, "the printed change is %s%s, but %s%s", plain(change.Value), map[bool]string{true: "%"}[change.Percent],
+			sign := ""
+			if change.Percent {
+				sign = "%"
+			}
+			c.find(ruleDiff, change.Source, "the printed change is %s%s, but %s%s", plain(change.Value), sign,
 				row{pair: p}.arithmetic(), where(row{pair: p}, row{}, " "))
 		}
 	}
@@ -195,11 +201,11 @@ func (c *checker) checkMethod() {
 	}
 	if len(short) > 0 {
 		c.find(ruleShort, short[0].Source, "%s took under %d s (the first %s s), too short for caches and checkpoints to settle",
-			count(len(short), "run"), shortRun, figure(seconds(short[0])))
+			phrase.Count(len(short), "run"), shortRun, phrase.Figure(seconds(short[0])))
 	}
 	if len(crowded) > 0 {
 		c.find(ruleClients, crowded[0].Source, "%s had more clients than scale (%d at scale %d), where the default script mostly waits on its branch rows",
-			count(len(crowded), "run"), crowded[0].Clients, crowded[0].Scale)
+			phrase.Count(len(crowded), "run"), crowded[0].Clients, crowded[0].Scale)
 	}
 }
 

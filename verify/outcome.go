@@ -28,17 +28,14 @@ type Target struct {
 	Keep *Interval
 }
 
-// NoChange returns the target of a claim that the ratio does not fall, does not rise, or does neither.
-func NoChange(mayFall, mayRise bool) Target {
-	keep := Interval{1 - sameWithin, 1 + sameWithin}
-	if mayFall {
-		keep.Low = 0
-	}
-	if mayRise {
-		keep.High = math.Inf(1)
-	}
-	return Target{Ratio: 1, Keep: &keep}
-}
+// NoChange returns the target of a claim that the ratio stays as it is.
+func NoChange() Target { return Target{1, &Interval{1 - sameWithin, 1 + sameWithin}} }
+
+// NoFall returns the target of a claim that the ratio does not go down.
+func NoFall() Target { return Target{1, &Interval{1 - sameWithin, math.Inf(1)}} }
+
+// NoRise returns the target of a claim that the ratio does not go up.
+func NoRise() Target { return Target{1, &Interval{0, 1 + sameWithin}} }
 
 // An Estimate is what the rounds of a replay say so far.
 type Estimate struct {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/parser"
 )
 
@@ -75,7 +77,10 @@ func claimed(c *parser.Claim) string {
 		}
 		return words
 	}
-	text := plain(a.High.Value) + map[bool]string{true: "x", false: "%"}[a.Factor]
+	text := plain(a.High.Value) + "%"
+	if a.Factor {
+		text = plain(a.High.Value) + "x"
+	}
 	if a.Low != a.High {
 		text = plain(a.Low.Value) + "-" + text
 	}
@@ -90,17 +95,6 @@ func claimed(c *parser.Claim) string {
 
 func plain(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 
-// figure writes a value with no more digits than a reader needs.
-func figure(v float64) string {
-	if v >= 1000 {
-		return strconv.FormatFloat(v, 'f', 0, 64)
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64) // it was just formatted
-	return plain(rounded)
-}
-
-func percent(ratio float64) string { return fmt.Sprintf("%+.1f%%", (ratio-1)*100) }
-
 func (r row) change() string {
 	if r.claim != nil && r.claim.Amount != nil && r.claim.Amount.Factor && r.growth() >= 1 {
 		return fmt.Sprintf("%.2fx", r.growth())
@@ -108,19 +102,23 @@ func (r row) change() string {
 	if r.claim != nil && r.claim.Amount != nil && r.claim.Amount.High.Step < 0.1 && math.Abs(r.ratio()-1) < 0.1 {
 		return fmt.Sprintf("%+.3f%%", (r.ratio()-1)*100)
 	}
-	return percent(r.ratio())
+	return phrase.Percent(r.ratio())
 }
 
 // arithmetic shows the sum that a row is: "3366 to 3634 tps is +8.0%".
 func (r row) arithmetic() string {
 	by := r.aggregate()
-	from, to := figure(r.base.center(by)), strings.TrimSpace(figure(r.other.center(by))+" "+r.other.Unit)
+	from, to := phrase.Figure(r.base.center(by)), strings.TrimSpace(phrase.Figure(r.other.center(by))+" "+r.other.Unit)
 	if r.base.Unit != r.other.Unit {
 		from += " " + r.base.Unit
 	}
 	text := fmt.Sprintf("%s to %s is %s", from, to, r.change())
 	if len(r.base.values) > 1 && len(r.other.values) > 1 {
-		text = string(by) + map[bool]string{true: " runs ", false: "s "}[by == parser.Best] + text
+		lead := string(by) + "s "
+		if by == parser.Best {
+			lead = "best runs "
+		}
+		text = lead + text
 	}
 	if r.claim != nil && r.claim.Amount != nil && !r.claim.Amount.Factor && r.base.Kind == parser.Time && r.ratio() < 0.95 {
 		text += fmt.Sprintf(" (%.1f%% faster)", (1/r.ratio()-1)*100)
@@ -141,13 +139,13 @@ func where(r, other row, lead string) string {
 	var parts []string
 	b := r.base
 	if b.Clients != a.Clients && b.Clients > 0 {
-		parts = append(parts, "at "+count(b.Clients, "client"))
+		parts = append(parts, "at "+phrase.Count(b.Clients, "client"))
 	}
 	if b.Scale != a.Scale && b.Scale > 0 && other.base != nil {
 		parts = append(parts, fmt.Sprintf("at scale %d", b.Scale))
 	}
-	if b.Case != a.Case && b.Case != "" {
-		parts = append(parts, "for "+clip(b.Case))
+	if b.Label != a.Label && b.Label != "" {
+		parts = append(parts, "for "+clip(b.Label))
 	}
 	if other.base != nil && b.Workload != a.Workload && b.Workload != "" && a.Workload != "" {
 		parts = append(parts, "for "+clip(b.Workload))
@@ -171,13 +169,6 @@ func clip(s string) string {
 	return s
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 const mostListed = 6
 
 // unlikeAny returns a row that differs from r, so that where can name the difference.
@@ -198,7 +189,7 @@ func inOrder(rows []row) []row {
 func listed(rows []row) string {
 	if len(rows) > mostListed {
 		low, high := slices.MinFunc(rows, byRatio), slices.MaxFunc(rows, byRatio)
-		return fmt.Sprintf("%d rows from %s to %s", len(rows), percent(low.ratio()), percent(high.ratio()))
+		return fmt.Sprintf("%d rows from %s to %s", len(rows), phrase.Percent(low.ratio()), phrase.Percent(high.ratio()))
 	}
 	var parts []string
 	for _, r := range inOrder(rows) {
@@ -219,7 +210,7 @@ func summary(rows []row) string {
 // evidenceNote gives the interval of a single row, and names the weaker of several.
 func (c *checker) evidenceNote(rows []row, j Judgement) string {
 	if i := c.report.Comparisons[j.Comparisons[0]].Interval; len(rows) == 1 && i != nil {
-		return fmt.Sprintf("95%% interval %s to %s (Welch's test on logarithms)", percent(i.Low), percent(i.High))
+		return fmt.Sprintf("95%% interval %s to %s (Welch's test on logarithms)", phrase.Percent(i.Low), phrase.Percent(i.High))
 	}
 	var notes []string
 	for _, level := range evidenceOrder {

@@ -48,8 +48,8 @@ func TestManual(t *testing.T) {
 	page, err := os.ReadFile(manual)
 	check(err)
 	head, _, _ := strings.Cut(string(page), viewsHead)
-	if !strings.Contains(head, fmt.Sprintf("format version, now %d.", warehouse.Format())) {
-		t.Errorf("the manual does not give format version %d", warehouse.Format())
+	if !strings.Contains(head, fmt.Sprintf("format version, now %d.", warehouse.FormatVersion())) {
+		t.Errorf("the manual does not give format version %d", warehouse.FormatVersion())
 	}
 	for _, query := range example.FindAllStringSubmatch(head, -1) {
 		if rows := ask(query[1]); len(rows) == 0 {

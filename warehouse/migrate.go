@@ -46,8 +46,8 @@ func migrations() []string {
 	return names
 }
 
-// Format returns the version of the file format that this program writes.
-func Format() int { return len(migrations()) }
+// FormatVersion returns the version of the file format that this program writes.
+func FormatVersion() int { return len(migrations()) }
 
 func viewsHash() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(sqlFile("sql/views.sql")))) }
 
@@ -61,10 +61,10 @@ func (w *Warehouse) isCurrent(ctx context.Context) (bool, error) {
 		return false, ctx.Err()
 	case err != nil:
 		return false, notWarehouse(w.path)
-	case format > Format():
-		return false, fmt.Errorf("%s has format %d, from a newer hearsay (this one reads up to %d); upgrade hearsay", w.path, format, Format())
+	case format > FormatVersion():
+		return false, fmt.Errorf("%s has format %d, from a newer hearsay (this one reads up to %d); upgrade hearsay", w.path, format, FormatVersion())
 	}
-	return format == Format() && views == viewsHash(), nil
+	return format == FormatVersion() && views == viewsHash(), nil
 }
 
 func (w *Warehouse) migrate(ctx context.Context) error {
@@ -77,7 +77,7 @@ func (w *Warehouse) migrate(ctx context.Context) error {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}
-		_, err := conn.ExecContext(ctx, statement("set format"), Format(), viewsHash())
+		_, err := conn.ExecContext(ctx, statement("set format"), FormatVersion(), viewsHash())
 		return err
 	})
 }

@@ -34,7 +34,7 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 	}
 	for _, r := range m.Parsed.Results {
 		placed("results", r.ID, r.Source, digits(r.Value),
-			r.Run, orNull(r.Tool), orNull(r.Workload), orNull(r.Case), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
+			r.Run, orNull(r.Tool), orNull(r.Workload), orNull(r.Label), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
 			orNull(r.Clients), orNull(r.Threads), orNull(r.Scale), orNull(r.Duration), r.Metric, string(r.Kind),
 			r.Value, orNull(r.Unit), orNull(r.Common), r.Headline, m.Excerpt(r.Span))
 	}
@@ -45,7 +45,7 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 			low, high = c.Interval.Low, c.Interval.High
 		}
 		placed("comparisons", i, other.Source, digits(min(r.Value, other.Value))+" "+digits(max(r.Value, other.Value)),
-			c.Baseline.Variant, c.Candidate.Variant, orNull(r.Tool), orNull(max(r.Workload, other.Workload)), orNull(r.Case),
+			c.Baseline.Variant, c.Candidate.Variant, orNull(r.Tool), orNull(max(r.Workload, other.Workload)), orNull(r.Label),
 			r.Metric, string(r.Kind), orNull(r.Unit), orNull(max(r.Clients, other.Clients)), orNull(max(r.Scale, other.Scale)),
 			c.Baseline.Value, c.Candidate.Value, len(c.Baseline.Results), len(c.Candidate.Results),
 			c.Ratio, orNull(c.Speedup), low, high, string(c.Evidence))

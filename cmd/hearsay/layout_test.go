@@ -15,8 +15,8 @@ func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/hearsay/hearsay/"
 	mayImport := map[string][]string{
 		"ingest": {}, "parser": {}, "notebooks": {},
-		"verify":    {"parser"},
-		"replay":    {"ingest", "parser", "verify", "internal/checked"},
+		"verify":    {"parser", "internal/phrase"},
+		"replay":    {"ingest", "parser", "verify", "internal/checked", "internal/phrase"},
 		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/mask", "internal/pipeline", "internal/threads"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()

@@ -124,7 +124,7 @@ func TestTwoWorkersFinishSixPlansEachStoredOnce(t *testing.T) {
 	contains(t, get(t, serve(t, m.db)+"/mail/prepared@example.org", http.StatusOK), "6 replays of claim "+claim, "<td>a</td>", "<td>b</td>")
 
 	// A replay that the user deletes does not come back.
-	succeed(t, "replays", "--delete", m.jobs()[0].ReplayID)
+	succeed(t, "replays", "--delete", *m.jobs()[0].ReplayID)
 	m.collected("5 by a and b")
 }
 
@@ -136,7 +136,7 @@ func TestKilledWorkerLosesNothing(t *testing.T) {
 	killed.signal(syscall.SIGKILL)
 	m.worker("heir", "--drain").finish()
 	m.collected("1 by heir")
-	contains(t, m.jobs("1")[0].Log, "the worker killed fell silent")
+	contains(t, *m.jobs("1")[0].Log, "the worker killed fell silent")
 }
 
 func TestWorkerThatComesBackStoresNothing(t *testing.T) {
@@ -170,6 +170,26 @@ func TestRestartOfTheQueueLosesNothing(t *testing.T) {
 	}
 }
 
+func TestWorkerWithoutTheBuildLeavesTheJob(t *testing.T) {
+	m := newTeam(t)
+	// A path through the process's own folder leads to the server on only one of them.
+	if _, err := os.Stat("/proc/self/cwd"); err != nil {
+		t.Skip("it needs /proc")
+	}
+	t.Chdir(m.prefix)
+	equipped := m.worker("equipped", "--lease", "1h")
+	equipped.says("serves")
+	t.Chdir(t.TempDir())
+	bare := m.worker("bare")
+	bare.says("serves")
+	equipped.signal(syscall.SIGSTOP)
+	succeed(t, "replay", filepath.Join(testenv.Root(), "examples", "prepared.eml"), "--queue", m.server.url, "--baseline", "/proc/self/cwd", "--yes", "--budget", "1s", "--min-cores", "1")
+	bare.says("left to another worker")
+	equipped.signal(syscall.SIGCONT)
+	m.until("the job ends", func() bool { return m.jobs()[0].Ended() })
+	m.collected("1 by equipped")
+}
+
 func TestJobIsHandedBackAndCancelled(t *testing.T) {
 	m := newTeam(t)
 	m.add("10m")
@@ -177,14 +197,14 @@ func TestJobIsHandedBackAndCancelled(t *testing.T) {
 	w.says("loading")
 	w.signal(syscall.SIGINT)
 	w.finish()
-	if j := m.jobs("1")[0]; j.State != queue.Waiting || !strings.Contains(j.Log, "handed back") {
+	if j := m.jobs("1")[0]; j.State != queue.Waiting || !strings.Contains(*j.Log, "handed back") {
 		t.Errorf("after Ctrl-C the job is %+v", j)
 	}
 	w = m.worker("second", "--drain")
 	w.says("loading")
 	succeed(t, "jobs", "cancel", "1")
 	w.finish()
-	if j := m.jobs()[0]; j.State != queue.Cancelled || j.ReplayID != "" {
+	if j := m.jobs()[0]; j.State != queue.Cancelled || j.ReplayID != nil {
 		t.Errorf("after cancelling the job is %+v", j)
 	}
 }

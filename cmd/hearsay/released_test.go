@@ -45,7 +45,7 @@ func unpackWarehouse(t *testing.T, path string) string {
 // TestReleasedWarehousesOpenWhole wants a warehouse of each format in testdata/released: the examples and a replay.
 // With -update it records the views of a new one. A record is never written twice.
 func TestReleasedWarehousesOpenWhole(t *testing.T) {
-	for format := 1; format <= warehouse.Format(); format++ {
+	for format := 1; format <= warehouse.FormatVersion(); format++ {
 		base := filepath.Join("testdata", "released", fmt.Sprint("format-", format))
 		db := unpackWarehouse(t, base+".duckdb.gz")
 		if _, err := os.Stat(base + ".json"); err != nil && *update {

@@ -67,7 +67,7 @@ func TestNewerWarehouseIsLeftAlone(t *testing.T) {
 	tamper(t, db, "UPDATE hearsay_tables.meta SET format = format + 1")
 	before, err := os.ReadFile(db)
 	must(t, err)
-	refused(t, db, archive, fmt.Sprintf("hearsay: %s has format %d, from a newer hearsay (this one reads up to %d); upgrade hearsay\n", db, warehouse.Format()+1, warehouse.Format()))
+	refused(t, db, archive, fmt.Sprintf("hearsay: %s has format %d, from a newer hearsay (this one reads up to %d); upgrade hearsay\n", db, warehouse.FormatVersion()+1, warehouse.FormatVersion()))
 	after, err := os.ReadFile(db)
 	must(t, err)
 	if !bytes.Equal(before, after) {

@@ -35,7 +35,9 @@ func (c Chart) setAxes(p *plot.Plot, rows []string, points []Point) {
 		}
 		scale(place, c.LogX, slices.Compact(xs), !slices.ContainsFunc(xs, func(x float64) bool { return x != math.Trunc(x) }))
 	}
-	value.Label.Text = short(c.YTitle, map[bool]int{true: 60, false: 40}[c.Kind.HasRows()])
+	if value.Label.Text = short(c.YTitle, 40); c.Kind.HasRows() {
+		value.Label.Text = short(c.YTitle, 60)
+	}
 	if !c.LogY { // from zero, so that a small change looks small
 		value.Min, value.Max = min(value.Min, 0), max(value.Max, 0)
 	}

@@ -86,8 +86,11 @@ func (c Chart) SVG() (svg string, whole bool, err error) {
 	}
 	p := newPlot()
 	height := vg.Length(230)
-	if c.Kind.HasRows() {
-		height = 45 + vg.Length(len(rows))*map[bool]vg.Length{true: 24, false: 18}[c.Kind == Ranges]
+	switch c.Kind {
+	case Ranges:
+		height = 45 + 24*vg.Length(len(rows))
+	case Bars:
+		height = 45 + 18*vg.Length(len(rows))
 	}
 	piled := map[float64]float64{}
 	for i, name := range series {

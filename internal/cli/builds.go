@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/internal/render"
@@ -73,6 +75,6 @@ func (a *app) pruneBuilds(ids []string, unused time.Duration) error {
 	if err := replay.PruneBuilds(builds...); err != nil {
 		return err
 	}
-	a.out.Printf("Deleted %s.\n", render.Count(len(builds), "build"))
+	a.out.Printf("Deleted %s.\n", phrase.Count(len(builds), "build"))
 	return nil
 }

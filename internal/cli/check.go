@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/internal/checked"
@@ -77,7 +79,7 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 	case read == 1 && shown == 0:
 		a.writeMail(o, first, 0)
 	case read > shown:
-		a.out.Printf("\n%s of %d had no benchmark results or claims.\n", render.Count(read-shown, "mail"), read)
+		a.out.Printf("\n%s of %d had no benchmark results or claims.\n", phrase.Count(read-shown, "mail"), read)
 	}
 	switch {
 	case err != nil:

@@ -51,7 +51,7 @@ type app struct {
 }
 
 func (a *app) warn(format string, args ...any) {
-	a.log.Printf("hearsay: %s\n", render.SafeLines(fmt.Sprintf(format, args...)))
+	a.log.Printf("hearsay: %s\n", render.SafeLines(password.ReplaceAllString(fmt.Sprintf(format, args...), "$1$2")))
 }
 
 func (a *app) writeJSON(v any) error {
@@ -95,7 +95,7 @@ func Main() int {
 		exit = &exitError{exitFailed, err.Error()}
 	}
 	if exit.status == exitUsage {
-		exit.message = password.ReplaceAllString(exit.message, "$1$2") + fmt.Sprintf("; see '%s --help'", cmd.CommandPath())
+		exit.message += fmt.Sprintf("; see '%s --help'", cmd.CommandPath())
 	}
 	if exit.message != "" {
 		a.warn("%s", exit.message)
@@ -103,5 +103,5 @@ func Main() int {
 	return exit.status
 }
 
-// password finds one in a misplaced URL, which a usage error quotes.
+// password finds one in a misplaced URL, which an error may quote.
 var password = regexp.MustCompile(`(://[^:/@\s]*):\S*(@)|[?&]password=[^&\s"]*`)

@@ -5,10 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/internal/queue"
-	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )
@@ -39,34 +40,44 @@ func (a *app) collect(ctx context.Context) error {
 			a.out.Replays(reports, false)
 		}
 		if err == nil || reports != nil {
-			a.out.Printf("Collected %s; %s still to finish.\n", render.Count(len(reports), "replay"), render.Count(len(slices.DeleteFunc(jobs, queue.Job.Ended)), "job"))
+			a.out.Printf("Collected %s; %s still to finish.\n", phrase.Count(len(reports), "replay"), phrase.Count(len(slices.DeleteFunc(jobs, queue.Job.Ended)), "job"))
 		}
 		return err
 	})
 }
 
 // collectJobs stores the jobs' replays that are new to the warehouse, and returns those.
-func (a *app) collectJobs(ctx context.Context, q *queue.Queue, jobs []queue.Job) (stored []*replay.Report, unread error) {
-	err := a.writing(ctx, func(w *warehouse.Warehouse) error {
-		known, err := w.KnownReplays(ctx)
-		if err != nil {
-			return err
+func (a *app) collectJobs(ctx context.Context, q *queue.Queue, jobs []queue.Job) (stored []*replay.Report, err error) {
+	var known map[string]bool
+	err = a.writing(ctx, func(w *warehouse.Warehouse) (err error) {
+		known, err = w.KnownReplays(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The warehouse stays free while the reports come over the network, and one bad report does not stop the rest.
+	var fetched []*replay.Report
+	var problems []error
+	for _, j := range jobs {
+		if j.ReplayID == nil || known[*j.ReplayID] {
+			continue
 		}
-		for _, j := range jobs {
-			if j.State != queue.Done || known[j.ReplayID] {
-				continue
-			}
-			report, err := q.Report(ctx, j.ID)
-			if err != nil {
-				unread = cmp.Or(unread, err)
-				continue
-			}
+		if report, err := q.Report(ctx, j.ID); err != nil {
+			problems = append(problems, err)
+		} else {
+			fetched = append(fetched, report)
+		}
+	}
+	err = a.writing(ctx, func(w *warehouse.Warehouse) error {
+		for _, report := range fetched {
 			if err := w.SaveReplay(ctx, report); err != nil {
-				return err
+				problems = append(problems, err)
+			} else {
+				stored = append(stored, report)
 			}
-			stored = append(stored, report)
 		}
 		return nil
 	})
-	return stored, cmp.Or(err, unread)
+	return stored, cmp.Or(err, cmp.Or(problems...))
 }

@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
-	"time"
+
+	"github.com/hearsay/hearsay/internal/phrase"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/internal/queue"
-	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/internal/rows"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
@@ -32,7 +31,7 @@ func (a *app) enqueueFlags(cmd *cobra.Command, o *enqueueOptions) {
 	f.StringVar(&a.queue, "queue", "", "put the plan on the queue at this `URL` instead of running it here")
 	f.BoolVar(&o.wait, "wait", false, "with --queue: follow the jobs, and collect them")
 	f.IntVar(&o.cores, "min-cores", 0, "with --queue: a worker needs `N` cores (default: what the plan uses of the mail's)")
-	f.IntVar(&o.memoryGB, "min-memory", 0, "with --queue: a worker needs `GB` of memory (default: what the plan's data takes)")
+	f.IntVar(&o.memoryGB, "min-memory-gb", 0, "with --queue: a worker needs `N` GB of memory (default: what the plan's data takes)")
 	f.StringVar(&o.query, "sql", "", "with --queue: take the claims in this `query`'s claim_id column")
 	filterFlags(cmd, &o.filter, "with --queue: ")
 }
@@ -42,10 +41,13 @@ func (o enqueueOptions) many() bool { return o.query != "" || !reflect.ValueOf(o
 // enqueue is replay --queue.
 func (a *app) enqueue(ctx context.Context, o replayOptions, args []string) error {
 	if o.resume != "" || o.cores < 0 || o.memoryGB < 0 {
-		return usageError("--queue takes no --resume, and no negative --min-cores or --min-memory")
+		return usageError("--queue takes no --resume, and no negative --min-cores or --min-memory-gb")
 	}
 	if o.many() == (len(args) > 0) || len(args) > 1 {
 		return usageError("give one claim's id or file, or else a filter or --sql")
+	}
+	if o.many() && o.claim != 0 {
+		return usageError("--claim picks among one mail's claims, so it takes no filter or --sql")
 	}
 	var requests []queue.Request
 	var err error
@@ -58,7 +60,7 @@ func (a *app) enqueue(ctx context.Context, o replayOptions, args []string) error
 		return err
 	}
 	return a.onQueue(ctx, func(q *queue.Queue) error {
-		if err := a.confirm(ctx, o.yes, "Queue "+render.Count(len(requests), "replay")); err != nil {
+		if err := a.confirm(ctx, o.yes, "Queue "+phrase.Count(len(requests), "replay")); err != nil {
 			return err
 		}
 		ids, err := q.Add(ctx, requests)
@@ -83,6 +85,9 @@ func newRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
 	// A worker cannot tell who typed an option, so these need trust as a mail's would.
 	if o.Configure != nil {
 		plan.Configure, o.Configure = o.Configure, nil
+	}
+	if o.calibrate && plan.Baseline.Build+plan.Candidate.Build != "" { // otherwise the worker must find the base first
+		plan.Calibrate()
 	}
 	plan.Fit(boundless, o.Overrides)
 	needs, err := plan.Needs()
@@ -128,7 +133,7 @@ func (a *app) manyRequests(ctx context.Context, o replayOptions) (requests []que
 		return err
 	})
 	if err == nil && len(requests) == 0 {
-		err = fmt.Errorf("nothing to queue among %s", render.Count(len(ids), "matching claim"))
+		err = fmt.Errorf("nothing to queue among %s", phrase.Count(len(ids), "matching claim"))
 	}
 	return requests, err
 }
@@ -175,57 +180,4 @@ func chosenClaims(ctx context.Context, w *warehouse.Warehouse, o enqueueOptions)
 		}
 	}
 	return ids, err
-}
-
-// follow waits for jobs to end, then stores and writes their replays.
-func (a *app) follow(ctx context.Context, q *queue.Queue, ids []int64, o replayOptions) error {
-	jobs, err := a.waitFor(ctx, q, ids)
-	if err != nil {
-		return err
-	}
-	reports, err := a.collectJobs(ctx, q, jobs)
-	if o.many() {
-		err = cmp.Or(err, a.writeJobs(jobs, o.format))
-	} else if jobs[0].State == queue.Done {
-		if reports == nil { // someone has collected it first
-			report, err := q.Report(ctx, ids[0])
-			if err != nil {
-				return err
-			}
-			reports = append(reports, report)
-		}
-		err = cmp.Or(err, a.writeReplay(reports[0], o.format))
-	}
-	for _, j := range jobs {
-		if j.State != queue.Done {
-			a.warn("job %d %s\n%s", j.ID, map[bool]string{true: "failed; its log:", false: "was cancelled"}[j.State == queue.Failed], j.Log)
-			err = cmp.Or(err, error(errReported))
-		}
-	}
-	return err
-}
-
-func (a *app) waitFor(ctx context.Context, q *queue.Queue, ids []int64) ([]queue.Job, error) {
-	defer a.log.Status("")
-	for shown := ""; ; {
-		jobs, err := q.Jobs(ctx, ids...)
-		open := slices.DeleteFunc(slices.Clone(jobs), queue.Job.Ended)
-		status := "cannot reach the queue, and will keep trying"
-		switch {
-		case errors.Is(err, queue.ErrNoJob) || err == nil && len(open) == 0:
-			return jobs, err
-		case err == nil:
-			j := open[max(0, slices.IndexFunc(open, func(j queue.Job) bool { return j.State == queue.Running }))]
-			status = fmt.Sprintf("%d of %d ended; job %d: %s", len(jobs)-len(open), len(jobs), j.ID, cmp.Or(j.Note, string(j.State)))
-		}
-		if status != shown && ctx.Err() == nil {
-			shown = status
-			a.log.Status(status)
-		}
-		select {
-		case <-ctx.Done():
-			return nil, errors.New("no longer waiting; the jobs stay queued, and 'hearsay collect' fetches them")
-		case <-time.After(time.Second):
-		}
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/ingest"
@@ -67,13 +69,13 @@ func (a *app) ingest(ctx context.Context, paths []string) error {
 }
 
 func (a *app) summarise(ctx context.Context, w *warehouse.Warehouse, s warehouse.Summary) error {
-	parts := []string{"Read " + render.Count(s.Messages, "message"), render.Count(s.New, "new one")}
+	parts := []string{"Read " + phrase.Count(s.Messages, "message"), phrase.Count(s.New, "new one")}
 	if s.UnchangedFiles > 0 {
-		parts = append(parts, "passed over "+render.Count(s.UnchangedFiles, "unchanged file"))
+		parts = append(parts, "passed over "+phrase.Count(s.UnchangedFiles, "unchanged file"))
 	}
 	a.out.Printf("%s.\n", strings.Join(parts, ", "))
 	if s.Problems > 0 {
-		a.out.Printf("%s could not be read whole; see: hearsay sql 'FROM problems'\n", render.Count(s.Problems, "input"))
+		a.out.Printf("%s could not be read whole; see: hearsay sql 'FROM problems'\n", phrase.Count(s.Problems, "input"))
 	}
 	return a.writeTotals(ctx, w)
 }
@@ -81,8 +83,8 @@ func (a *app) summarise(ctx context.Context, w *warehouse.Warehouse, s warehouse
 func (a *app) writeTotals(ctx context.Context, w *warehouse.Warehouse) error {
 	t, err := w.Totals(ctx)
 	if err == nil {
-		a.out.Printf("%s holds %s, %s, %s, %s and %s.\n", render.Safe(a.db), render.Count(t.Messages, "message"), render.Count(t.Results, "result"),
-			render.Count(t.Comparisons, "comparison"), render.Count(t.Claims, "claim"), render.Count(t.Findings, "finding"))
+		a.out.Printf("%s holds %s, %s, %s, %s and %s.\n", render.Safe(a.db), phrase.Count(t.Messages, "message"), phrase.Count(t.Results, "result"),
+			phrase.Count(t.Comparisons, "comparison"), phrase.Count(t.Claims, "claim"), phrase.Count(t.Findings, "finding"))
 	}
 	return err
 }

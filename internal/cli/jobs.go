@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -67,6 +68,8 @@ func (a *app) cancelJobs(ctx context.Context, args []string) error {
 	})
 }
 
+func orEmpty(text *string) string { return *cmp.Or(text, new("")) }
+
 func (a *app) writeJobs(jobs []queue.Job, format string) error {
 	switch {
 	case format == "json":
@@ -77,7 +80,8 @@ func (a *app) writeJobs(jobs []queue.Job, format string) error {
 	}
 	table := render.Table{Heads: []string{"job", "queued", "claim", "needs", "state", "worker", "note"}, Right: []bool{true, false, false, false, false, false, false}}
 	for _, j := range jobs {
-		table.Rows = append(table.Rows, []string{strconv.FormatInt(j.ID, 10), j.Queued.Format("2006-01-02 15:04"), j.ClaimID, j.Needs.String(), string(j.State), j.Worker, j.Note})
+		table.Rows = append(table.Rows, []string{strconv.FormatInt(j.ID, 10), j.Queued.Format("2006-01-02 15:04"), orEmpty(j.ClaimID),
+			j.Needs.String(), string(j.State), orEmpty(j.Worker), orEmpty(j.Note)})
 	}
 	if format == "markdown" {
 		a.out.MarkdownTable(table)
@@ -85,8 +89,8 @@ func (a *app) writeJobs(jobs []queue.Job, format string) error {
 	}
 	a.out.Table(table, "", 0)
 	for _, j := range jobs {
-		if j.Log != "" {
-			a.out.Printf("\nThe log of job %d:\n%s", j.ID, render.SafeLines(j.Log))
+		if j.Log != nil {
+			a.out.Printf("\nThe log of job %d:\n%s", j.ID, render.SafeLines(*j.Log))
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -154,7 +155,7 @@ func (a *app) planFor(ctx context.Context, o planOptions, what string) (*replay.
 		if planErr == nil {
 			return plan, nil
 		}
-		if err == nil || strings.HasPrefix(err.Error(), "nothing to replay") {
+		if err == nil || errors.Is(err, replay.ErrNothingToReplay) {
 			err = planErr
 		}
 	}

@@ -3,10 +3,11 @@ package cli
 import (
 	"sync/atomic"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
@@ -22,7 +23,7 @@ func (a *app) progressBar() (update func(warehouse.Progress), done func()) {
 	a.log.Writer = bars
 	update = func(p warehouse.Progress) {
 		if bar == nil {
-			counted := decor.Any(func(decor.Statistics) string { return ", " + render.Count(int(messages.Load()), "message") + " " })
+			counted := decor.Any(func(decor.Statistics) string { return ", " + phrase.Count(int(messages.Load()), "message") + " " })
 			if p.TotalBytes > 0 {
 				bar = bars.AddBar(p.TotalBytes, mpb.BarRemoveOnComplete(),
 					mpb.PrependDecorators(decor.CountersKiloByte("% .0f of % .0f"), counted), mpb.AppendDecorators(decor.AverageETA(decor.ET_STYLE_GO), decor.Name(" left")))

@@ -51,7 +51,11 @@ func (a *app) prompt(ctx context.Context, format string) error {
 	}
 	a.log.Printf("%s\n", promptHelp)
 	for query := ""; ; {
-		typed, err := line.Prompt(map[bool]string{true: "hearsay> ", false: "      -> "}[query == ""])
+		lead := "hearsay> "
+		if query != "" {
+			lead = "      -> "
+		}
+		typed, err := line.Prompt(lead)
 		switch query = strings.TrimSpace(query + "\n" + typed); {
 		case errors.Is(err, liner.ErrPromptAborted):
 			query = ""

@@ -10,9 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/spf13/cobra"
 
-	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )
@@ -44,7 +45,7 @@ Given a mail, it loads that and takes its first own claim that can be replayed.
 			case cmd.Flags().Changed("queue"):
 				return a.enqueue(cmd.Context(), o, args)
 			case o.many() || o.wait || o.cores != 0 || o.memoryGB != 0:
-				return usageError("--wait, --min-cores, --min-memory, --sql and the filters need --queue")
+				return usageError("--wait, --min-cores, --min-memory-gb, --sql and the filters need --queue")
 			case o.resume != "" && len(args) == 0:
 				return a.resume(cmd.Context(), o)
 			case o.resume != "" || len(args) != 1:
@@ -99,7 +100,7 @@ func (a *app) resume(ctx context.Context, o replayOptions) error {
 	}
 	plan := earlier.Plan
 	if o.Budget > 0 {
-		plan.Budget = int(math.Ceil(o.Budget.Seconds()))
+		plan.BudgetSeconds = int(math.Ceil(o.Budget.Seconds()))
 	}
 	// A URL's password is not stored, so the builds may be given again.
 	if err := cmp.Or(plan.SetBuilds(o.baseline, o.candidate), plan.Locate(ctx, o.source)); err != nil {
@@ -169,7 +170,7 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 	saveErr := save(report)
 	if err != nil {
 		if saveErr == nil {
-			a.warn("%s kept; go on with: hearsay replay --resume %s", render.Count(len(report.Runs)/2, "round"), report.ID)
+			a.warn("%s kept; go on with: hearsay replay --resume %s", phrase.Count(len(report.Runs)/2, "round"), report.ID)
 		}
 		return err
 	}
@@ -180,9 +181,15 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 // soFar tells of the round that has just ended.
 func soFar(r *replay.Report) string {
 	cell := r.Runs[len(r.Runs)-1].Cell
-	_, figures, _ := strings.Cut(r.Cells[cell-1].Summary, ": ")
-	figures, _, _ = strings.Cut(figures, ";")
-	return fmt.Sprintf("cell %d of %d, round %d: %s", cell, len(r.Cells), r.Cells[cell-1].Rounds, figures)
+	c := r.Cells[cell-1]
+	text := fmt.Sprintf("cell %d of %d, round %d", cell, len(r.Cells), c.Rounds)
+	if c.Ratio != nil {
+		text += ": " + phrase.Percent(*c.Ratio)
+	}
+	if c.Low != nil {
+		text += fmt.Sprintf(" (95%%: %s to %s)", phrase.Percent(*c.Low), phrase.Percent(*c.High))
+	}
+	return text
 }
 
 func (a *app) writeReplay(r *replay.Report, format string) error {

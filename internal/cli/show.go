@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/internal/checked"
@@ -74,7 +76,7 @@ func (a *app) show(ctx context.Context, id, format string) error {
 	if claim < 0 {
 		a.out.Printf("\n%s", render.SafeLines(found.Message.Body))
 		for _, file := range mail.Attachments {
-			a.out.Printf("[attachment: %s, %s]\n", render.Safe(file.Name), render.Count(int(file.Size), "byte"))
+			a.out.Printf("[attachment: %s, %s]\n", render.Safe(file.Name), phrase.Count(int(file.Size), "byte"))
 		}
 	}
 	return nil

@@ -20,7 +20,7 @@ type version struct {
 
 // thisVersion reads what the Go toolchain has stamped into the binary.
 func thisVersion() version {
-	v := version{Version: "(devel)", Format: warehouse.Format()}
+	v := version{Version: "(devel)", Format: warehouse.FormatVersion()}
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return v

@@ -45,8 +45,10 @@ func (a *app) worker(ctx context.Context, o workerOptions) error {
 		return usageError("--lease must be at least 1s")
 	}
 	// A mistyped checkout would fail every job that needs one.
-	if err := replay.CheckCheckout(ctx, o.source); err != nil {
-		return err
+	if head := (replay.Side{Build: "HEAD"}); o.source != "" {
+		if err := (&replay.Plan{Baseline: head, Candidate: head}).Locate(ctx, o.source); err != nil {
+			return err
+		}
 	}
 	machine := replay.ThisMachine()
 	o.name = cmp.Or(o.name, machine.Name)
@@ -57,7 +59,6 @@ func (a *app) worker(ctx context.Context, o workerOptions) error {
 		Say:    func(line string) { a.log.Printf("%s %s\n", time.Now().Format(time.DateTime), render.SafeLines(line)) },
 	}
 	return a.onQueue(ctx, func(q *queue.Queue) error {
-		w.Say(o.name + " serves " + q.Name + " with " + w.Offers.String())
 		return q.Work(ctx, w)
 	})
 }
@@ -72,10 +73,10 @@ func (o workerOptions) run(ctx context.Context, r queue.Request, step func(strin
 	}
 	r.Overrides.Configure = nil
 	if err := fitHere(ctx, r.Plan, o.source, r.Overrides, r.Calibrate); err != nil {
-		return nil, err
+		return nil, queue.NotHere{Err: err}
 	}
 	report, err := replay.Run(ctx, r.Plan, replay.Options{Trust: o.trust, Checkout: o.source, Step: step, Round: func(r *replay.Report) { step(soFar(r)) }})
-	if err == nil {
+	if report != nil {
 		report.Machine.Name = o.name
 	}
 	return report, err

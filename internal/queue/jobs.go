@@ -39,15 +39,15 @@ type Job struct {
 	ID      int64     `json:"job_id"`
 	State   State     `json:"state"`
 	Queued  time.Time `json:"queued_at"`
-	ClaimID string    `json:"claim_id"`
-	Subject string    `json:"subject"`
+	ClaimID *string   `json:"claim_id"`
+	Subject *string   `json:"subject"`
 	Needs   Means     `json:"needs"`
-	Worker  string    `json:"worker"`
+	Worker  *string   `json:"worker"`
 	Deaths  int       `json:"workers_lost"`
 	// Note is why it waits, the step that it is at, its outcome, or why it failed.
-	Note     string `json:"note"`
-	ReplayID string `json:"replay_id"`
-	Log      string `json:"log,omitempty"`
+	Note     *string `json:"note"`
+	ReplayID *string `json:"replay_id"`
+	Log      *string `json:"log"`
 }
 
 // Ended reports whether nothing more will happen to the job.
@@ -96,19 +96,20 @@ var ErrNoJob = errors.New("no such job; 'hearsay jobs' lists them")
 
 // Jobs lists some jobs with their logs or, given no ids, all of them without.
 func (q *Queue) Jobs(ctx context.Context, ids ...int64) ([]Job, error) {
-	rows, _ := q.pool.Query(ctx, statement("offers")) // the error shows below
-	offers, err := pgx.CollectRows(rows, pgx.RowTo[Means])
+	offers, err := q.offers(ctx, nil)
 	if err != nil {
 		return nil, cause(err)
 	}
-	rows, _ = q.pool.Query(ctx, statement("jobs"), ids)
+	rows, _ := q.pool.Query(ctx, statement("jobs"), ids) // the error shows below
 	jobs, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Job])
 	if err != nil {
 		return nil, cause(err)
 	}
 	for i, j := range jobs {
 		if jobs[i].Queued = j.Queued.UTC(); j.State == Waiting {
-			jobs[i].Note = j.Needs.unserved(offers)
+			if jobs[i].Note = nil; j.Needs.unserved(offers) != "" {
+				jobs[i].Note = new(j.Needs.unserved(offers))
+			}
 		}
 	}
 	for _, id := range ids {
@@ -119,7 +120,13 @@ func (q *Queue) Jobs(ctx context.Context, ids ...int64) ([]Job, error) {
 	return jobs, nil
 }
 
-// Report returns the replay of a job that is done.
+// offers returns what the live workers offer, but for some.
+func (q *Queue) offers(ctx context.Context, except []string) ([]Means, error) {
+	rows, _ := q.pool.Query(ctx, statement("offers"), append([]string{}, except...)) // the error shows below
+	return pgx.CollectRows(rows, pgx.RowTo[Means])
+}
+
+// Report returns the replay of a job that has a ReplayID. That of a failed job has the rounds before the failure.
 func (q *Queue) Report(ctx context.Context, job int64) (*replay.Report, error) {
 	var text []byte
 	if err := q.pool.QueryRow(ctx, statement("report"), job).Scan(&text); err != nil {

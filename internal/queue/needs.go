@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hearsay/hearsay/internal/phrase"
 )
 
 // Means are what a job needs, or what a worker offers.
@@ -22,7 +24,7 @@ func (m Means) riverQueue() string {
 // beyond returns those of the needs that an offer does not meet, in words.
 func (m Means) beyond(offer Means) (lacks []string) {
 	if m.Cores > offer.Cores {
-		lacks = append(lacks, fmt.Sprintf("%d core%s", m.Cores, map[bool]string{true: "s"}[m.Cores != 1]))
+		lacks = append(lacks, phrase.Count(m.Cores, "core"))
 	}
 	if m.MemoryGB > offer.MemoryGB {
 		lacks = append(lacks, fmt.Sprintf("%d GB", m.MemoryGB))

@@ -26,6 +26,9 @@ import (
 // schema keeps our tables apart from any other use of River in the database.
 const schema = "hearsay_queue"
 
+// format is the version in tables.sql.
+const format = 1
+
 var (
 	//go:embed tables.sql
 	tables string
@@ -88,9 +91,19 @@ func cause(err error) error {
 
 func (q *Queue) setUp(ctx context.Context) error {
 	var done bool
-	if err := q.pool.QueryRow(ctx, statement("is set up")).Scan(&done); err != nil || done {
+	if err := q.pool.QueryRow(ctx, statement("is set up")).Scan(&done); err != nil {
+		return err
+	} else if !done {
+		return q.createTables(ctx)
+	}
+	var version int
+	if err := q.pool.QueryRow(ctx, statement("format")).Scan(&version); err != nil || version <= format {
 		return err
 	}
+	return errors.New("a newer hearsay has set it up; upgrade this one")
+}
+
+func (q *Queue) createTables(ctx context.Context) error {
 	pooled, err := q.pool.Acquire(ctx)
 	if err != nil {
 		return err

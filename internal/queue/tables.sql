@@ -12,6 +12,7 @@ CREATE TABLE IF NOT EXISTS hearsay_queue.jobs (
     worker text NOT NULL DEFAULT '',
     lease_until timestamptz,
     deaths integer NOT NULL DEFAULT 0,
+    declined text[] NOT NULL DEFAULT '{}', -- the workers that lack its builds
     note text NOT NULL DEFAULT '', -- the step that it is at, its outcome, or why it failed
     log text NOT NULL DEFAULT '',
     replay_id text NOT NULL DEFAULT '',
@@ -23,3 +24,4 @@ CREATE TABLE IF NOT EXISTS hearsay_queue.workers (
     offers jsonb NOT NULL,
     lease_until timestamptz NOT NULL
 );
+CREATE TABLE IF NOT EXISTS hearsay_queue.format AS SELECT 1 AS version;

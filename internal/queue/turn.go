@@ -45,7 +45,13 @@ func (s *shift) work(ctx context.Context, job *river.Job[ticket]) error {
 	report, err := t.run(running, request)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return t.handBack(ctx)
+		t.step("handed back")
+		log, _ := t.log()
+		return t.handBack(ctx, log)
+	case errors.As(err, new(NotHere)) && t.othersMayServe(ctx):
+		t.step("left to another worker: " + err.Error())
+		t.declined.Store(true)
+		return t.handBack(ctx, "")
 	case !errors.Is(context.Cause(running), errLost):
 		err = t.end(ctx, report, err)
 	default:
@@ -99,12 +105,21 @@ func (t *turn) renew(ctx context.Context) error {
 	return err
 }
 
-func (t *turn) handBack(ctx context.Context) error {
+// othersMayServe notes that this worker lacks the job's builds, and reports whether one that could serve it has yet to look.
+func (t *turn) othersMayServe(ctx context.Context) bool {
+	var declined []string
+	var needs Means
+	if t.pool.QueryRow(ctx, statement("decline"), t.job, t.riverID, t.id).Scan(&declined, &needs) != nil {
+		return true // it cannot be told now
+	}
+	offers, err := t.offers(ctx, declined)
+	return err != nil || needs.unserved(offers) == ""
+}
+
+func (t *turn) handBack(ctx context.Context, log string) error {
 	t.current.Store(nil)
-	t.step("handed back")
 	ctx, cancel := lastWords(ctx)
 	defer cancel()
-	log, _ := t.log()
 	_, _ = t.pool.Exec(ctx, statement("hand back"), t.job, t.riverID, log) // otherwise the lease runs out
 	return river.JobSnooze(0)
 }
@@ -112,13 +127,21 @@ func (t *turn) handBack(ctx context.Context) error {
 // end stores a report or a failure. If the queue is away it waits, since the report may have taken hours.
 func (t *turn) end(ctx context.Context, report *replay.Report, failure error) error {
 	var text []byte
-	if failure == nil {
-		text, failure = json.Marshal(report)
+	var note, replayID string
+	if report != nil {
+		var err error
+		if text, err = json.Marshal(report); err != nil {
+			report, failure = nil, err
+		} else {
+			replayID = report.ID
+		}
 	}
 	state := Failed
-	var note, replayID string
-	if failure == nil {
-		state, note, replayID = Done, report.Summary, report.ID
+	if report != nil && report.Finished {
+		if failure != nil { // only the clearing up failed
+			t.step(failure.Error())
+		}
+		state, note = Done, report.Summary
 		t.step("done: " + note)
 	} else {
 		note, _, _ = strings.Cut(failure.Error(), "\n")
@@ -133,5 +156,6 @@ func (t *turn) end(ctx context.Context, report *replay.Report, failure error) er
 		} else if err == nil || !pause(ctx, lookEvery) {
 			return err
 		}
+		t.noteReach(err)
 	}
 }

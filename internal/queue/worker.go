@@ -30,14 +30,22 @@ type Worker struct {
 	Say func(string)
 }
 
+// NotHere is the error of a Run that cannot find a job's builds. Another machine may have them.
+type NotHere struct{ Err error }
+
+func (e NotHere) Error() string { return e.Err.Error() }
+
 // A shift is a worker's time on a queue.
 type shift struct {
 	Worker
 	*Queue
-	id      string
-	current atomic.Pointer[turn]
-	passed  map[Means]bool // the needs that it has said it cannot meet
-	cutOff  atomic.Bool
+	id       string
+	current  atomic.Pointer[turn]
+	passed   map[Means]bool // the needs that it has said it cannot meet
+	cutOff   atomic.Bool
+	declined atomic.Bool // it has just handed a job on
+	// inTouch is since when every heartbeat has got through, and lastBeat when the latest did.
+	inTouch, lastBeat time.Time
 }
 
 const (
@@ -51,6 +59,7 @@ func (q *Queue) Work(ctx context.Context, w Worker) error {
 	if err := s.heartbeat(ctx); err != nil {
 		return cause(err)
 	}
+	s.say("%s serves %s with %s", w.Name, q.Name, w.Offers)
 	// The heartbeat goes on while an interrupted job is cleared away.
 	beating, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var heart sync.WaitGroup
@@ -72,7 +81,9 @@ func (q *Queue) Work(ctx context.Context, w Worker) error {
 		if err != nil && ctx.Err() == nil {
 			s.noteReach(err)
 		}
-		if err != nil || needs == nil {
+		if s.declined.Swap(false) {
+			pause(ctx, 3*lookEvery) // so that another worker sees the job first
+		} else if err != nil || needs == nil {
 			pause(ctx, lookEvery)
 		}
 	}
@@ -111,6 +122,13 @@ func (s *shift) heartbeat(ctx context.Context) error {
 	}
 	if _, err := s.pool.Exec(ctx, statement("announce"), s.id, storable(s.Worker.Name), s.Offers, s.Lease); err != nil {
 		return err
+	}
+	// After an outage every lease looks run out, so the other workers first get time to come back.
+	if time.Since(s.lastBeat) > s.Lease/2 {
+		s.inTouch = time.Now()
+	}
+	if s.lastBeat = time.Now(); time.Since(s.inTouch) < s.Lease/2 {
+		return nil
 	}
 	return s.rescue(ctx)
 }

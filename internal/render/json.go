@@ -41,7 +41,7 @@ type resultJSON struct {
 	Headline bool         `json:"headline"`
 	Tool     *string      `json:"tool"`
 	Workload *string      `json:"workload"`
-	Case     *string      `json:"label"`
+	Label    *string      `json:"label"`
 	Variant  *string      `json:"variant"`
 	Role     *parser.Role `json:"role"`
 	Clients  *int         `json:"clients"`
@@ -149,7 +149,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 	out.Results = each(m.Parsed.Results, func(_ int, r parser.Result) resultJSON {
 		return resultJSON{
 			ID: r.ID, Run: r.Run, Value: r.Value, Unit: Known(r.Unit), Kind: r.Kind, Metric: r.Metric, Headline: r.Headline,
-			Tool: Known(r.Tool), Workload: Known(r.Workload), Case: Known(r.Case), Variant: Known(r.Variant), Role: Known(r.Role),
+			Tool: Known(r.Tool), Workload: Known(r.Workload), Label: Known(r.Label), Variant: Known(r.Variant), Role: Known(r.Role),
 			Clients: Known(r.Clients), Threads: Known(r.Threads), Scale: Known(r.Scale), Duration: Known(r.Duration),
 			Quoted: r.Quoted, Excerpt: m.Excerpt(r.Span), Span: spanJSON(r.Span),
 		}
@@ -159,7 +159,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 			ID: r.ID, Tool: r.Tool, Version: Known(r.Version), Mode: Known(r.Mode), Aborted: r.Aborted,
 			Transactions: printed(r.Totals.Processed), Failed: printed(r.Totals.Failed),
 			Progress: each(r.Progress, func(_ int, p parser.Progress) progressJSON { return progressJSON(p) }),
-			Parts: each(r.Parts, func(_ int, p parser.Part) partJSON {
+			Parts: each(r.Parts, func(_ int, p parser.RunPart) partJSON {
 				return partJSON{Known(p.Script), Known(p.Statement), Known(p.TPS), p.LatencyMS}
 			}),
 		}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/verify"
@@ -135,9 +137,9 @@ func metricOf(r *parser.Result) string {
 // caseOf names a result's case, and its workload if the mail has several.
 func caseOf(m *checked.Mail, r *parser.Result) string {
 	if slices.ContainsFunc(m.Parsed.Results[:min(len(m.Parsed.Results), 500)], func(o parser.Result) bool { return o.Workload != r.Workload && o.Workload != "" }) {
-		return strings.Trim(r.Workload+", "+r.Case, ", ")
+		return strings.Trim(r.Workload+", "+r.Label, ", ")
 	}
-	return r.Case
+	return r.Label
 }
 
 // FigureTables returns one table for each pair of variants, and one of the results that are compared with nothing.
@@ -163,15 +165,15 @@ func FigureTables(m *checked.Mail) []FigureTable {
 			}})
 		}
 		add(index[pair], func() []string {
-			interval, candidate := "", Figure(c.Candidate.Value)
+			interval, candidate := "", phrase.Figure(c.Candidate.Value)
 			if c.Interval != nil {
-				interval = Percent(c.Interval.Low) + " to " + Percent(c.Interval.High)
+				interval = phrase.Percent(c.Interval.Low) + " to " + phrase.Percent(c.Interval.High)
 			}
 			if unit := m.Result(c.Candidate.Results[0]).Unit; unit != base.Unit {
 				candidate += " " + unit
 			}
-			return []string{metricOf(base), caseOf(m, base), number(base.Clients), number(base.Scale), Figure(c.Baseline.Value), candidate,
-				Percent(c.Ratio), interval, words(string(c.Evidence)), footnotes(m, slices.Concat(c.Baseline.Results, c.Candidate.Results))}
+			return []string{metricOf(base), caseOf(m, base), number(base.Clients), number(base.Scale), phrase.Figure(c.Baseline.Value), candidate,
+				phrase.Percent(c.Ratio), interval, words(string(c.Evidence)), footnotes(m, slices.Concat(c.Baseline.Results, c.Candidate.Results))}
 		})
 	}
 	tables = append(tables, FigureTable{Table: Table{
@@ -181,7 +183,7 @@ func FigureTables(m *checked.Mail) []FigureTable {
 	for i := range m.Parsed.Results {
 		if r := &m.Parsed.Results[i]; r.Headline && !compared[r.Setup] {
 			add(len(tables)-1, func() []string {
-				return []string{metricOf(r), caseOf(m, r), r.Variant, number(r.Clients), number(r.Scale), Figure(r.Value), footnotes(m, []int{r.ID})}
+				return []string{metricOf(r), caseOf(m, r), r.Variant, number(r.Clients), number(r.Scale), phrase.Figure(r.Value), footnotes(m, []int{r.ID})}
 			})
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -107,24 +106,4 @@ func (t *Terminal) wrapped(lead string, indent int, text string) {
 		line, width = line+word, width+n
 	}
 	t.Printf("%s\n", line)
-}
-
-// Figure writes a value with no more digits than a reader needs.
-func Figure(v float64) string {
-	if v >= 1000 {
-		return strconv.FormatFloat(v, 'f', 0, 64)
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64) // it was just formatted
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
-}
-
-// Percent writes a ratio as a change.
-func Percent(ratio float64) string { return fmt.Sprintf("%+.1f%%", (ratio-1)*100) }
-
-// Count writes a number of things.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/replay"
 )
 
@@ -47,7 +49,7 @@ func (t *Terminal) facts(name string, texts []string) {
 }
 
 func cellName(c replay.Cell) string {
-	return fmt.Sprintf("%s, %s, scale %d", c.Workload, Count(c.Clients, "client"), c.Scale)
+	return fmt.Sprintf("%s, %s, scale %d", c.Workload, phrase.Count(c.Clients, "client"), c.Scale)
 }
 
 // Plan writes what a replay is about to run, with every line of the mail's own that it will execute.
@@ -59,7 +61,7 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	t.fact("configure", strings.Join(p.Configure, " "))
 	t.fact("settings", strings.Join(settingList(p.Settings), ", "))
 	t.facts("cells", each(p.Cells, func(_ int, c replay.Cell) string {
-		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, Percent(cmp.Or(c.ClaimedRatio, 1)))
+		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, phrase.Percent(cmp.Or(c.ClaimedRatio, 1)))
 	}))
 	for _, w := range p.Workloads {
 		t.fact("tool", strings.Join(slices.Concat([]string{w.Tool}, w.Builtins, optionList(w.Options)), " "))
@@ -73,7 +75,7 @@ func (t *Terminal) Plan(p *replay.Plan) {
 		}
 	}
 	t.fact("time", fmt.Sprintf("runs of %d s; about %s if it settles at once, and at most %s",
-		p.Duration, p.Shortest().Round(time.Second), time.Duration(p.Budget)*time.Second))
+		p.DurationSeconds, p.Shortest().Round(time.Second), time.Duration(p.BudgetSeconds)*time.Second))
 	var assumed []string
 	for _, o := range p.Origins {
 		if o.How == "assumed" && (o.Of != "own_pgbench" || p.OwnPgbench) {
@@ -102,13 +104,13 @@ func ReplayTable(r *replay.Report) Table {
 	for i, c := range r.Cells {
 		mail, here := "", ""
 		if m := r.Plan.Cells[i].Mail; m.Baseline > 0 {
-			mail = Figure(m.Baseline) + " to " + Figure(m.Candidate)
+			mail = phrase.Figure(m.Baseline) + " to " + phrase.Figure(m.Candidate)
 		}
 		if c.Baseline != nil {
-			here = Figure(*c.Baseline) + " to " + Figure(*c.Candidate)
+			here = phrase.Figure(*c.Baseline) + " to " + phrase.Figure(*c.Candidate)
 		}
-		table.Rows = append(table.Rows, []string{cellName(r.Plan.Cells[i]), c.Metric, mail, optional(c.ClaimedRatio, Percent),
-			here, optional(c.Ratio, Percent), interval(c), number(c.Rounds), outcome(r, c)})
+		table.Rows = append(table.Rows, []string{cellName(r.Plan.Cells[i]), c.Metric, mail, optional(c.ClaimedRatio, phrase.Percent),
+			here, optional(c.Ratio, phrase.Percent), interval(c), number(c.Rounds), outcome(r, c)})
 	}
 	return table.withoutEmptyColumns()
 }
@@ -121,13 +123,13 @@ func ReplayFacts(r *replay.Report) [][2]string {
 		facts = append(facts, [2]string{[]string{"baseline", "candidate"}[i], describeSide(s, fmt.Sprintf("PostgreSQL %s (%s, hash %s)", b.Version, b.Name, b.Hash))})
 	}
 	m := r.Machine
-	machine := []string{m.CPU, Count(m.Cores, "core"), fmt.Sprintf("%.0f GB", float64(m.Memory)/(1<<30)), m.Kernel, m.Governor, fmt.Sprintf("load %.1f", m.Load)}
+	machine := []string{m.CPU, phrase.Count(m.Cores, "core"), fmt.Sprintf("%.0f GB", float64(m.Memory)/(1<<30)), m.Kernel, m.Governor, fmt.Sprintf("load %.1f", m.Load)}
 	facts = append(facts,
 		[2]string{"options", strings.Join(optionList(r.Plan.Workloads[0].Options), " ")},
 		[2]string{"configure", strings.Join(r.Plan.Configure, " ")},
 		[2]string{"settings", strings.Join(settingList(r.Plan.Settings), ", ")},
 		[2]string{"machine", strings.Join(slices.DeleteFunc(machine, func(s string) bool { return s == "" }), ", ")},
-		[2]string{"method", fmt.Sprintf("runs of %d s in rounds of random order; the interval is valid wherever the replay stops", r.Plan.Duration)},
+		[2]string{"method", fmt.Sprintf("runs of %d s in rounds of random order; the interval is valid wherever the replay stops", r.Plan.DurationSeconds)},
 		[2]string{"deviations", strings.Join(r.Deviations, "; ")})
 	if !r.Finished {
 		facts = append(facts, [2]string{"unfinished", "go on with: hearsay replay --resume " + r.ID})
@@ -135,11 +137,11 @@ func ReplayFacts(r *replay.Report) [][2]string {
 	return slices.DeleteFunc(facts, func(f [2]string) bool { return f[1] == "" })
 }
 
-func capitalised(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
+func capitalised(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }
 
 // Replay writes a replay's outcome, fit to paste in a reply.
 func (t *Terminal) Replay(r *replay.Report) {
-	t.Printf("%s\n\n", t.styled(bold, capitalised(r.Summary)+"."))
+	t.Printf("%s\n\n", t.styled(bold, capitalised(Safe(r.Summary))+"."))
 	t.Table(ReplayTable(r), "  ", 60)
 	t.Printf("\n")
 	t.fact("claim", r.Plan.Claim)
@@ -179,9 +181,9 @@ func RepeatedReplays(all []*replay.Report) (groups [][]*replay.Report) {
 // RepeatedCaption heads the replays of one claim.
 func RepeatedCaption(same []*replay.Report) string {
 	if id := same[0].Plan.ClaimID; id != "" {
-		return Count(len(same), "replay") + " of claim " + Safe(id)
+		return phrase.Count(len(same), "replay") + " of claim " + Safe(id)
 	}
-	return Count(len(same), "replay") + " of the mail's figures"
+	return phrase.Count(len(same), "replay") + " of the mail's figures"
 }
 
 // SideBySide returns the figures of several replays, with the machines that ran them.
@@ -189,7 +191,7 @@ func SideBySide(all []*replay.Report) Table {
 	table := Table{Heads: []string{"machine", "cores", "clients", "change", "95% interval", "outcome"}, Right: []bool{false, true, true, true, false, false}}
 	for _, r := range all {
 		for _, c := range r.Cells {
-			table.Rows = append(table.Rows, []string{r.Machine.Name, number(r.Machine.Cores), number(c.Clients), optional(c.Ratio, Percent), interval(c), outcome(r, c)})
+			table.Rows = append(table.Rows, []string{r.Machine.Name, number(r.Machine.Cores), number(c.Clients), optional(c.Ratio, phrase.Percent), interval(c), outcome(r, c)})
 		}
 	}
 	return table.withoutEmptyColumns()
@@ -199,7 +201,7 @@ func interval(c replay.CellReport) string {
 	if c.Low == nil {
 		return ""
 	}
-	return Percent(*c.Low) + " to " + Percent(*c.High)
+	return phrase.Percent(*c.Low) + " to " + phrase.Percent(*c.High)
 }
 
 func outcome(r *replay.Report, c replay.CellReport) string {
@@ -221,7 +223,7 @@ func (t *Terminal) Replays(all []*replay.Report, markdown bool) {
 			summary += "; unfinished"
 		}
 		table.Rows = append(table.Rows, []string{r.ID, r.Started.Format("2006-01-02 15:04"), r.Plan.ClaimID,
-			fmt.Sprintf("%s, %s", r.Machine.Name, Count(r.Machine.Cores, "core")), number(len(r.Runs) / 2), summary})
+			fmt.Sprintf("%s, %s", r.Machine.Name, phrase.Count(r.Machine.Cores, "core")), number(len(r.Runs) / 2), summary})
 	}
 	if markdown {
 		t.MarkdownTable(table)

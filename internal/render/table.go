@@ -64,7 +64,12 @@ func (t *Terminal) MarkdownTable(table Table) {
 		t.Printf("| %s |\n", strings.Join(each(cells, func(_ int, c string) string { return convert(c) }), " | "))
 	}
 	line(table.Heads, Markdown)
-	line(each(table.Right, func(_ int, right bool) string { return map[bool]string{true: "---:", false: "---"}[right] }), Safe)
+	line(each(table.Right, func(_ int, right bool) string {
+		if right {
+			return "---:"
+		}
+		return "---"
+	}), Safe)
 	for _, row := range table.Rows {
 		line(row, Markdown)
 	}

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/internal/chart"
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/mask"
-	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/parser"
 )
 
@@ -39,14 +40,14 @@ func curves(m *checked.Mail) []curve {
 	}
 	for _, like := range groupBy(headlines, func(r parser.Result) string { return joined(r.Metric, r.Unit, quoteNote(r)) }) {
 		var rest []parser.Result
-		for _, setup := range groupBy(like, func(r parser.Result) string { return joined(r.Workload, r.Case) }) {
+		for _, setup := range groupBy(like, func(r parser.Result) string { return joined(r.Workload, r.Label) }) {
 			along, fixed := byClients, byScale
 			if distinct(setup, byScale.of) > distinct(setup, byClients.of) {
 				along, fixed = byScale, byClients
 			}
 			for _, line := range groupBy(setup, fixed.label) {
 				if r := line[0]; distinct(line, along.of) > 1 && !slices.ContainsFunc(line, func(r parser.Result) bool { return along.of(r) == 0 }) {
-					add(joined(r.Workload, r.Case, fixed.label(r), quoteNote(r)), scaling(line, along))
+					add(joined(r.Workload, r.Label, fixed.label(r), quoteNote(r)), scaling(line, along))
 				} else {
 					rest = append(rest, line...)
 				}
@@ -66,7 +67,7 @@ type dimension struct {
 }
 
 var (
-	byClients = dimension{"clients", func(r parser.Result) int { return r.Clients }, func(n int) string { return render.Count(n, "client") }}
+	byClients = dimension{"clients", func(r parser.Result) int { return r.Clients }, func(n int) string { return phrase.Count(n, "client") }}
 	byScale   = dimension{"scale", func(r parser.Result) int { return r.Scale }, func(n int) string { return "scale " + grouped(n) }}
 )
 
@@ -91,7 +92,7 @@ func scaling(results []parser.Result, along dimension) chart.Chart {
 func cases(results []parser.Result) chart.Chart {
 	c := chart.Chart{Kind: chart.Ranges, YTitle: measure(results[0])}
 	for _, r := range results {
-		c.Points = append(c.Points, chart.Point{Series: mask.Text(r.Variant), Label: mask.Text(joined(r.Case, byClients.label(r), byScale.label(r), r.Workload)), Y: r.Value})
+		c.Points = append(c.Points, chart.Point{Series: mask.Text(r.Variant), Label: mask.Text(joined(r.Label, byClients.label(r), byScale.label(r), r.Workload)), Y: r.Value})
 	}
 	return c
 }

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/mask"
-	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/parser"
 )
 
@@ -104,9 +105,9 @@ func highlight(m *checked.Mail, part int, text string, claims []mailClaim) []str
 }
 
 func describe(r *parser.Result) *figure {
-	about := []string{r.Metric, r.Variant, string(r.Role), r.Workload, r.Case}
+	about := []string{r.Metric, r.Variant, string(r.Role), r.Workload, r.Label}
 	if r.Clients > 0 {
-		about = append(about, render.Count(r.Clients, "client"))
+		about = append(about, phrase.Count(r.Clients, "client"))
 	}
 	if r.Scale > 0 {
 		about = append(about, "scale "+grouped(r.Scale))

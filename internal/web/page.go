@@ -11,15 +11,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+
 	"github.com/hearsay/hearsay/internal/mask"
-	"github.com/hearsay/hearsay/internal/render"
 )
 
 //go:embed templates static
 var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"mask": mask.Text, "link": link, "date": date, "grouped": grouped, "count": render.Count,
+	"mask": mask.Text, "link": link, "date": date, "grouped": grouped, "count": phrase.Count,
 	"words": func(name string) string { return strings.ReplaceAll(name, "_", " ") },
 }).ParseFS(files, "templates/*.html"))
 

@@ -201,7 +201,7 @@ func belongTogether(left, right token.List, first bool) bool {
 	switch {
 	case a.Text == "with" || a.Text == "without" || a.Text == "no" || a.Text == "+" || b.Text == "+" && len(right) == 1 || a.Text == "%" && len(left) == 1:
 		return true
-	case len(right) == 1 && slices.Contains([]string{"on", "off", "enabled", "disabled"}, b.Text):
+	case len(right) == 1 && vocab.Switch.Has(b.Text):
 		return a.Kind == token.Word && !a.Is(vocab.On|vocab.Off|vocab.Clients) && !first
 	case a.Kind == token.Number && len(left) == 1:
 		return b.Is(vocab.Clients | vocab.Threads | vocab.Dimension | vocab.Machine)

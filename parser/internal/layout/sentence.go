@@ -165,7 +165,7 @@ func isTiming(l token.List, f *Figure) bool {
 	if ranFor {
 		return true
 	}
-	if slices.Contains([]string{"for", "after", "within", "per", "a", "an", "=", "last", "next"}, before.Text) || before.Is(vocab.Configured) ||
+	if vocab.Period.Has(before.Text) || before.Is(vocab.Configured) ||
 		after.Is(vocab.Configured|vocab.Repeat|vocab.Workload|vocab.Benchmark) || after.Text == "of" || after.Text == "long" || after.Text == "-" && after.Glued {
 		return false
 	}

@@ -3,6 +3,7 @@
 package token
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,6 +38,9 @@ type Token struct {
 
 // Is reports whether the token is in any of the word lists.
 func (t Token) Is(c vocab.Class) bool { return t.Class&c != 0 }
+
+// In reports whether the token is one of some words or marks.
+func (t Token) In(texts ...string) bool { return slices.Contains(texts, t.Text) }
 
 // Whole reports whether the token is a number written without decimals.
 func (t Token) Whole() bool { return t.Kind == Number && t.Step == 1 }

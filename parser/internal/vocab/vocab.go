@@ -1,5 +1,5 @@
 // Package vocab holds the parser's word lists. The words are data, in
-// words.txt, units.tsv and settings.txt; this package only indexes them.
+// words.txt, sets.txt, units.tsv and settings.txt; this package only indexes them.
 package vocab
 
 import (

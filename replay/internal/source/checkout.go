@@ -85,26 +85,33 @@ func (c *Checkout) before(ctx context.Context, t time.Time) (string, error) {
 	return commit, err
 }
 
+// A Base is a commit to apply patches to, and how it was found.
+type Base struct {
+	Commit, How string
+	Named       bool     // by the mail or a patch
+	Lacking     []string // commits that are named, but not in the checkout
+}
+
 // Base returns the commit that patches were made against, and how that is known. Named is the commit that the mail gives, if any.
-func (c *Checkout) Base(ctx context.Context, named string, patches []Patch, sent time.Time) (commit, how string, err error) {
-	lacking := ""
+func (c *Checkout) Base(ctx context.Context, named string, patches []Patch, sent time.Time) (Base, error) {
+	var lacking []string
 	for _, hint := range [][2]string{{named, "the mail names it"}, {baseTrailer(patches), "the patch's base-commit line names it"}} {
 		if hint[0] == "" {
 			continue
 		}
 		if commit, err := c.Resolve(ctx, hint[0]); err == nil {
-			return commit, hint[1] + lacking, nil
+			return Base{commit, hint[1], true, lacking}, nil
 		}
-		lacking += fmt.Sprintf("; the checkout lacks %.12s, which is named", hint[0])
+		lacking = append(lacking, hint[0])
 	}
 	dated, err := "", errors.New("the mail has no date and names no commit that the checkout has; give --baseline")
 	if !sent.IsZero() {
 		dated, err = c.before(ctx, sent)
 	}
 	if commit := c.withBlobs(ctx, blobs(patches), dated); commit != "" {
-		return commit, "its files are those that the patch was made from" + lacking, nil
+		return Base{commit, "its files are those that the patch was made from", false, lacking}, nil
 	}
-	return dated, "the last commit before the mail" + lacking, err
+	return Base{dated, "the last commit before the mail", false, lacking}, err
 }
 
 // withBlobs returns the commit nearest to tip whose files have the given hashes, or "".
