@@ -83,6 +83,8 @@ func (w *wording) readDirection() {
 	case w.metric.Is(vocab.OtherMetric) && !(cue.Is(vocab.Better|vocab.Worse) && !cue.Is(vocab.Ambiguous)):
 	case cue.In("hit", "behind", "costs") && !l.At(w.cue-1).Is(vocab.Speed|vocab.Plain) && !l.At(w.cue+1).Is(vocab.Role):
 	case slices.Contains(amountOnlyCues, cue.Text) && cue.Text != "overhead" && cue.Text != "cost", l.At(w.cue-1).Text == "-" && cue.Glued:
+	case l.At(w.cue+1).Text == "time" && l.At(w.cue+2).In("in", "spent", "inside") && cue.Is(vocab.Up|vocab.Down):
+		// a profile: "more time in hashing"
 	case cue.Is(vocab.Same):
 		if !negated(l, w.cue) && (measured || !slices.ContainsFunc(l.Clip(max(w.from, w.cue-3), w.cue), isApparatus)) {
 			w.direction, w.weak = Same, !anchored && (slices.Contains(weakCues, cue.Text) || strings.HasSuffix(cue.Text, "the same") && !l.Has(vocab.Versus) || cue.Text == "noise")

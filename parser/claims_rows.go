@@ -107,13 +107,20 @@ func (k *linker) byCounts(s *scope) {
 	k.byBareCount(s)
 }
 
-// byBareCount reads the "at 32" of "20% at 8 clients and 30% at 32".
+// byBareCount reads the "at 32" of "20% at 8 clients and 30% at 32", and of "a wash at 32".
 func (k *linker) byBareCount(s *scope) {
-	for i := s.from + 1; i < s.to && s.terms.Has(vocab.Clients|vocab.Threads); i++ {
-		t := s.terms[i]
-		if t.Whole() && !s.known[i] && (i < s.first || i > s.last) && (s.terms[i-1].Text == "at" || s.terms[i-1].Text == "with") {
+	l := s.terms
+	for i := s.from + 1; i < s.to; i++ {
+		t, next := l[i], l.At(i+1)
+		alone := l[i-1].Text == "at" && (next.Kind == 0 || next.In(".", ",", ";", ")") || next.Is(vocab.Function))
+		if t.Whole() && !s.known[i] && (i < s.first || i > s.last) && (alone || l[i-1].In("at", "with") && l.Has(vocab.Clients|vocab.Threads)) {
 			s.known[i] = s.keep(func(x *setup) bool { return x.first().Clients == int(t.Value) })
 		}
+	}
+	// In "At 64 clients it is I/O bound and there is no gain", the opening may hold for every clause.
+	opening := l.Clip(0, min(s.from, 4))
+	if s.from > 0 && len(s.known) == 0 && len(s.setups) > 1 && l[0].In("at", "with") && slices.ContainsFunc(opening, token.Token.Whole) {
+		s.doubts("it is unclear whether %q holds for it too", k.page.Text(l.Clip(0, 3)))
 	}
 }
 

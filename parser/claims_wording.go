@@ -98,6 +98,8 @@ func (w wording) isChange() bool {
 	switch word := l[w.last].Text; {
 	case after.Text == "->" || before.Text == "->" || before.Text == "from" && after.Text == "to" && !w.amount.Factor && !l.Has(vocab.Better|vocab.Worse):
 		return false // a share that moved
+	case word == "%" && (after.Is(vocab.Versus) && l.At(w.last+3).Text == "%" || before.Is(vocab.Versus) && l.At(w.first-2).Text == "%"):
+		return false // two shares
 	case before.Text == "=" || before.Text == "±" || before.Text == "+/-" || after.Glued && after.Kind != token.Mark:
 		return false
 	case !w.amount.Factor:
@@ -119,6 +121,9 @@ func (w wording) isChange() bool {
 // standsAsObject reports whether an amount with no word of change is what its clause gives, and is of nothing else.
 func (w wording) standsAsObject() bool {
 	before := w.terms.At(w.first - 1)
+	if before.In("only", "just") {
+		before = w.terms.At(w.first - 2)
+	}
 	return !w.clause().Has(vocab.OtherMetric|vocab.Deviation|vocab.Machine) && w.terms[w.last].Text != "times" &&
 		(before.Is(vocab.Measured) || before.In("is", "that's", "it's", ",", "about") && w.from+4 >= w.first)
 }

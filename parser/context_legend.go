@@ -18,8 +18,16 @@ type legend struct {
 
 var code = regexp.MustCompile(`^(\d*)[-_ ]?\(?([A-Z]{0,4}|[a-z])\)?:?$`)
 
+// numbered is a name as a script gives it to a file: master.32
+var numbered = regexp.MustCompile(`^([a-zA-Z][a-zA-Z_-]*)[._-]([1-9]\d*):?$`)
+
 // decode spells a label such as 08LS out by the legend, and returns any other as it is.
 func (r *reading) decode(l *layout.Label) (string, bool) {
+	if m := numbered.FindStringSubmatch(l.Text); m != nil && l.Head == "" {
+		if key := r.legend(r.doc.Lines[r.doc.LineAt(l.Start)].Voice); key.number != "" {
+			return key.number + "=" + m[2] + " " + m[1], true
+		}
+	}
 	if len(l.Text) > 10 || l.Head != "" && token.HasDigit(l.Text) {
 		return l.Text, false
 	}
@@ -79,8 +87,12 @@ func (k *legend) learn(text string, l token.List) {
 		case t.Is(vocab.Baseline) && k.bare == "" && !t.Is(vocab.Function|vocab.Elsewhere) && len(t.Text) > 3:
 			k.codes[""] = written
 		case t.Text == "number" || t.Text == "numbers" || t.Text == "prefix":
-			if at := l.Clip(i+1, i+6).Index(vocab.Clients | vocab.Threads | vocab.Scale); at >= 0 && (next.Text == "is" || next.Text == "are") {
-				k.number = l[i+1+at].Text
+			verb := i + 1
+			if next.Text == "in" { // "the number in the name is"
+				verb += 3
+			}
+			if at := l.Clip(verb, verb+5).Index(vocab.Clients | vocab.Threads | vocab.Scale); at >= 0 && l.At(verb).In("is", "are") {
+				k.number = l[verb+at].Text
 			}
 		case t.Text == "no" && vocab.CodeNoun.Has(next.Text), t.Text == "unmarked":
 			if k.bare = k.codes[""]; k.bare == "" {

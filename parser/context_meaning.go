@@ -131,6 +131,9 @@ func splitCompounds(text string) string {
 
 // labelMeaning takes what it knows out of a short label; the rest is the name.
 func labelMeaning(text string) *meaning {
+	if strings.HasPrefix(text, "=") {
+		text = strings.Trim(text, "= ") // "== 8 clients =="
+	}
 	text = splitCompounds(text)
 	l := terms(text)
 	m := &meaning{}

@@ -209,6 +209,8 @@ func (r *reading) weed(live []*figure) {
 			f.dropped = "it is relative to the baseline"
 		case restated[f]:
 			f.dropped = "it restates a figure"
+		case f.Kind == Time && f.Quantity.Unit == nil && f.Result.Unit == "" && f.Quantity.Value > 8e8 && f.Quantity.Value < 2.2e9:
+			f.dropped = "it is a date, in seconds since 1970"
 		case f.Quantity.Value <= 0 && f.block.Run == nil:
 			f.dropped = "it is not above zero"
 		case f.Kind == "" && f.Clients > 0 && (contrasted || f.Tool != "" && f.block.Layout == layout.Table):

@@ -57,7 +57,7 @@ const (
 // A Side is a build and what is set differently on it.
 type Side struct {
 	Variant string `toml:"variant" json:"variant"`
-	Build   string `toml:"build" json:"build" comment:"an install prefix, a revision or date in the git checkout, or a server's URL"`
+	Build   string `toml:"build" json:"build" comment:"an install prefix, a revision or date in the git checkout, or a server's URL; if empty, it follows from the mail or the baseline"`
 	// Options are the tool's flags that differ on this side, as in a Workload.
 	Options  map[string]string `toml:"options,omitempty" json:"options,omitempty"`
 	Settings map[string]string `toml:"settings,omitempty" json:"settings,omitempty"`

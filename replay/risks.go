@@ -22,9 +22,14 @@ func (p *Plan) Risks() []string {
 	}
 	for _, given := range []map[string]string{p.Settings, p.Baseline.Settings, p.Candidate.Settings} {
 		for _, name := range sortedKeys(given) {
-			if settings.UseOf(name, given[name]) == settings.Trust {
-				add("%s = %s%s is not on the list of harmless settings", name, given[name], p.where("setting "+name))
+			if settings.UseOf(name, given[name]) != settings.Trust {
+				continue
 			}
+			why := "is not on the list of harmless settings"
+			if !settings.Known(name) {
+				why += ", or is misspelt"
+			}
+			add("%s = %s%s %s", name, given[name], p.where("setting "+name), why)
 		}
 	}
 	for _, w := range p.Workloads {

@@ -19,6 +19,7 @@ type ruling struct {
 	rests   []row  // the first is the one it rests on
 	others  []row  // to report beside it
 	doubt   string // for Unverifiable
+	average bool   // it holds for the rows' average, and perhaps for none of them
 }
 
 func (c *checker) judgeAll() {
@@ -42,7 +43,11 @@ func (c *checker) judgeAll() {
 			r.withhold(claim.Amount != nil && holdsAcrossRows(r.rests), "it may set one row against another")
 			r.withhold(c.unlike(r.rests[0].pair) != "", "the two sides differ in more than one thing")
 		}
-		c.report.Judgements = append(c.report.Judgements, c.explain(claim, r))
+		j := c.explain(claim, r)
+		if r.average {
+			j.Reason += "; it holds for their average"
+		}
+		c.report.Judgements = append(c.report.Judgements, j)
 	}
 }
 

@@ -101,7 +101,7 @@ func ruleOnAmount(claim *parser.Claim, rows, stretched []row) ruling {
 	nearest := func(a, b row) int { return cmp.Compare(gap(b), gap(a)) }
 	_, opposed := split(rows, func(r row) bool { return !r.opposes() })
 	if claim.Average && len(rows) > 1 && averageHolds(claim, rows) {
-		return ruling{verdict: Supported, rests: toFront(rows, nearest)}
+		return ruling{verdict: Supported, rests: toFront(rows, nearest), average: true}
 	}
 	if claim.Amount.Bound == parser.UpTo && claim.Subject != "" || claim.Amount.Bound == parser.UpTo && oneCandidate(rows) {
 		// The best change is what "up to" speaks of, unless that is of some other metric or workload.
@@ -124,7 +124,7 @@ func ruleOnAmount(claim *parser.Claim, rows, stretched []row) ruling {
 	}
 	rows = toFront(rows, nearest)
 	if len(rows) > 1 && averageHolds(claim, rows) {
-		return ruling{verdict: Supported, rests: rows}
+		return ruling{verdict: Supported, rests: rows, average: true}
 	}
 	verdict := miss(claim, rows[0])
 	if slices.ContainsFunc(rows, func(r row) bool { return (miss(claim, r) == Understated) != (verdict == Understated) }) {

@@ -24,6 +24,7 @@ type Claim struct {
 	ID, MessageID             string
 	Sent                      time.Time
 	Author, Subject, Text     string
+	Phrase                    string // the words of Text that make the claim
 	Verdict, Evidence, Reason string
 	Tool                      string
 	Quoted                    bool
@@ -37,7 +38,7 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 	err = each(ctx, w.db, "list claims", func(rows *sql.Rows) error {
 		var c Claim
 		var sent sql.NullTime
-		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Verdict, &c.Evidence, &c.Reason, &c.Tool, &c.Quoted, &total)
+		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason, &c.Tool, &c.Quoted, &total)
 		c.Sent = sent.Time
 		claims = append(claims, c)
 		return err

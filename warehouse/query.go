@@ -52,7 +52,7 @@ func queryError(ctx context.Context, err error) error {
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case strings.Contains(err.Error(), "read-only mode"):
+	case strings.Contains(err.Error(), "read-only mode"), strings.Contains(err.Error(), "Can only") && strings.Contains(err.Error(), "base table"):
 		return errors.New("the warehouse is open read-only, and this statement would change it")
 	case strings.Contains(err.Error(), "disabled by configuration"), strings.Contains(err.Error(), "disabled through configuration"), strings.Contains(err.Error(), "LocalFileSystem has been disabled"):
 		return errors.New("queries cannot read or write other files, or load extensions")

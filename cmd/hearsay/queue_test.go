@@ -120,7 +120,7 @@ func TestTwoWorkersFinishSixPlansEachStoredOnce(t *testing.T) {
 	claim := ask(t, m.db, "SELECT min(claim_id) FROM replays")
 	shown, err := exec.Command("hearsay", "show", claim).Output()
 	must(t, err)
-	contains(t, string(shown), "6 replays of claim "+claim, "\n  a  ", "\n  b  ")
+	contains(t, string(shown), "6 replays of claim "+claim, "  a  ", "  b  ")
 	contains(t, get(t, serve(t, m.db)+"/mail/prepared@example.org", http.StatusOK), "6 replays of claim "+claim, "<td>a</td>", "<td>b</td>")
 
 	// A replay that the user deletes does not come back.

@@ -87,7 +87,10 @@ func (a *app) claimsTable(claims []warehouse.Claim) {
 		return
 	}
 	table := render.Table{Heads: []string{"claim", "date", "author", "verdict", "evidence", "text"}, Right: make([]bool, 6)}
-	for _, c := range claims {
+	for i, c := range claims {
+		if i > 0 && claims[i-1].Text == c.Text || i+1 < len(claims) && claims[i+1].Text == c.Text {
+			c.Text = "[" + c.Phrase + "] " + c.Text // one sentence with several claims
+		}
 		date := ""
 		if !c.Sent.IsZero() {
 			date = c.Sent.Format(time.DateOnly)

@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"regexp"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -95,7 +96,7 @@ func Main() int {
 		exit = &exitError{exitFailed, err.Error()}
 	}
 	if exit.status == exitUsage {
-		exit.message += fmt.Sprintf("; see '%s --help'", cmd.CommandPath())
+		exit.message = strings.Join(strings.Fields(exit.message), " ") + fmt.Sprintf("; see '%s --help'", cmd.CommandPath())
 	}
 	if exit.message != "" {
 		a.warn("%s", exit.message)

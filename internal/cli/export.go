@@ -1,11 +1,7 @@
 package cli
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -33,15 +29,21 @@ and a CSV cell that a spreadsheet would run stays text. The format follows the o
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !cmd.Flags().Changed("format") {
-				format = cmp.Or(map[string]string{".parquet": "parquet", ".jsonl": "jsonl", ".ndjson": "jsonl", ".bench": "benchstat"}[strings.ToLower(filepath.Ext(output))], format)
+				if format = exportFormats[strings.ToLower(filepath.Ext(output))]; format == "" {
+					return unknownExtension(output)
+				}
 			}
 			return a.export(cmd.Context(), append(args, "results")[0], format, output)
 		},
 	}
 	a.dbFlag(cmd)
 	outputFlag(cmd, &output)
-	formatFlag(cmd, &format, "how to write the rows", "csv", "jsonl", "parquet", "benchstat")
+	formatFlag(cmd, &format, "how to write the rows", "csv", "jsonl", "json", "parquet", "benchstat")
 	return cmd
+}
+
+var exportFormats = map[string]string{
+	"": "csv", ".csv": "csv", ".txt": "csv", ".parquet": "parquet", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".bench": "benchstat",
 }
 
 var viewName = regexp.MustCompile(`^\w+$`)
@@ -89,41 +91,5 @@ func (a *app) exportParquet(ctx context.Context, query string, out io.Writer) er
 	}
 	defer f.Close()
 	_, err = io.Copy(out, f)
-	return err
-}
-
-func outputFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVarP(path, "output", "o", "", "write to this `file` instead of standard output")
-}
-
-// writeOutput writes to standard output, or to a file that is replaced only once all of it is there.
-func (a *app) writeOutput(path string, write func(*render.Terminal) error) error {
-	buffered := func(to io.Writer, t render.Terminal) error {
-		b := bufio.NewWriterSize(to, 1<<16)
-		t.Writer = b
-		return cmp.Or(write(&t), b.Flush())
-	}
-	if path == "" || path == "-" {
-		return buffered(a.out.Writer, *a.out)
-	}
-	old, _ := os.Stat(path) // nil if there is none
-	if db, err := os.Stat(a.db); err == nil && old != nil && os.SameFile(db, old) {
-		return fmt.Errorf("%s is the warehouse; name another file with --output", path)
-	}
-	draft := fmt.Sprintf("%s.%d.part", path, os.Getpid())
-	if old != nil && !old.Mode().IsRegular() {
-		draft = path // such as /dev/null
-	}
-	f, err := os.Create(draft)
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	if err = cmp.Or(buffered(f, render.Terminal{Width: 100}), f.Close()); draft == path {
-		return err
-	}
-	if err == nil {
-		return os.Rename(draft, path)
-	}
-	_ = os.Remove(draft) // the first error is the one to tell
 	return err
 }

@@ -41,8 +41,10 @@ with SVG. With no argument it lists the notebooks that ship. On a terminal it wr
 				a.listNotebooks()
 				return nil
 			}
-			if !cmd.Flags().Changed("format") && strings.EqualFold(filepath.Ext(o.output), ".md") {
-				o.format = "markdown"
+			if formats := map[string]string{"": "html", ".html": "html", ".htm": "html", ".md": "markdown"}; !cmd.Flags().Changed("format") {
+				if o.format = formats[strings.ToLower(filepath.Ext(o.output))]; o.format == "" {
+					return unknownExtension(o.output)
+				}
 			}
 			return a.notebook(cmd.Context(), o, args[0])
 		},

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +69,7 @@ func (a *app) plan(ctx context.Context, o planOptions, what string) error {
 	if a.out.IsTerminal {
 		text = []byte(render.SafeLines(string(text)))
 	}
-	a.out.Printf("# It takes about %s if it settles at once, and at most its budget.\n%s", plan.Shortest().Round(time.Second), text)
+	a.out.Printf("# Time: %s.\n%s", render.PlanTime(plan), text)
 	if len(plan.Missing) > 0 {
 		a.warn("the mail does not give %s; fill that in", strings.Join(plan.Missing, ", or "))
 	}

@@ -86,7 +86,9 @@ func (a *app) answer(ctx context.Context, format, query string) {
 	default:
 		err = a.query(ctx, format, query)
 	}
-	if err != nil {
+	if errors.Is(err, context.Canceled) {
+		a.warn("interrupted")
+	} else if err != nil {
 		a.warn("%v", err)
 	}
 }
@@ -102,9 +104,9 @@ func remember(line *liner.State, query string) {
 
 // completer completes the names of views and columns.
 func completer(views []warehouse.View) liner.WordCompleter {
-	var names []string
+	var names, viewNames []string
 	for _, v := range views {
-		names = append(names, v.Name)
+		names, viewNames = append(names, v.Name), append(viewNames, v.Name)
 		for _, c := range v.Columns {
 			names = append(names, c.Name)
 		}
@@ -115,6 +117,10 @@ func completer(views []warehouse.View) liner.WordCompleter {
 		before, tail := string([]rune(line)[:at]), string([]rune(line)[at:])
 		head = strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz_")
 		word := before[len(head):]
-		return head, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return word == "" || !strings.HasPrefix(name, word) }), tail
+		fitting := names
+		if lead := strings.ToLower(head); strings.HasSuffix(lead, "from ") || strings.HasSuffix(lead, "join ") || lead == `\d ` {
+			fitting = viewNames
+		}
+		return head, slices.DeleteFunc(slices.Clone(fitting), func(name string) bool { return word == "" || !strings.HasPrefix(name, word) }), tail
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -173,6 +174,9 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 			a.warn("%s kept; go on with: hearsay replay --resume %s", phrase.Count(len(report.Runs)/2, "round"), report.ID)
 		}
 		return err
+	}
+	if saveErr == nil && !report.Control && slices.ContainsFunc(report.Cells, func(c replay.CellReport) bool { return !c.Settled }) {
+		a.warn("the budget is spent; add rounds with: hearsay replay --resume %s", report.ID)
 	}
 	// The outcome is written even if it could not be saved.
 	return cmp.Or(a.writeReplay(report, o.format), saveErr)

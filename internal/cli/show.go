@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -40,7 +41,9 @@ func (a *app) show(ctx context.Context, id, format string) error {
 		}
 		return err
 	})
-	if err != nil {
+	if errors.Is(err, warehouse.ErrNotFound) && exists(id) {
+		return fmt.Errorf("%s is a file, and show takes an id; 'hearsay check' reads a file", id)
+	} else if err != nil {
 		return err
 	}
 	mail, _ := checked.Check(found.Message) // a mail that cannot be parsed is still shown

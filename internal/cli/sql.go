@@ -19,7 +19,8 @@ func (a *app) sqlCommand() *cobra.Command {
 		Use:   "sql [QUERY]",
 		Short: "Run read-only SQL on the warehouse",
 		Long: `Sql runs a query in DuckDB's dialect. It can change nothing and reach no other file. With no query
-it reads one from standard input or, on a terminal, is a prompt. "hearsay schema" describes the views.` + statuses + ".",
+it reads one from standard input or, on a terminal, is a prompt. Of several statements, the last
+one's answer is written. "hearsay schema" describes the views.` + statuses + ".",
 		Example: `  hearsay sql "SELECT verdict, count(*) FROM claims GROUP BY ALL"
   hearsay sql --format csv --file gains.sql`,
 		RunE: func(cmd *cobra.Command, args []string) error {

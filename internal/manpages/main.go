@@ -4,10 +4,12 @@ package main
 import (
 	"log"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
+	"github.com/spf13/pflag"
 
 	"github.com/hearsay/hearsay/internal/cli"
 )
@@ -27,6 +29,17 @@ func main() {
 // escape keeps help text as it is on its way through Markdown.
 func escape(cmd *cobra.Command) {
 	cmd.Long = strings.NewReplacer("<", `\<`, "_", `\_`, "*", `\*`).Replace(cmd.Long)
+	// Cobra would print each flag with its zero value where the name of its argument belongs.
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		name, usage := pflag.UnquoteUsage(f)
+		if name == "" {
+			return
+		}
+		if !slices.Contains([]string{"", "0", "0s", "[]"}, f.DefValue) {
+			usage += " (default " + f.DefValue + ")"
+		}
+		f.DefValue, f.Usage = name, usage
+	})
 	for _, sub := range cmd.Commands() {
 		escape(sub)
 	}

@@ -117,6 +117,8 @@ func (a *tableAnswer) End(columns []warehouse.Column) error {
 	switch {
 	case a.markdown:
 		a.out.MarkdownTable(a.table)
+	case a.out.IsTerminal && len(a.table.Rows) <= 20 && len(columns) > 4 && a.table.width(30) > a.out.Width:
+		a.out.records(a.table)
 	case a.out.IsTerminal:
 		a.out.Table(a.table, "", max(30, 2*a.out.Width/max(1, len(columns))))
 	default:

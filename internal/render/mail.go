@@ -82,6 +82,8 @@ func (t *Terminal) Mail(m *checked.Mail, claim int) {
 	}
 	if len(m.Parsed.Results)+len(m.Parsed.Claims) == 0 {
 		t.Printf("\n  No benchmark results or claims.\n")
+	} else if len(m.Parsed.Claims) == 0 {
+		t.Printf("\n  No claims.\n")
 	}
 }
 

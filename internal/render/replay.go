@@ -22,7 +22,7 @@ func settingList(settings map[string]string) []string {
 }
 
 func describeSide(s replay.Side, build string) string {
-	parts := []string{s.Variant + ": " + cmp.Or(build, "no build given")}
+	parts := []string{s.Variant + ": " + build}
 	for _, p := range s.Patches {
 		parts = append(parts, "patch "+p.Name)
 	}
@@ -56,8 +56,8 @@ func cellName(c replay.Cell) string {
 func (t *Terminal) Plan(p *replay.Plan) {
 	t.Printf("%s\n", t.styled(bold, "Plan for "+Safe(cmp.Or(p.Subject, p.MessageID))))
 	t.fact("claim", p.Claim)
-	t.fact("baseline", describeSide(p.Baseline, p.Baseline.Build))
-	t.fact("candidate", describeSide(p.Candidate, p.Candidate.Build))
+	t.fact("baseline", describeSide(p.Baseline, cmp.Or(p.Baseline.Build, "the commit that the mail is based on")))
+	t.fact("candidate", describeSide(p.Candidate, cmp.Or(p.Candidate.Build, "the baseline's build")))
 	t.fact("configure", strings.Join(p.Configure, " "))
 	t.fact("settings", strings.Join(settingList(p.Settings), ", "))
 	t.facts("cells", each(p.Cells, func(_ int, c replay.Cell) string {
@@ -74,8 +74,7 @@ func (t *Terminal) Plan(p *replay.Plan) {
 			}
 		}
 	}
-	t.fact("time", fmt.Sprintf("runs of %d s; about %s if it settles at once, and at most %s",
-		p.DurationSeconds, p.Shortest().Round(time.Second), time.Duration(p.BudgetSeconds)*time.Second))
+	t.fact("time", PlanTime(p))
 	var assumed []string
 	for _, o := range p.Origins {
 		if o.How == "assumed" && (o.Of != "own_pgbench" || p.OwnPgbench) {
@@ -86,6 +85,15 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	t.facts("deviations", p.Deviations)
 	t.facts("missing", p.Missing)
 	t.facts("needs trust", p.Risks())
+}
+
+// PlanTime says how long a plan takes.
+func PlanTime(p *replay.Plan) string {
+	budget := time.Duration(p.BudgetSeconds) * time.Second
+	if p.Shortest() >= budget {
+		return fmt.Sprintf("runs of %d s for %s, which is too short to settle it; give a larger --budget", p.DurationSeconds, budget)
+	}
+	return fmt.Sprintf("runs of %d s; about %s if it settles at once, and at most %s", p.DurationSeconds, p.Shortest().Round(time.Second), budget)
 }
 
 func optional(v *float64, format func(float64) string) string {
@@ -188,10 +196,12 @@ func RepeatedCaption(same []*replay.Report) string {
 
 // SideBySide returns the figures of several replays, with the machines that ran them.
 func SideBySide(all []*replay.Report) Table {
-	table := Table{Heads: []string{"machine", "cores", "clients", "change", "95% interval", "outcome"}, Right: []bool{false, true, true, true, false, false}}
+	table := Table{Heads: []string{"replay", "machine", "version", "cores", "clients", "change", "95% interval", "outcome"}, Right: []bool{false, false, false, true, true, true, false, false}}
 	for _, r := range all {
+		versions := strings.Join(slices.Compact([]string{r.Builds[0].Version, r.Builds[1].Version}), " to ")
 		for _, c := range r.Cells {
-			table.Rows = append(table.Rows, []string{r.Machine.Name, number(r.Machine.Cores), number(c.Clients), optional(c.Ratio, phrase.Percent), interval(c), outcome(r, c)})
+			table.Rows = append(table.Rows, []string{r.ID, r.Machine.Name, versions, number(r.Machine.Cores),
+				number(c.Clients), optional(c.Ratio, phrase.Percent), interval(c), outcome(r, c)})
 		}
 	}
 	return table.withoutEmptyColumns()

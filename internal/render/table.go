@@ -29,6 +29,30 @@ func (t Table) withoutEmptyColumns() Table {
 	return out
 }
 
+// width returns the screen columns that a table takes, with its cells cut to widest.
+func (t Table) width(widest int) (total int) {
+	for j, head := range t.Heads {
+		width := runewidth.StringWidth(head)
+		for _, row := range t.Rows {
+			width = max(width, runewidth.StringWidth(row[j]))
+		}
+		total += min(width, widest) + 2
+	}
+	return total
+}
+
+// records writes each row as a list of names and values, for a table that is wider than the screen.
+func (t *Terminal) records(table Table) {
+	for i, row := range table.Rows {
+		record := Table{Heads: []string{"row", number(i + 1)}, Right: make([]bool, 2)}
+		for j, value := range row {
+			record.Rows = append(record.Rows, []string{table.Heads[j], value})
+		}
+		t.Table(record, "", t.Width-24)
+		t.Printf("\n")
+	}
+}
+
 // Table writes a table in aligned columns. Cells wider than widest are cut, unless that is 0.
 func (t *Terminal) Table(table Table, indent string, widest int) {
 	rows := append([][]string{table.Heads}, table.Rows...)

@@ -71,7 +71,7 @@ WHERE $1 = '' OR regexp_matches(concat_ws(chr(10), subject, author), regexp_esca
 ORDER BY sent_at DESC NULLS LAST, mail LIMIT $3 OFFSET $2;
 
 -- name: list claims
-SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, verdict, evidence, reason, coalesce(tool, ''), quoted, count(*) OVER ()
+SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason, coalesce(tool, ''), quoted, count(*) OVER ()
 FROM claims
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))

@@ -70,6 +70,9 @@ func (p *Page) fitHeads(t *table, i int, loose bool) []head {
 		return nil
 	}
 	text, columns := p.Segments[i].Text, t.columns()
+	if p.statesCount(i) {
+		return nil
+	}
 	if t.delimiter != ' ' {
 		if !strings.Contains(text, string(rune(t.delimiter))) {
 			return nil
@@ -120,6 +123,12 @@ func (p *Page) fitHeads(t *table, i int, loose bool) []head {
 		return headsByCount(wide, columns, figures)
 	}
 	return nil
+}
+
+// statesCount reports whether a line is a heading such as "Scale factor 300".
+func (p *Page) statesCount(i int) bool {
+	l := p.Terms(i)
+	return len(l) == 2 && l[0].Is(vocab.Scale|vocab.Clients|vocab.Threads) && l[1].Whole() && !p.wideGap(l, 1)
 }
 
 func overlapsEach(heads, columns []cell) bool {

@@ -206,7 +206,8 @@ func (p *Page) valueAt(l token.List, at int, afterValue bool) (token.Quantity, b
 		return q, false
 	}
 	before, after := l.At(at-1), l.At(q.Next)
-	if after.Text == ":" || after.Is(counted) && q.Unit == nil && !after.Is(vocab.Aside) && l.At(q.Next+1).Text != "=" && l.At(q.Next+1).Text != ":" || l.At(q.Next+1).Kind == token.Number && after.Text == "-" {
+	isKey := l.At(q.Next+1).Text == "=" && l.At(q.Next+2).Kind != 0 && l.At(q.Next+2).Text != "=" // and not the end of "== 8 clients =="
+	if after.Text == ":" || after.Is(counted) && q.Unit == nil && !after.Is(vocab.Aside) && !isKey && l.At(q.Next+1).Text != ":" || l.At(q.Next+1).Kind == token.Number && after.Text == "-" {
 		return q, false
 	}
 	if rest := l[q.Next:]; !afterValue && before.Text != ":" && slices.ContainsFunc(rest, func(t token.Token) bool { return t.Text == ":" || t.Text == "=>" }) &&

@@ -170,6 +170,9 @@ func isTiming(l token.List, f *Figure) bool {
 		return false
 	}
 	near := l.Clip(at-5, at)
+	if comma := near.Find(","); comma >= 0 && before.Is(vocab.Measured) {
+		near = near[comma:] // what stands before it describes the test
+	}
 	if near.Has(vocab.Configured) || slices.ContainsFunc(near, func(t token.Token) bool { return vocab.IsSetting(t.Text) && strings.Contains(t.Text, "_") }) && !near.Has(vocab.Measured) {
 		return false
 	}

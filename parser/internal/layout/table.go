@@ -64,7 +64,7 @@ func (p *Page) rowAt(i int, d delimiter) (row, bool) {
 		}
 		r.figures++
 	}
-	if d == ' ' && p.isLabelledLine(i, r) {
+	if d == ' ' && (p.isLabelledLine(i, r) || p.statesCount(i)) {
 		return row{}, false
 	}
 	if function := p.Terms(i).Count(vocab.Function); d == ' ' && (function > 2 || function > 0 && numbers < 2 && !isGapped(text)) {
@@ -216,7 +216,11 @@ func (p *Page) resume(t *table) bool {
 		if k := p.Segments[i].Kind; k == lines.Blank || k == lines.Rule {
 			continue
 		}
-		if r, ok := p.rowAt(i, t.delimiter); ok && section >= 0 && r.figures == last.figures && r.figures > 1 && p.alike(t, r) && !p.headsRows(r, t.delimiter) {
+		r, ok := p.rowAt(i, t.delimiter)
+		if ok && r.numbers() > 1 && p.headsRows(r, t.delimiter) {
+			return false // the next table's heads
+		}
+		if ok && section >= 0 && r.figures == last.figures && r.figures > 1 && p.alike(t, r) && !p.headsRows(r, t.delimiter) {
 			r.section = section
 			t.rows = append(t.rows, r)
 			return true

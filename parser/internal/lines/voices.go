@@ -121,5 +121,8 @@ func authorIn(text string) string {
 	for len(words) > 0 && (words[0] == "," || len(words[0]) <= 5 && words[0] == strings.ToUpper(words[0]) && len(words) > 1 && !strings.Contains(words[0], ".")) {
 		words = words[1:] // AM, UTC
 	}
+	if slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, "you") }) || len(words) > 0 && words[len(words)-1] == "I" {
+		return ""
+	}
 	return strings.Trim(strings.Join(words, " "), " ,:")
 }

@@ -35,7 +35,7 @@ func term(in List, i int) (used int) {
 			break
 		}
 	}
-	if used == 1 && i+2 < len(in) && (in[i+1].Text == "/" || in[i+1].Text == "per") && (t.Unit == nil || t.Unit.Class != vocab.Time) {
+	if used == 1 && prefixes[t.Text] == 0 && i+2 < len(in) && (in[i+1].Text == "/" || in[i+1].Text == "per") && (t.Unit == nil || t.Unit.Class != vocab.Time) {
 		if per := vocab.UnitNamed(in.At(i + 2).Text); per != nil && per.Class == vocab.Time && per.Common >= 1 && (t.Unit == nil || per.Common == 1) {
 			t.Class, t.Unit, t.End, used = 0, vocab.Rate(t.Text, per), in[i+2].End, 3
 			t.Text = t.Unit.Name

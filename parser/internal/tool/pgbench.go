@@ -120,6 +120,8 @@ func readPgbench(s *scanner, l token.List) int {
 	}
 	at := func(rank int) *Block { return s.block("pgbench", rank) }
 	switch {
+	case line.Version != "" && l.At(3).Kind == token.Word && !l[3].Glued:
+		return 0 // "pgbench (16 clients)"
 	case line.Version != "":
 		at(pgVersion).Version = line.Version
 	case line.Loading != nil:
