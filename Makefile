@@ -1,6 +1,6 @@
-GOLANGCI_LINT := v2.15.0
+GOLANGCI_LINT := 2.12.2
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hearsay/tools
-LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
+LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/bin/golangci-lint
 
 .PHONY: build dist test lint
 
@@ -20,5 +20,7 @@ lint: $(LINTER)
 	go vet ./...
 	$(LINTER) run ./...
 
+# conda-forge's build saves minutes of compiling, where micromamba is at hand.
 $(LINTER):
-	GOBIN=$(dir $(LINTER)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
+	{ command -v micromamba >/dev/null && micromamba create -y -q -p $(TOOLS)/golangci-lint-$(GOLANGCI_LINT) --override-channels -c conda-forge golangci-lint=$(GOLANGCI_LINT); } || \
+		GOBIN=$(dir $(LINTER)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT)

@@ -208,8 +208,8 @@ func TestReadStopsWhenAsked(t *testing.T) {
 	cut := zipped(t, "x", mbox("a", "b"), "y", mbox("c"))
 	for _, content := range []string{mbox("a", "b"), gzipped(t, tarred(t, "x", cut, "y", mbox("d"))), cut[:len(cut)-30], flatPage} {
 		n := 0
-		items := ingest.Read("input", strings.NewReader(content))
-		for range items {
+		for _, err := range ingest.Read("input", strings.NewReader(content)) {
+			t.Log(err) // the first item of a broken input may be its problem
 			n++
 			break
 		}

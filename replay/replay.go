@@ -158,16 +158,16 @@ func (s *session) setUp(ctx context.Context) error {
 	return nil
 }
 
-// measure runs rounds, one cell after another, until all are settled or the next would pass the deadline.
+// measure runs rounds, one cell after another, until all are settled or the next would pass the deadline. It runs at least one.
 func (s *session) measure(ctx context.Context, deadline time.Time) error {
-	took := make([]time.Duration, len(s.plan.Cells))
+	took, kept := make([]time.Duration, len(s.plan.Cells)), len(s.report.Runs)
 	for pass := 0; slices.ContainsFunc(s.report.Cells, func(c CellReport) bool { return !c.Settled }); pass++ {
 		for i, c := range s.plan.Cells {
 			if s.report.Cells[i].Settled {
 				continue
 			}
 			const windDown = 2 * time.Second
-			if len(s.report.Runs) > 0 && time.Until(deadline) < max(took[i], 2*seconds(s.plan.DurationSeconds))+windDown {
+			if len(s.report.Runs) > kept && time.Until(deadline) < max(took[i], 2*seconds(s.plan.DurationSeconds))+windDown {
 				return nil
 			}
 			started := time.Now()

@@ -21,29 +21,45 @@ import (
 // A team has a queue on a real server, and a warehouse.
 type team struct {
 	*testing.T
-	server     *testServer
-	prefix, db string
+	server              *testServer
+	prefix, db, scratch string
+	dir                 string // that its commands run in
 }
 
 func newTeam(t *testing.T) *team {
-	prefix, scratch := testenv.Postgres(t), openTempDir(t)
-	m := &team{t, startServer(t, prefix), prefix, newDB(t)}
-	t.Setenv("HEARSAY_QUEUE", m.server.url)
-	t.Setenv("HEARSAY_DB", m.db)
-	t.Setenv("TMPDIR", scratch)
-	t.Cleanup(func() { checkNothingLeft(t, scratch) })
+	t.Parallel()
+	prefix := testenv.Postgres(t)
+	m := &team{T: t, server: startServer(t, prefix), prefix: prefix, db: newDB(t), scratch: openTempDir(t)}
+	t.Cleanup(func() { checkNothingLeft(t, m.scratch) })
 	return m
+}
+
+func (m *team) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("hearsay", args...)
+	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "HEARSAY_QUEUE="+m.server.url, "HEARSAY_DB="+m.db, "TMPDIR="+m.scratch)
+	return cmd
+}
+
+// run returns the output of a command that must succeed.
+func (m *team) run(args ...string) string {
+	m.Helper()
+	cmd := m.command(args...)
+	var log strings.Builder
+	cmd.Stderr = &log
+	out, err := cmd.Output()
+	if err != nil {
+		m.Fatalf("hearsay %s: %v\n%s", args[0], err, &log)
+	}
+	return string(out)
 }
 
 // add queues a replay that takes as many rounds as fit in the budget.
 func (m *team) add(budget string) {
-	succeed(m, "replay", examples+"/prepared.eml", "--queue", m.server.url, "--baseline", m.prefix, "--yes", "--duration", "1s", "--budget", budget, "--min-cores", "1")
+	m.run("replay", examples+"/prepared.eml", "--queue", m.server.url, "--baseline", m.prefix, "--yes", "--duration", "1s", "--budget", budget, "--min-cores", "1")
 }
 
 func (m *team) jobs(ids ...string) (jobs []queue.Job) {
-	out, err := exec.Command("hearsay", append([]string{"jobs", "--format", "json"}, ids...)...).Output()
-	must(m, err)
-	must(m, json.Unmarshal(out, &jobs))
+	must(m, json.Unmarshal([]byte(m.run(append([]string{"jobs", "--format", "json"}, ids...)...)), &jobs))
 	return jobs
 }
 
@@ -59,8 +75,8 @@ func (m *team) until(what string, done func() bool) {
 // collected collects twice, and checks the machines that the warehouse then has replays from.
 func (m *team) collected(want string) {
 	m.Helper()
-	succeed(m, "collect")
-	succeed(m, "collect")
+	m.run("collect")
+	m.run("collect")
 	if got := ask(m, m.db, "SELECT count(*) || ' by ' || string_agg(DISTINCT machine, ' and ' ORDER BY machine) FROM replays"); got != want {
 		m.Errorf("the warehouse has %s, want %s", got, want)
 	}
@@ -73,7 +89,7 @@ type worker struct {
 }
 
 func (m *team) worker(name string, flags ...string) *worker {
-	w := &worker{m, exec.Command("hearsay", append([]string{"worker", "--name", name, "--lease", "4s"}, flags...)...), filepath.Join(m.TempDir(), "log")}
+	w := &worker{m, m.command(append([]string{"worker", "--name", name, "--lease", "6s"}, flags...)...), filepath.Join(m.TempDir(), "log")}
 	log, err := os.Create(w.log)
 	must(m, err)
 	w.cmd.Stderr = log
@@ -118,13 +134,11 @@ func TestTwoWorkersFinishSixPlansEachStoredOnce(t *testing.T) {
 	m.collected("6 by a and b")
 
 	claim := ask(t, m.db, "SELECT min(claim_id) FROM replays")
-	shown, err := exec.Command("hearsay", "show", claim).Output()
-	must(t, err)
-	contains(t, string(shown), "6 replays of claim "+claim, "  a  ", "  b  ")
+	contains(t, m.run("show", claim), "6 replays of claim "+claim, "  a  ", "  b  ")
 	contains(t, get(t, serve(t, m.db)+"/mail/prepared@example.org", http.StatusOK), "6 replays of claim "+claim, "<td>a</td>", "<td>b</td>")
 
 	// A replay that the user deletes does not come back.
-	succeed(t, "replays", "--delete", *m.jobs()[0].ReplayID)
+	m.run("replays", "--delete", *m.jobs()[0].ReplayID)
 	m.collected("5 by a and b")
 }
 
@@ -176,14 +190,14 @@ func TestWorkerWithoutTheBuildLeavesTheJob(t *testing.T) {
 	if _, err := os.Stat("/proc/self/cwd"); err != nil {
 		t.Skip("it needs /proc")
 	}
-	t.Chdir(m.prefix)
+	m.dir = m.prefix
 	equipped := m.worker("equipped", "--lease", "1h")
 	equipped.says("serves")
-	t.Chdir(t.TempDir())
+	m.dir = ""
 	bare := m.worker("bare")
 	bare.says("serves")
 	equipped.signal(syscall.SIGSTOP)
-	succeed(t, "replay", filepath.Join(testenv.Root(), "examples", "prepared.eml"), "--queue", m.server.url, "--baseline", "/proc/self/cwd", "--yes", "--budget", "1s", "--min-cores", "1")
+	m.run("replay", examples+"/prepared.eml", "--queue", m.server.url, "--baseline", "/proc/self/cwd", "--yes", "--budget", "1s", "--min-cores", "1")
 	bare.says("left to another worker")
 	equipped.signal(syscall.SIGCONT)
 	m.until("the job ends", func() bool { return m.jobs()[0].Ended() })
@@ -202,7 +216,7 @@ func TestJobIsHandedBackAndCancelled(t *testing.T) {
 	}
 	w = m.worker("second", "--drain")
 	w.says("loading")
-	succeed(t, "jobs", "cancel", "1")
+	m.run("jobs", "cancel", "1")
 	w.finish()
 	if j := m.jobs()[0]; j.State != queue.Cancelled || j.ReplayID != nil {
 		t.Errorf("after cancelling the job is %+v", j)

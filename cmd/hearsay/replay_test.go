@@ -20,7 +20,7 @@ import (
 	"github.com/hearsay/hearsay/internal/testenv"
 )
 
-// TestReplay runs its scripts one after another, since they measure speed.
+// TestReplay runs the scripts that say "This measures speed" with nothing beside them.
 func TestReplay(t *testing.T) {
 	scripts, err := filepath.Glob("testdata/replay/*.txtar")
 	if err != nil || len(scripts) == 0 {
@@ -34,6 +34,9 @@ func TestReplay(t *testing.T) {
 				t.Fatal(err)
 			}
 			uses := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+			if !uses("This measures speed") {
+				t.Parallel()
+			}
 			scratch := openTempDir(t)
 			env := []string{"PG=" + prefix, "TMPDIR=" + scratch, "HEARSAY_CACHE=" + openTempDir(t)}
 			if uses("$SOURCE") {
