@@ -107,8 +107,9 @@ func (q *Queue) Jobs(ctx context.Context, ids ...int64) ([]Job, error) {
 	}
 	for i, j := range jobs {
 		if jobs[i].Queued = j.Queued.UTC(); j.State == Waiting {
-			if jobs[i].Note = nil; j.Needs.unserved(offers) != "" {
-				jobs[i].Note = new(j.Needs.unserved(offers))
+			jobs[i].Note = nil
+			if why := j.Needs.unserved(offers); why != "" {
+				jobs[i].Note = &why
 			}
 		}
 	}
