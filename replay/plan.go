@@ -3,7 +3,6 @@ package replay
 import (
 	"fmt"
 	"maps"
-
 	"slices"
 	"time"
 )

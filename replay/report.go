@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/hearsay/hearsay/verify"
 )
 

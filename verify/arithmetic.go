@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/hearsay/hearsay/parser"
 )
 

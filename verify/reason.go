@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/hearsay/hearsay/parser"
 )
 

@@ -6,10 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/replay"
 )

@@ -4,17 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/internal/pipeline"
 	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/verify"
 )
-
-var verdicts = []string{"supported", "overstated", "understated", "contradicted", "unverifiable"}
 
 type checkOptions struct {
 	format  string
@@ -40,7 +37,7 @@ out. It needs no warehouse. A FILE is anything that ingest takes; - is standard 
 }
 
 func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
-	if err := checkWords("fail-on", o.failOn, verdicts); err != nil {
+	if err := checkWords("fail-on", o.failOn, checked.Verdicts); err != nil {
 		return err
 	}
 	if o.explain && o.format != "text" {

@@ -7,11 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/warehouse"
 )
-
-var evidenceLevels = []string{"significant", "suggestive", "within_noise", "single_run", "none"}
 
 func (a *app) claimsCommand() *cobra.Command {
 	var filter warehouse.ClaimFilter
@@ -42,7 +41,7 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 }
 
 func checkFilter(f warehouse.ClaimFilter) error {
-	return cmp.Or(checkWords("verdict", f.Verdicts, verdicts), checkWords("evidence", f.Evidence, evidenceLevels))
+	return cmp.Or(checkWords("verdict", f.Verdicts, checked.Verdicts), checkWords("evidence", f.Evidence, checked.EvidenceLevels))
 }
 
 func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format string) error {

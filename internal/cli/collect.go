@@ -5,10 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/internal/queue"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"

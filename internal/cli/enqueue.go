@@ -8,10 +8,9 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/internal/queue"
 	"github.com/hearsay/hearsay/internal/rows"
 	"github.com/hearsay/hearsay/replay"

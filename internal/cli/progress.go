@@ -3,11 +3,10 @@ package cli
 import (
 	"sync/atomic"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/warehouse"
 )
 

@@ -5,16 +5,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )
@@ -155,7 +154,7 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 	saved := time.Now()
 	run.Step = func(step string) { a.log.Status(step) }
 	run.Round = func(r *replay.Report) {
-		a.log.Status(soFar(r))
+		a.log.Status(render.SoFar(r))
 		if time.Since(saved) > saveEvery {
 			if err := save(r); err != nil {
 				a.warn("%v", err)
@@ -180,20 +179,6 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 	}
 	// The outcome is written even if it could not be saved.
 	return cmp.Or(a.writeReplay(report, o.format), saveErr)
-}
-
-// soFar tells of the round that has just ended.
-func soFar(r *replay.Report) string {
-	cell := r.Runs[len(r.Runs)-1].Cell
-	c := r.Cells[cell-1]
-	text := fmt.Sprintf("cell %d of %d, round %d", cell, len(r.Cells), c.Rounds)
-	if c.Ratio != nil {
-		text += ": " + phrase.Percent(*c.Ratio)
-	}
-	if c.Low != nil {
-		text += fmt.Sprintf(" (95%%: %s to %s)", phrase.Percent(*c.Low), phrase.Percent(*c.High))
-	}
-	return text
 }
 
 func (a *app) writeReplay(r *replay.Report, format string) error {

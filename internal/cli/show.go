@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/internal/render"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"

@@ -75,7 +75,7 @@ func (o workerOptions) run(ctx context.Context, r queue.Request, step func(strin
 	if err := fitHere(ctx, r.Plan, o.source, r.Overrides, r.Calibrate); err != nil {
 		return nil, queue.NotHere{Err: err}
 	}
-	report, err := replay.Run(ctx, r.Plan, replay.Options{Trust: o.trust, Checkout: o.source, Step: step, Round: func(r *replay.Report) { step(soFar(r)) }})
+	report, err := replay.Run(ctx, r.Plan, replay.Options{Trust: o.trust, Checkout: o.source, Step: step, Round: func(r *replay.Report) { step(render.SoFar(r)) }})
 	if report != nil {
 		report.Machine.Name = o.name
 	}

@@ -46,8 +46,7 @@ func (s *shift) work(ctx context.Context, job *river.Job[ticket]) error {
 	switch {
 	case err != nil && ctx.Err() != nil:
 		t.step("handed back")
-		log, _ := t.log()
-		return t.handBack(ctx, log)
+		return t.handBack(ctx, t.log())
 	case errors.As(err, new(NotHere)) && t.othersMayServe(ctx):
 		t.step("left to another worker: " + err.Error())
 		t.declined.Store(true)
@@ -86,19 +85,24 @@ func (t *turn) step(text string) {
 	t.steps = append(t.steps, storable(text))
 }
 
-func (t *turn) log() (all, last string) {
+func (t *turn) log() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.Join(t.steps, "\n") + "\n"
+}
+
+func (t *turn) lastStep() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.steps) == 0 {
-		return "", ""
+		return ""
 	}
-	return strings.Join(t.steps, "\n") + "\n", t.steps[len(t.steps)-1]
+	return t.steps[len(t.steps)-1]
 }
 
 // renew extends the lease, or stops the replay if the job is no longer ours.
 func (t *turn) renew(ctx context.Context) error {
-	_, last := t.log()
-	tag, err := t.pool.Exec(ctx, statement("renew"), t.job, t.riverID, t.Lease, last)
+	tag, err := t.pool.Exec(ctx, statement("renew"), t.job, t.riverID, t.Lease, t.lastStep())
 	if err == nil && tag.RowsAffected() == 0 {
 		t.stop(errLost)
 	}
@@ -147,7 +151,7 @@ func (t *turn) end(ctx context.Context, report *replay.Report, failure error) er
 		note, _, _ = strings.Cut(failure.Error(), "\n")
 		t.step("failed: " + failure.Error())
 	}
-	log, _ := t.log()
+	log := t.log()
 	for {
 		try, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 		tag, err := t.pool.Exec(try, statement("end"), t.job, t.riverID, state, storable(note), log, replayID, text)

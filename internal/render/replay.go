@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/hearsay/hearsay/replay"
 )
 
@@ -205,6 +204,20 @@ func SideBySide(all []*replay.Report) Table {
 		}
 	}
 	return table.withoutEmptyColumns()
+}
+
+// SoFar tells of the round that has just ended.
+func SoFar(r *replay.Report) string {
+	cell := r.Runs[len(r.Runs)-1].Cell
+	c := r.Cells[cell-1]
+	text := fmt.Sprintf("cell %d of %d, round %d", cell, len(r.Cells), c.Rounds)
+	if c.Ratio != nil {
+		text += ": " + phrase.Percent(*c.Ratio)
+	}
+	if c.Low != nil {
+		text += " (95%: " + interval(c) + ")"
+	}
+	return text
 }
 
 func interval(c replay.CellReport) string {

@@ -11,13 +11,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
 var (
-	verdicts = []string{"supported", "overstated", "understated", "contradicted", "unverifiable"}
-	evidence = []string{"significant", "suggestive", "within_noise", "single_run", "none"}
-	orders   = []string{"newest", "oldest", "claimed", "measured", "author", "verdict"}
+	orders = []string{"newest", "oldest", "claimed", "measured", "author", "verdict"}
 )
 
 const perPage = 50
@@ -82,7 +81,7 @@ func claimFilter(query url.Values) (warehouse.ClaimFilter, error) {
 		errs = append(errs, badRequest("A year is a number."))
 	}
 	f := warehouse.ClaimFilter{
-		Verdicts: chosen("verdict", verdicts), Evidence: chosen("evidence", evidence), Order: cmp.Or(chosen("sort", orders)...), Year: int(year),
+		Verdicts: chosen("verdict", checked.Verdicts), Evidence: chosen("evidence", checked.EvidenceLevels), Order: cmp.Or(chosen("sort", orders)...), Year: int(year),
 		Tool: typed(query.Get("tool")), Author: typed(query.Get("author")), Search: typed(query.Get("q")), Limit: perPage,
 	}
 	return f, cmp.Or(errs...)
@@ -107,7 +106,7 @@ func claims(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	tools, toolsErr := tallies(r, w, "SELECT DISTINCT tool AS name FROM claims WHERE tool IS NOT NULL ORDER BY name")
 	years, yearsErr := tallies(r, w, "SELECT DISTINCT year(sent_at) AS name FROM claims WHERE sent_at IS NOT NULL ORDER BY name DESC")
 	for _, m := range []menu{
-		{"verdict", strings.Join(f.Verdicts, ","), verdicts, true}, {"evidence", strings.Join(f.Evidence, ","), evidence, true},
+		{"verdict", strings.Join(f.Verdicts, ","), checked.Verdicts, true}, {"evidence", strings.Join(f.Evidence, ","), checked.EvidenceLevels, true},
 		{"tool", f.Tool, names(tools), true}, {"year", query.Get("year"), names(years), true}, {"sort", f.Order, orders, false},
 	} {
 		if m.Chosen != "" && !slices.Contains(m.Choices, m.Chosen) {

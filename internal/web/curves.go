@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/hearsay/hearsay/internal/chart"
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/parser"
 )
 

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/parser"
 )
 

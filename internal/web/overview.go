@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hearsay/hearsay/internal/chart"
+	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/rows"
 	"github.com/hearsay/hearsay/warehouse"
 )
@@ -37,7 +38,7 @@ func overview(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	all.Go(func() { d.Totals, errs[0] = totals(r, w) })
 	all.Go(func() { d.Verdicts, errs[1] = tallies(r, w, verdictsQuery) })
 	all.Go(func() {
-		d.Latest, _, errs[2] = w.Claims(r.Context(), warehouse.ClaimFilter{Verdicts: verdicts[:4], Limit: 6})
+		d.Latest, _, errs[2] = w.Claims(r.Context(), warehouse.ClaimFilter{Verdicts: checked.Verdicts[:4], Limit: 6})
 	})
 	d.ByYear, errs[3] = resultsByYear(r, w)
 	all.Wait()

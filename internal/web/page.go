@@ -11,9 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-
 	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/phrase"
 )
 
 //go:embed templates static
