@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/threads"
 	"github.com/hearsay/hearsay/verify"
+	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 
 // settle works out what depends on all the mail together: threads, which quotes are echoes, and claims

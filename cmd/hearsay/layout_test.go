@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hearsay/hearsay/internal/cli"
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/cli"
 )
 
 func TestImportsPointOneWay(t *testing.T) {
@@ -17,7 +17,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"ingest": {}, "parser": {}, "notebooks": {},
 		"verify":    {"parser", "internal/phrase"},
 		"replay":    {"ingest", "parser", "verify", "internal/checked", "internal/phrase"},
-		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/mask", "internal/pipeline", "internal/threads"},
+		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/mask", "internal/pipeline"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	must(t, err)

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/hearsay/hearsay/internal/cli"
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

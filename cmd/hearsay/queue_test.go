@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hearsay/hearsay/internal/queue"
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/queue"
 	"github.com/hearsay/hearsay/internal/testenv"
 )
 

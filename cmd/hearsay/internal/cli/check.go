@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/pipeline"
+	"github.com/hearsay/hearsay/verify"
+)
+
+type checkOptions struct {
+	format  string
+	failOn  []string
+	explain bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var o checkOptions
+	cmd := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Check a mail's claims against its own figures",
+		Long: `Check reads mail and says, for each claim of a change in speed, whether the mail's figures bear it
+out. It needs no warehouse. A FILE is anything that ingest takes; - is standard input.` + statuses + ", 3 --fail-on matched.",
+		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml",
+		Args:    needs("a mail to check, or - for standard input"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), o, args) },
+	}
+	formatFlag(cmd, &o.format, "how to write the report", "text", "json", "markdown")
+	cmd.Flags().StringSliceVar(&o.failOn, "fail-on", nil, "exit with 3 if a claim gets one of these `verdicts`")
+	cmd.Flags().BoolVar(&o.explain, "explain", false, "show, line by line, how each mail was read")
+	return cmd
+}
+
+func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
+	if err := checkWords("fail-on", o.failOn, checked.Verdicts); err != nil {
+		return err
+	}
+	if o.explain && o.format != "text" {
+		return usageError("--explain goes only with --format text")
+	}
+	report := struct {
+		Messages []render.MailJSON `json:"messages"`
+	}{[]render.MailJSON{}}
+	var first *checked.Mail
+	read, shown, matched := 0, 0, false
+	inputs, unreadable := pipeline.Find(paths)
+	err := pipeline.Read(ctx, inputs, pipeline.Options{Stdin: a.in}, func(e pipeline.Event) error {
+		if e.Problem != nil {
+			a.warn("%v", e.Problem)
+		}
+		m := e.Mail
+		if m == nil {
+			return nil
+		}
+		if read++; first == nil {
+			first = m
+		}
+		matched = matched || slices.ContainsFunc(m.Verified.Judgements, func(j verify.Judgement) bool { return slices.Contains(o.failOn, string(j.Verdict)) })
+		if o.format == "json" {
+			report.Messages = append(report.Messages, render.NewMailJSON(m))
+		} else if len(m.Parsed.Results)+len(m.Parsed.Claims) > 0 || o.explain {
+			a.writeMail(o, m, shown)
+			shown++
+		}
+		return nil
+	})
+	switch {
+	case err != nil || read == 0 && unreadable() > 0:
+	case o.format == "json":
+		err = a.writeJSON(report)
+	case read == 1 && shown == 0:
+		a.writeMail(o, first, 0)
+	case read > shown:
+		a.out.Printf("\n%s of %d had no benchmark results or claims.\n", phrase.Count(read-shown, "mail"), read)
+	}
+	switch {
+	case err != nil:
+		return err
+	case unreadable() > 0:
+		return errReported
+	case matched:
+		return &exitError{status: exitMatched}
+	}
+	return nil
+}
+
+func (a *app) writeMail(o checkOptions, m *checked.Mail, shown int) {
+	if shown > 0 {
+		a.out.Printf("\n")
+	}
+	if o.explain {
+		a.out.Explanation(m)
+	}
+	if o.format == "markdown" {
+		a.out.MailMarkdown(m)
+	} else {
+		a.out.Mail(m, -1)
+	}
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/warehouse"
+)
+
+func (a *app) claimsCommand() *cobra.Command {
+	var filter warehouse.ClaimFilter
+	var format string
+	cmd := &cobra.Command{
+		Use:     "claims",
+		Short:   "List the claims in the warehouse",
+		Long:    "Claims lists claims, newest first, with the ids that show and replay take." + statuses + ".",
+		Example: "  hearsay claims --verdict overstated,contradicted\n  hearsay claims --tool pgbench --year 2016 --search lock",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.claims(cmd.Context(), filter, format) },
+	}
+	a.dbFlag(cmd)
+	filterFlags(cmd, &filter, "")
+	formatFlag(cmd, &format, "how to write the list", "table", "csv", "json", "markdown")
+	return cmd
+}
+
+func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string) {
+	f := cmd.Flags()
+	f.StringSliceVar(&filter.Verdicts, "verdict", nil, when+"only these `verdicts`")
+	f.StringSliceVar(&filter.Evidence, "evidence", nil, when+"only these `levels` of evidence")
+	f.StringVar(&filter.Tool, "tool", "", when+"only figures from this `tool`")
+	f.StringVar(&filter.Author, "author", "", when+"only authors whose name has this `text`")
+	f.StringVar(&filter.Search, "search", "", when+"only claims or subjects that have this `text`")
+	f.IntVar(&filter.Year, "year", 0, when+"only mail of this `year`")
+	f.IntVar(&filter.Limit, "limit", 0, when+"at most `N` claims, the newest")
+}
+
+func checkFilter(f warehouse.ClaimFilter) error {
+	return cmp.Or(checkWords("verdict", f.Verdicts, checked.Verdicts), checkWords("evidence", f.Evidence, checked.EvidenceLevels))
+}
+
+func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format string) error {
+	if err := checkFilter(filter); err != nil {
+		return err
+	}
+	var claims []warehouse.Claim
+	err := a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
+		claims, _, err = w.Claims(ctx, filter)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if format == "table" {
+		a.claimsTable(claims)
+		return nil
+	}
+	var columns []warehouse.Column
+	for _, name := range []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason", "quoted"} {
+		columns = append(columns, warehouse.Column{Name: name})
+	}
+	answer := render.NewAnswer(a.out, format)
+	for _, c := range claims {
+		if err := answer.Row(columns, []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason, c.Quoted}); err != nil {
+			return err
+		}
+	}
+	return answer.End(columns)
+}
+
+func orNil[T comparable](v T) any {
+	if render.Known(v) == nil {
+		return nil
+	}
+	return v
+}
+
+func (a *app) claimsTable(claims []warehouse.Claim) {
+	if len(claims) == 0 {
+		a.warn("no claim matches")
+		return
+	}
+	table := render.Table{Heads: []string{"claim", "date", "author", "verdict", "evidence", "text"}, Right: make([]bool, 6)}
+	for i, c := range claims {
+		if i > 0 && claims[i-1].Text == c.Text || i+1 < len(claims) && claims[i+1].Text == c.Text {
+			c.Text = "[" + c.Phrase + "] " + c.Text // one sentence with several claims
+		}
+		date := ""
+		if !c.Sent.IsZero() {
+			date = c.Sent.Format(time.DateOnly)
+		}
+		table.Rows = append(table.Rows, []string{c.ID, date, c.Author, c.Verdict, c.Evidence, c.Text})
+	}
+	widest := 0
+	if a.out.IsTerminal {
+		widest = max(30, a.out.Width-72)
+	}
+	a.out.Table(table, "", widest)
+}

@@ -1,0 +1,108 @@
+// Package cli is hearsay's commands, one in each file.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"regexp"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+)
+
+// The exit statuses.
+const (
+	exitDone    = 0
+	exitFailed  = 1
+	exitUsage   = 2
+	exitMatched = 3
+)
+
+// An exitError ends the program with a status. Its message, if it has one, is for the user.
+type exitError struct {
+	status  int
+	message string
+}
+
+func (e *exitError) Error() string { return e.message }
+
+func usageError(format string, args ...any) error {
+	return &exitError{exitUsage, fmt.Sprintf(format, args...)}
+}
+
+// errReported ends a command whose problems have been written out already.
+var errReported = &exitError{status: exitFailed}
+
+// An app is what every command works with.
+type app struct {
+	in       io.Reader
+	out, log *render.Terminal
+	db       string
+	queue    string // its URL, which may hold a password
+}
+
+func (a *app) warn(format string, args ...any) {
+	a.log.Printf("hearsay: %s\n", render.SafeLines(password.ReplaceAllString(fmt.Sprintf(format, args...), "$1$2")))
+}
+
+func (a *app) writeJSON(v any) error {
+	e := json.NewEncoder(a.out)
+	e.SetIndent("", "  ")
+	e.SetEscapeHTML(false)
+	return e.Encode(v)
+}
+
+func (a *app) dbFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.db, "db", cmp.Or(os.Getenv("HEARSAY_DB"), "hearsay.duckdb"), "the warehouse `file`; $HEARSAY_DB sets the default")
+}
+
+// tuneCollector trades memory for speed: parsing makes much garbage and keeps little. The user's own settings win.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(300)
+		debug.SetMemoryLimit(400 << 20)
+	}
+}
+
+// Main runs the command line and returns the exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	tuneCollector()
+	a := &app{in: os.Stdin, out: render.NewTerminal(os.Stdout), log: render.NewTerminal(os.Stderr)}
+	root, started := a.root(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	cmd, err := root.ExecuteContextC(ctx)
+	var exit *exitError
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.As(err, &exit):
+	case !started:
+		exit = &exitError{exitUsage, err.Error()}
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		exit = &exitError{exitFailed, "interrupted"}
+	default:
+		exit = &exitError{exitFailed, err.Error()}
+	}
+	if exit.status == exitUsage {
+		exit.message = strings.Join(strings.Fields(exit.message), " ") + fmt.Sprintf("; see '%s --help'", cmd.CommandPath())
+	}
+	if exit.message != "" {
+		a.warn("%s", exit.message)
+	}
+	return exit.status
+}
+
+// password finds one in a misplaced URL, which an error may quote.
+var password = regexp.MustCompile(`(://[^:/@\s]*):\S*(@)|[?&]password=[^&\s"]*`)

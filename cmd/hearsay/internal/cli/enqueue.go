@@ -1,0 +1,182 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/queue"
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/rows"
+	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/replay"
+	"github.com/hearsay/hearsay/warehouse"
+)
+
+// enqueueOptions are replay's flags that go with --queue.
+type enqueueOptions struct {
+	wait            bool
+	cores, memoryGB int
+	filter          warehouse.ClaimFilter
+	query           string
+}
+
+func (a *app) enqueueFlags(cmd *cobra.Command, o *enqueueOptions) {
+	f := cmd.Flags()
+	f.StringVar(&a.queue, "queue", "", "put the plan on the queue at this `URL` instead of running it here")
+	f.BoolVar(&o.wait, "wait", false, "with --queue: follow the jobs, and collect them")
+	f.IntVar(&o.cores, "min-cores", 0, "with --queue: a worker needs `N` cores (default: what the plan uses of the mail's)")
+	f.IntVar(&o.memoryGB, "min-memory-gb", 0, "with --queue: a worker needs `N` GB of memory (default: what the plan's data takes)")
+	f.StringVar(&o.query, "sql", "", "with --queue: take the claims in this `query`'s claim_id column")
+	filterFlags(cmd, &o.filter, "with --queue: ")
+}
+
+func (o enqueueOptions) many() bool { return o.query != "" || !reflect.ValueOf(o.filter).IsZero() }
+
+// enqueue is replay --queue.
+func (a *app) enqueue(ctx context.Context, o replayOptions, args []string) error {
+	if o.resume != "" || o.cores < 0 || o.memoryGB < 0 {
+		return usageError("--queue takes no --resume, and no negative --min-cores or --min-memory-gb")
+	}
+	if o.many() == (len(args) > 0) || len(args) > 1 {
+		return usageError("give one claim's id or file, or else a filter or --sql")
+	}
+	if o.many() && o.claim != 0 {
+		return usageError("--claim picks among one mail's claims, so it takes no filter or --sql")
+	}
+	var requests []queue.Request
+	var err error
+	if o.many() {
+		requests, err = a.manyRequests(ctx, o)
+	} else {
+		requests, err = a.oneRequest(ctx, o, args[0])
+	}
+	if err != nil {
+		return err
+	}
+	return a.onQueue(ctx, func(q *queue.Queue) error {
+		if err := a.confirm(ctx, o.yes, "Queue "+phrase.Count(len(requests), "replay")); err != nil {
+			return err
+		}
+		ids, err := q.Add(ctx, requests)
+		if err != nil {
+			return err
+		}
+		if o.wait {
+			return a.follow(ctx, q, ids, o)
+		}
+		jobs, err := q.Jobs(ctx, ids...)
+		if err != nil {
+			return err
+		}
+		return a.writeJobs(jobs, o.format)
+	})
+}
+
+// boundless lets a plan keep all that the mail states. The worker fits it to a real machine.
+var boundless = replay.Machine{Cores: 1 << 16, Memory: 1 << 50, FreeDisk: 1 << 50}
+
+func newRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
+	// A worker cannot tell who typed an option, so these need trust as a mail's would.
+	if o.Configure != nil {
+		plan.Configure, o.Configure = o.Configure, nil
+	}
+	if o.calibrate && plan.Baseline.Build+plan.Candidate.Build != "" { // otherwise the worker must find the base first
+		plan.Calibrate()
+	}
+	plan.Fit(boundless, o.Overrides)
+	needs, err := plan.Needs()
+	return queue.Request{Plan: plan, Overrides: o.Overrides, Calibrate: o.calibrate, Needs: queue.Means{
+		Cores:    cmp.Or(o.cores, needs.Cores),
+		MemoryGB: cmp.Or(o.memoryGB, int(math.Ceil(float64(needs.Memory)/(1<<30)))),
+		Trust:    len(plan.Risks()) > 0, Checkout: needs.Checkout,
+	}}, err
+}
+
+func (a *app) oneRequest(ctx context.Context, o replayOptions, what string) ([]queue.Request, error) {
+	plan, err := a.makePlan(ctx, &o.planOptions, what)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newRequest(plan, o)
+	if err != nil {
+		return nil, err
+	}
+	a.log.Plan(plan)
+	return []queue.Request{r}, plan.Runnable(o.trust)
+}
+
+func (a *app) manyRequests(ctx context.Context, o replayOptions) (requests []queue.Request, err error) {
+	if err := cmp.Or(o.check(), checkFilter(o.filter)); err != nil {
+		return nil, err
+	}
+	var ids []string
+	err = a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
+		ids, err = chosenClaims(ctx, w, o.enqueueOptions)
+		for _, id := range ids {
+			r, err := claimRequest(ctx, w, o, id)
+			switch {
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case err != nil:
+				a.warn("claim %s is not queued: %v", id, err)
+			default:
+				a.log.Plan(r.Plan)
+				requests = append(requests, r)
+			}
+		}
+		return err
+	})
+	if err == nil && len(requests) == 0 {
+		err = fmt.Errorf("nothing to queue among %s", phrase.Count(len(ids), "matching claim"))
+	}
+	return requests, err
+}
+
+func claimRequest(ctx context.Context, w *warehouse.Warehouse, o replayOptions, id string) (queue.Request, error) {
+	source, err := storedClaim(ctx, w, id)
+	if err != nil {
+		return queue.Request{}, err
+	}
+	source.Variants = o.variants
+	plan, err := replay.NewPlan(source)
+	if err == nil {
+		err = plan.SetBuilds(o.baseline, o.candidate)
+	}
+	if err != nil {
+		return queue.Request{}, err
+	}
+	r, err := newRequest(plan, o)
+	return r, cmp.Or(err, plan.Runnable(o.trust))
+}
+
+// chosenClaims returns the ids of the claims that pass the filter and are in the query's answer.
+func chosenClaims(ctx context.Context, w *warehouse.Warehouse, o enqueueOptions) (ids []string, err error) {
+	var answered map[string]bool
+	if o.query != "" {
+		answer, err := rows.Ask(ctx, w, math.MaxInt32, o.query)
+		if err != nil {
+			return nil, err
+		}
+		if answer.Index("claim_id") < 0 {
+			return nil, errors.New("the query must have a column claim_id")
+		}
+		answered = map[string]bool{}
+		for row := range answer.Rows {
+			answered[answer.Text(row, "claim_id")] = true
+		}
+	}
+	limit := cmp.Or(o.filter.Limit, math.MaxInt)
+	o.filter.Limit = 0
+	claims, _, err := w.Claims(ctx, o.filter)
+	for _, c := range claims {
+		if len(ids) < limit && (answered == nil || answered[c.ID]) {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids, err
+}

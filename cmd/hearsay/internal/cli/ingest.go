@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/warehouse"
+)
+
+func (a *app) ingestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ingest PATH...",
+		Short: "Load mail into the warehouse",
+		Long: `Ingest loads mail, with its results, claims and verdicts, into the warehouse, and creates that if
+need be. Mail that is there already is passed over, so after an interruption the same command
+finishes the job. What cannot be read is listed in the problems view.
+
+A PATH is a mail, an mbox, saved text, a saved page, a Maildir, a public-inbox repository, a folder
+or archive of those, compressed or not; the URL of a message page or an mbox; or - for standard input.` + statuses + ".",
+		Example: "  hearsay ingest examples/\n  hearsay ingest --db hackers.duckdb archive/",
+		Args:    needs("mail to load: files, folders, or - for standard input"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.ingest(cmd.Context(), args) },
+	}
+	a.dbFlag(cmd)
+	return cmd
+}
+
+func (a *app) ingest(ctx context.Context, paths []string) error {
+	// A mistyped path should not leave an empty warehouse behind.
+	if !slices.ContainsFunc(paths, func(path string) bool { return path == "-" || ingest.IsURL(path) || exists(path) }) {
+		for _, path := range paths {
+			for _, err := range ingest.Files(path) {
+				a.warn("%v", err)
+			}
+		}
+		return errReported
+	}
+	return a.writing(ctx, func(w *warehouse.Warehouse) error {
+		const mostWarnings = 20
+		warnings := 0
+		progress, done := a.progressBar()
+		summary, err := w.Ingest(ctx, paths, warehouse.IngestOptions{Stdin: a.in, Progress: progress, Problem: func(p *ingest.Problem) {
+			if warnings++; warnings <= mostWarnings {
+				a.warn("%v", p)
+			}
+		}})
+		done()
+		if ctx.Err() != nil {
+			return errors.New("interrupted; the same command finishes the job")
+		} else if err != nil {
+			return err
+		}
+		if summary.Unreadable < len(paths) {
+			err = a.summarise(ctx, w, summary)
+		}
+		if err == nil && summary.Unreadable > 0 {
+			return errReported
+		}
+		return err
+	})
+}
+
+func (a *app) summarise(ctx context.Context, w *warehouse.Warehouse, s warehouse.Summary) error {
+	parts := []string{"Read " + phrase.Count(s.Messages, "message"), phrase.Count(s.New, "new one")}
+	if s.UnchangedFiles > 0 {
+		parts = append(parts, "passed over "+phrase.Count(s.UnchangedFiles, "unchanged file"))
+	}
+	a.out.Printf("%s.\n", strings.Join(parts, ", "))
+	if s.Problems > 0 {
+		a.out.Printf("%s could not be read whole; see: hearsay sql 'FROM problems'\n", phrase.Count(s.Problems, "input"))
+	}
+	return a.writeTotals(ctx, w)
+}
+
+func (a *app) writeTotals(ctx context.Context, w *warehouse.Warehouse) error {
+	t, err := w.Totals(ctx)
+	if err == nil {
+		a.out.Printf("%s holds %s, %s, %s, %s and %s.\n", render.Safe(a.db), phrase.Count(t.Messages, "message"), phrase.Count(t.Results, "result"),
+			phrase.Count(t.Comparisons, "comparison"), phrase.Count(t.Claims, "claim"), phrase.Count(t.Findings, "finding"))
+	}
+	return err
+}

@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/replay"
+	"github.com/hearsay/hearsay/warehouse"
+)
+
+type replayOptions struct {
+	planOptions
+	enqueueOptions
+	yes, trust, calibrate bool
+	format, resume        string
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	var o replayOptions
+	cmd := &cobra.Command{
+		Use:   "replay CLAIM-ID|FILE|PLAN",
+		Short: "Run a claim's benchmark again on live builds",
+		Long: `Replay runs a mail's configuration on two builds, in throw-away clusters, until the outcome is
+settled or the budget is spent. It prints the plan and asks first. Every run is stored.
+
+Given a mail, it loads that and takes its first own claim that can be replayed.
+
+` + aboutBuilds + statuses + ".",
+		Example: `  hearsay replay examples/prepared.eml --baseline /usr/lib/postgresql/15 --candidate /usr/lib/postgresql/15 --budget 1m
+  hearsay replay 2db590fb --source ~/postgres --trust --format markdown
+  hearsay replay --resume 7c41d0
+  hearsay replay --verdict supported --year 2024 --trust --queue postgres://hearsay@queue.example.org/bench`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case cmd.Flags().Changed("queue"):
+				return a.enqueue(cmd.Context(), o, args)
+			case o.many() || o.wait || o.cores != 0 || o.memoryGB != 0:
+				return usageError("--wait, --min-cores, --min-memory-gb, --sql and the filters need --queue")
+			case o.resume != "" && len(args) == 0:
+				return a.resume(cmd.Context(), o)
+			case o.resume != "" || len(args) != 1:
+				return usageError("give one claim's id or file, or else --resume")
+			}
+			return a.replay(cmd.Context(), o, args[0])
+		},
+	}
+	a.planFlags(cmd, &o.planOptions)
+	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask before running")
+	cmd.Flags().BoolVar(&o.trust, "trust", false, "allow what the plan lists under \"needs trust\"")
+	cmd.Flags().BoolVar(&o.calibrate, "calibrate", false, "run the baseline against itself, to find the smallest change that this machine can see")
+	cmd.Flags().StringVar(&o.resume, "resume", "", "add rounds to the replay with this `ID`, within a new budget")
+	a.enqueueFlags(cmd, &o.enqueueOptions)
+	formatFlag(cmd, &o.format, "how to write the outcome", "text", "json", "markdown")
+	return cmd
+}
+
+func (a *app) replay(ctx context.Context, o replayOptions, what string) error {
+	plan, err := a.makePlan(ctx, &o.planOptions, what)
+	if err != nil {
+		return err
+	}
+	if err := fitHere(ctx, plan, o.source, o.Overrides, o.calibrate); err != nil {
+		return err
+	}
+	return a.askAndRun(ctx, o, plan, nil)
+}
+
+// fitHere finds a plan's builds on this machine, and fits the plan to it.
+func fitHere(ctx context.Context, plan *replay.Plan, checkout string, o replay.Overrides, calibrate bool) error {
+	err := plan.Locate(ctx, checkout)
+	if calibrate { // the baseline may be known only now, and the candidate no longer matters
+		plan.Calibrate()
+		err = plan.Locate(ctx, checkout)
+	}
+	plan.Fit(replay.ThisMachine(), o)
+	return err
+}
+
+func (a *app) resume(ctx context.Context, o replayOptions) error {
+	if o.Duration != 0 || o.Scale != 0 || o.Clients != 0 || o.claim != 0 || o.variants != nil || o.Configure != nil || o.calibrate {
+		return usageError("a replay goes on as it began: --resume takes no other plan than a new --budget")
+	}
+	var earlier *replay.Report
+	err := a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
+		earlier, err = w.Replay(ctx, o.resume)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	plan := earlier.Plan
+	if o.Budget > 0 {
+		plan.BudgetSeconds = int(math.Ceil(o.Budget.Seconds()))
+	}
+	// A URL's password is not stored, so the builds may be given again.
+	if err := cmp.Or(plan.SetBuilds(o.baseline, o.candidate), plan.Locate(ctx, o.source)); err != nil {
+		return err
+	}
+	return a.askAndRun(ctx, o, plan, earlier)
+}
+
+func (a *app) askAndRun(ctx context.Context, o replayOptions, plan *replay.Plan, earlier *replay.Report) error {
+	a.log.Plan(plan)
+	if err := plan.Runnable(o.trust); err != nil {
+		return err
+	}
+	if err := a.confirm(ctx, o.yes, "Run it"); err != nil {
+		return err
+	}
+	return a.runReplay(ctx, o, plan, replay.Options{Trust: o.trust, Checkout: o.source, Resume: earlier})
+}
+
+func (a *app) confirm(ctx context.Context, yes bool, question string) error {
+	if yes {
+		return nil
+	}
+	a.log.Printf("%s? [y/N] ", question)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is a no
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case line := <-answer:
+		if line != "y" && line != "yes" {
+			a.log.Printf("\n")
+			return errors.New("not run; pass --yes to run without being asked")
+		}
+	}
+	return nil
+}
+
+// saveEvery bounds what a replay that is killed outright loses.
+const saveEvery = 20 * time.Second
+
+func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan, run replay.Options) error {
+	// The warehouse is opened only to save, so that it is free while benchmarks run. An interrupt must not stop that.
+	saving := context.WithoutCancel(ctx)
+	save := func(r *replay.Report) error {
+		return a.writing(saving, func(w *warehouse.Warehouse) error { return w.SaveReplay(saving, r) })
+	}
+	saved := time.Now()
+	run.Step = func(step string) { a.log.Status(step) }
+	run.Round = func(r *replay.Report) {
+		a.log.Status(render.SoFar(r))
+		if time.Since(saved) > saveEvery {
+			if err := save(r); err != nil {
+				a.warn("%v", err)
+			}
+			saved = time.Now()
+		}
+	}
+	report, err := replay.Run(ctx, plan, run)
+	a.log.Status("")
+	if report == nil {
+		return err
+	}
+	saveErr := save(report)
+	if err != nil {
+		if saveErr == nil {
+			a.warn("%s kept; go on with: hearsay replay --resume %s", phrase.Count(len(report.Runs)/2, "round"), report.ID)
+		}
+		return err
+	}
+	if saveErr == nil && !report.Control && slices.ContainsFunc(report.Cells, func(c replay.CellReport) bool { return !c.Settled }) {
+		a.warn("the budget is spent; add rounds with: hearsay replay --resume %s", report.ID)
+	}
+	// The outcome is written even if it could not be saved.
+	return cmp.Or(a.writeReplay(report, o.format), saveErr)
+}
+
+func (a *app) writeReplay(r *replay.Report, format string) error {
+	switch format {
+	case "json":
+		return a.writeJSON(r)
+	case "markdown":
+		a.out.ReplayMarkdown(r)
+	default:
+		a.out.Replay(r)
+	}
+	return nil
+}

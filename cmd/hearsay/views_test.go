@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/warehouse"
+)
+
+const (
+	manual    = "../../docs/views.md"
+	viewsHead = "## The views\n"
+)
+
+var example = regexp.MustCompile("(?s)```sql\n(.*?)```")
+
+// TestManual checks docs/views.md against a real warehouse, so that no view or column goes undocumented.
+func TestManual(t *testing.T) {
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	w, err := warehouse.Open(t.Context(), filepath.Join(t.TempDir(), "w.duckdb"), warehouse.Options{Write: true})
+	check(err)
+	defer func() { check(w.Close()) }()
+	_, err = w.Ingest(t.Context(), []string{"../../examples"}, warehouse.IngestOptions{})
+	check(err)
+	ask := func(query string) (firsts []string) {
+		_, err := w.Query(t.Context(), query, func(_ []warehouse.Column, values []any) error {
+			firsts = append(firsts, fmt.Sprint(values[0]))
+			return nil
+		})
+		check(err)
+		return firsts
+	}
+
+	page, err := os.ReadFile(manual)
+	check(err)
+	head, _, _ := strings.Cut(string(page), viewsHead)
+	if !strings.Contains(head, fmt.Sprintf("format version, now %d.", warehouse.FormatVersion())) {
+		t.Errorf("the manual does not give format version %d", warehouse.FormatVersion())
+	}
+	for _, query := range example.FindAllStringSubmatch(head, -1) {
+		if rows := ask(query[1]); len(rows) == 0 {
+			t.Errorf("this finds nothing in the examples:\n%s", query[1])
+		}
+	}
+
+	views, err := warehouse.Views(t.Context())
+	check(err)
+	undocumented := ask("SELECT view_name FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal")
+	for _, v := range views {
+		undocumented = slices.DeleteFunc(undocumented, func(name string) bool { return name == v.Name })
+		for _, c := range v.Columns {
+			if c.Meaning == "" {
+				t.Errorf("%s.%s has no comment in views.sql", v.Name, c.Name)
+			}
+		}
+	}
+	var want strings.Builder
+	want.WriteString(head + viewsHead + "\n<!-- Made from warehouse/sql/views.sql by: go test ./cmd/hearsay -run Manual -update -->\n\n")
+	render.NewTerminal(&want).Views(views, true)
+	if len(undocumented) > 0 {
+		t.Errorf("views with no comment in views.sql: %v", undocumented)
+	}
+	if *update {
+		check(os.WriteFile(manual, []byte(want.String()), 0o644))
+	} else if string(page) != want.String() {
+		t.Error("docs/views.md is stale; run: go test ./cmd/hearsay -run Manual -update")
+	}
+}
