@@ -3,6 +3,7 @@ package ingest
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -32,9 +35,10 @@ func isInbox(dir string) bool {
 }
 
 // A mail is the file "m" of its own commit or, in the older layout, a file named by a hash. A deleted one is "d".
-var inboxMail = regexp.MustCompile(`^([0-9a-f]{40,64}) (m|[0-9a-f]{2}/[0-9a-f]{38})\n$`)
+var inboxMail = regexp.MustCompile(`^(m|[0-9a-f]{2}/[0-9a-f]{38})\n$`)
 
-// ReadInbox yields the mails of a public-inbox git repository. It needs git. Every error is a [*Problem].
+// ReadInbox yields the mails of a public-inbox git repository. It needs git, and fetches nothing.
+// Every error is a [*Problem], and each mail that a partial copy lacks is one.
 func ReadInbox(ctx context.Context, dir string) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
@@ -51,32 +55,56 @@ func ReadInbox(ctx context.Context, dir string) iter.Seq2[Item, error] {
 	}
 }
 
+// An inbox is the git directory of a public-inbox.
+type inbox struct{ name, gitDir string }
+
+func (b inbox) git(ctx context.Context, args ...string) *exec.Cmd {
+	// The repository's own configuration must not make git fetch anything.
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", b.gitDir}, args...)...)
+	cmd.Env = append(os.Environ(), "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
+	return cmd
+}
+
+func (b inbox) source(blob string) string { return b.name + ", blob " + blob[:12] }
+
 func readInbox(ctx context.Context, dir string, yield func(Item, error) bool) error {
-	repository := dir
+	b := inbox{dir, dir}
 	if isDir(dir, ".git") {
-		repository = filepath.Join(dir, ".git")
+		b.gitDir = filepath.Join(dir, ".git")
 	}
-	git := func(args ...string) *exec.Cmd {
-		// The repository's own configuration must not make git fetch anything.
-		cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", repository}, args...)...)
-		cmd.Env = append(os.Environ(), "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
-		return cmd
-	}
-	objects, err := git("rev-list", "--objects", "--branches").Output()
+	present, lacking, err := b.list(ctx)
 	if err != nil {
 		return err
 	}
-	var wanted strings.Builder
-	for line := range bytes.Lines(objects) {
-		if m := inboxMail.FindSubmatch(line); m != nil {
-			wanted.WriteString(string(m[1]) + "\n")
-		}
-	}
-	if wanted.Len() == 0 {
+	if len(present)+len(lacking) == 0 {
 		return errors.New("this git repository is not a public-inbox: it holds no mail")
 	}
-	batch := git("cat-file", "--batch")
-	batch.Stdin = strings.NewReader(wanted.String())
+	for _, blob := range lacking {
+		const reason = "this copy of the repository lacks the mail; a full clone has it"
+		if !yield(Item{}, problem(b.source(blob), reason)) {
+			return nil
+		}
+	}
+	return b.readBlobs(ctx, present, yield)
+}
+
+// list returns the ids of the mails' blobs. In a partial clone, asking cat-file for a lacking one would end it.
+func (b inbox) list(ctx context.Context) (present, lacking []string, _ error) {
+	objects, err := b.git(ctx, "rev-list", "--objects", "--missing=print", "--branches").Output()
+	for line := range bytes.Lines(objects) {
+		if id, ok := bytes.CutPrefix(line, []byte("?")); ok {
+			lacking = append(lacking, string(bytes.TrimSpace(id)))
+		} else if id, name, ok := bytes.Cut(line, []byte(" ")); ok && inboxMail.Match(name) {
+			present = append(present, string(id))
+		}
+	}
+	slices.Sort(lacking)
+	return present, lacking, err
+}
+
+func (b inbox) readBlobs(ctx context.Context, blobs []string, yield func(Item, error) bool) error {
+	batch := b.git(ctx, "cat-file", "--batch", "--buffer")
+	batch.Stdin = strings.NewReader(strings.Join(blobs, "\n") + "\n")
 	pipe, err := batch.StdoutPipe()
 	if err == nil {
 		err = batch.Start()
@@ -85,22 +113,42 @@ func readInbox(ctx context.Context, dir string, yield func(Item, error) bool) er
 		return err
 	}
 	defer func() { _, _ = pipe.Close(), batch.Wait() }() // a failure shows as output that is cut short
-	in := bufio.NewReader(pipe)
-	for range strings.Count(wanted.String(), "\n") {
-		var id, kind string
-		var size int64
-		if _, err := fmt.Fscanln(in, &id, &kind, &size); err != nil {
-			return fmt.Errorf("git cat-file stopped: %w", err)
+	in := bufio.NewReaderSize(pipe, 1<<16)
+	for i, blob := range blobs {
+		item, err := readBlob(b.source(blob), in)
+		if p := new(*Problem); err != nil && !errors.As(err, p) {
+			return fmt.Errorf("git stopped at blob %.12s, so %d mails were not read; try git fsck", blob, len(blobs)-i)
 		}
-		blob := io.LimitReader(in, size)
-		for item, err := range Read(dir+", blob "+id[:12], blob) {
-			if !yield(item, err) {
-				return nil
-			}
-		}
-		if _, err := io.Copy(io.Discard, io.MultiReader(blob, io.LimitReader(in, 1))); err != nil {
-			return err
+		if !yield(item, err) {
+			break
 		}
 	}
 	return nil
+}
+
+// readBlob reads one answer of git cat-file --batch. After a [*Problem], the next can be read.
+func readBlob(source string, in *bufio.Reader) (Item, error) {
+	line, err := in.ReadString('\n')
+	if err != nil {
+		return Item{}, err
+	}
+	size, err := strconv.Atoi(line[strings.LastIndexByte(line, ' ')+1 : len(line)-1])
+	if err != nil {
+		return Item{}, problem(source, "git cannot read the mail; try git fsck")
+	}
+	if size > maxMessage {
+		_, err := in.Discard(size + 1)
+		return Item{}, cmp.Or(err, tooLarge(source))
+	}
+	raw := make([]byte, size+1) // a line end follows it
+	if _, err := io.ReadFull(in, raw); err != nil {
+		return Item{}, err
+	}
+	if raw = raw[:size]; len(bytes.TrimSpace(raw)) == 0 {
+		return Item{}, problem(source, "the mail is empty")
+	}
+	if line, mail, _ := bytes.Cut(raw, []byte("\n")); isEnvelope(line) {
+		raw = mail
+	}
+	return Item{Source: source, raw: raw}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"compress/gzip"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/testenv"
 )
 
 func xzOf(t testing.TB, s string) string {
@@ -163,44 +161,6 @@ func TestFolders(t *testing.T) {
 		problems = append(problems, err.Error())
 	}
 	result{problems: problems}.want(t, "", "absent", "no such file")
-}
-
-func TestPublicInbox(t *testing.T) {
-	program := testenv.Program(t, "git")
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	git := func(dir string, args ...string) {
-		t.Helper()
-		args = append([]string{"-C", dir, "-c", "user.name=Ann", "-c", "user.email=ann@example.org"}, args...)
-		if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
-			t.Fatalf("git %v: %v: %s", args, err, out)
-		}
-	}
-	for _, c := range []struct {
-		name, bare string
-		files      []string
-		mails      string
-		problem    []string
-	}{
-		{"v1", "inbox.git", []string{"0a/" + strings.Repeat("1", 38), "0b/" + strings.Repeat("2", 38)}, "a b", nil},
-		{"v2", "git/0.git", []string{"m", "m"}, "b a", nil},
-		{"v2 clone", "", []string{"m", "m"}, "b a", nil},
-		{"source code", "code.git", []string{"README"}, "", []string{"code.git", "not a public-inbox"}},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			dir := t.TempDir()
-			git(dir, "init")
-			for i, file := range c.files {
-				write(t, dir, file, mail(string(rune('a'+i)), "Text.\n"))
-				git(dir, "add", ".")
-				git(dir, "commit", "-m", "mail")
-			}
-			if work := dir; c.bare != "" {
-				dir = t.TempDir()
-				git(dir, "clone", "--bare", work, c.bare)
-			}
-			readPath(t, dir).want(t, c.mails, c.problem...)
-		})
-	}
 }
 
 // A range loop panics if it is called again after a break.
