@@ -153,7 +153,7 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 		}
 	}
 	if len(b.mails) > 0 {
-		if _, err := conn.ExecContext(ctx, statement("set settled"), false); err != nil {
+		if _, err := conn.ExecContext(ctx, statement("unsettle"), checked.ParserVersion); err != nil {
 			return err
 		}
 	}
@@ -168,7 +168,7 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 			a.row("files", f[0], f[1])
 		}
 		for _, p := range b.problems {
-			a.row("problems", p.file, validText(p.Source), validText(p.Reason))
+			a.row("problems", p.file, validText(p.Source), validText(p.Reason), nil)
 		}
 	})
 }

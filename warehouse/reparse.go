@@ -42,7 +42,7 @@ func (w *Warehouse) Reparse(ctx context.Context, progress func(done, total int))
 			if err := deleteMails(ctx, conn, derivedTables, keys); err != nil {
 				return err
 			}
-			if _, err := conn.ExecContext(ctx, statement("set settled"), false); err != nil {
+			if _, err := conn.ExecContext(ctx, statement("unsettle"), checked.ParserVersion); err != nil {
 				return err
 			}
 			return appendTo(conn, func(a *appenders) {
@@ -58,5 +58,18 @@ func (w *Warehouse) Reparse(ctx context.Context, progress func(done, total int))
 			progress(done, total)
 		}
 	}
-	return w.settle(ctx)
+	if err := w.settle(ctx); err != nil {
+		return err
+	}
+	return w.inTransaction(ctx, func(conn *sql.Conn) error {
+		_, err := conn.ExecContext(ctx, statement("set parser"), checked.ParserVersion)
+		return err
+	})
+}
+
+// Outdated reports whether some rows come from an older parser than this program's. [Warehouse.Reparse] renews them.
+func (w *Warehouse) Outdated(ctx context.Context) (bool, error) {
+	var parser int
+	err := w.db.QueryRowContext(ctx, statement("parser"), checked.ParserVersion).Scan(&parser)
+	return err == nil && parser < checked.ParserVersion, err
 }

@@ -27,7 +27,7 @@ func (w *Warehouse) settle(ctx context.Context) error {
 		if _, err := conn.ExecContext(ctx, statement("note names")); err != nil {
 			return err
 		}
-		_, err := conn.ExecContext(ctx, statement("set settled"), true)
+		_, err := conn.ExecContext(ctx, statement("set settled"))
 		return err
 	})
 }
@@ -119,10 +119,12 @@ func (a *appenders) threadVerdicts(reply, parent storedMail) {
 	for n, id := range alone.ClaimIDs {
 		i := slices.Index(joined.ClaimIDs, id)
 		if i < 0 || alone.Parsed.Claims[n].Quoted || joined.Verified.Judgements[i].Verdict == verify.Unverifiable {
-			a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank, nil, nil, nil, nil, nil, nil)
+			a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank, nil, nil, nil, nil, nil, nil, nil, nil)
 			continue
 		}
 		j := joined.Verified.Judgements[i]
-		a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank, string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil)
+		a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank,
+			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil,
+			nil, nil) // ground, cause
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -77,6 +78,44 @@ func TestReleasedWarehousesOpenWhole(t *testing.T) {
 				contains(t, string(out), "| claimed | 71 |", "| replayed | "+change+" |")
 			}
 		}
+	}
+}
+
+func TestRowsOfAnOlderParserAreNotedUntilReparse(t *testing.T) {
+	const notice = "has rows from an older parser"
+	released := filepath.Join("testdata", "released", "format-1.duckdb.gz")
+	commands := [][]string{
+		{"claims"}, {"show", "copy@example.org"}, {"sql", "SELECT basis, ground, cause FROM results, claims"}, {"replays"},
+		{"export", "--format", "parquet"}, {"notebook", "claims"}, {"ingest", examples},
+	}
+	notices := func(db string, args []string) int {
+		var stderr strings.Builder
+		cmd := exec.Command("hearsay", append(args, "--db", db)...)
+		cmd.Stderr = &stderr
+		if err := cmd.Run(); err != nil {
+			t.Fatalf("%s: %v\n%s", args[0], err, &stderr)
+		}
+		return strings.Count(stderr.String(), notice)
+	}
+	var db string
+	for _, args := range commands { // each is the first to open it
+		if db = unpackWarehouse(t, released); notices(db, args) != 1 {
+			t.Errorf("%s does not say once that it %s", args[0], notice)
+		}
+	}
+	site := serve(t, db)
+	contains(t, get(t, site+"/claims", http.StatusOK), notice, "hearsay reparse --db "+db)
+
+	for _, args := range append([][]string{{"reparse"}}, commands...) {
+		if notices(db, args) > 0 {
+			t.Errorf("after reparse, %s says that it %s", args[0], notice)
+		}
+	}
+	if strings.Contains(get(t, site+"/claims", http.StatusOK), notice) {
+		t.Errorf("after reparse, a page says that it %s", notice)
+	}
+	if notices(newDB(t), []string{"ingest", examples}) > 0 {
+		t.Errorf("a new warehouse %s", notice)
 	}
 }
 

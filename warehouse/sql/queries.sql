@@ -10,7 +10,17 @@ UPDATE hearsay_tables.meta SET format = $1, views = $2;
 SELECT settled FROM hearsay_tables.meta;
 
 -- name: set settled
-UPDATE hearsay_tables.meta SET settled = $1;
+UPDATE hearsay_tables.meta SET settled = true;
+
+-- name: parser
+SELECT coalesce(parser, $1) FROM hearsay_tables.meta;
+
+-- name: set parser
+UPDATE hearsay_tables.meta SET parser = $1;
+
+-- name: unsettle
+-- Parser $1 has written rows.
+UPDATE hearsay_tables.meta SET settled = false, parser = least(coalesce(parser, $1), $1);
 
 -- name: known mails
 SELECT mail, rank FROM hearsay_tables.mails;

@@ -61,7 +61,8 @@ CREATE OR REPLACE VIEW results AS SELECT
     r.excerpt, -- the line it stands on
     r.part, -- 0 for the body, or the attachment's number
     r.span_start, -- its first byte in that text
-    r.span_end -- the byte after its last
+    r.span_end, -- the byte after its last
+    r.basis -- why it counts as a result: tool, compared or reported
 FROM hearsay_tables.results r JOIN hearsay_tables.named m USING (mail)
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'results' AND e.mail = r.mail AND e.n = r.n;
 
@@ -112,7 +113,9 @@ CREATE OR REPLACE VIEW claims AS SELECT
     c.quoted, -- whether it is known only from a quote
     c.part, -- 0 for the body, or the attachment's number
     c.span_start, -- its first byte in that text
-    c.span_end -- the byte after its last
+    c.span_end, -- the byte after its last
+    CASE WHEN v.verdict IS NULL THEN c.ground ELSE v.ground END AS ground, -- why it is held to its figures: inline, named, adjacent or distant
+    CASE WHEN v.verdict IS NULL THEN c.cause ELSE v.cause END AS cause -- why it is unverifiable: no_figures, figures_elsewhere, other_subject, unpaired or ambiguous
 FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail)
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n;

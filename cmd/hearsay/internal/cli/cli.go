@@ -49,6 +49,8 @@ type app struct {
 	out, log *render.Terminal
 	db       string
 	queue    string // its URL, which may hold a password
+
+	notedOutdated bool
 }
 
 func (a *app) warn(format string, args ...any) {

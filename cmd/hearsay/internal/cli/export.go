@@ -76,6 +76,10 @@ func (a *app) export(ctx context.Context, query, format, output string) error {
 }
 
 func (a *app) exportParquet(ctx context.Context, query string, out io.Writer) error {
+	// The export opens the warehouse by itself, and would not tell of outdated rows.
+	if err := a.reading(ctx, func(*warehouse.Warehouse) error { return nil }); err != nil {
+		return err
+	}
 	dir, err := os.MkdirTemp("", "hearsay-export-")
 	if err != nil {
 		return err

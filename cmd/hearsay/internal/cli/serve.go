@@ -42,6 +42,7 @@ func (a *app) serve(ctx context.Context, address string, limit time.Duration) er
 	}
 	// The pages explain a warehouse that is missing or busy. Anything else would be wrong on every one of them.
 	if w, err := warehouse.Open(ctx, a.db, warehouse.Options{}); err == nil {
+		a.noteOutdated(ctx, w)
 		_ = w.Close() // it was only read
 	} else if !errors.Is(err, warehouse.ErrMissing) && !errors.Is(err, warehouse.ErrBusy) {
 		return err

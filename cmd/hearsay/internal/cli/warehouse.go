@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -37,11 +38,20 @@ func (a *app) withWarehouse(ctx context.Context, write bool, work func(*warehous
 	if err != nil {
 		return err
 	}
-	if err := work(w); err != nil {
-		_ = w.Close() // the first error is the one to tell
-		return err
+	err = work(w)
+	a.noteOutdated(ctx, w) // after the work, which may have been a reparse
+	return cmp.Or(err, w.Close())
+}
+
+// noteOutdated says, once, that the rows come from an older parser.
+func (a *app) noteOutdated(ctx context.Context, w *warehouse.Warehouse) {
+	if a.notedOutdated {
+		return
 	}
-	return w.Close()
+	// A warehouse that cannot answer has failed the work too.
+	if a.notedOutdated, _ = w.Outdated(ctx); a.notedOutdated {
+		a.warn("%s has rows from an older parser; 'hearsay reparse' would renew them", a.db)
+	}
 }
 
 func (a *app) openOptions(write bool) warehouse.Options {

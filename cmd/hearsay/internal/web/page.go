@@ -31,7 +31,8 @@ type page struct {
 	Title   string
 	Section string // of the navigation
 	Refresh bool
-	Data    any // the template's own type
+	Reparse string // the command that would renew outdated rows
+	Data    any    // the template's own type
 	Main    template.HTML
 }
 

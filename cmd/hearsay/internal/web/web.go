@@ -72,7 +72,15 @@ func (s *site) respond(r *http.Request, build builder) (http.Handler, error) {
 		return nil, err
 	}
 	defer w.Close()
-	return build(r, w)
+	outdated, err := w.Outdated(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	response, err := build(r, w)
+	if p, ok := response.(*page); ok && outdated {
+		p.Reparse = "hearsay reparse --db " + shellWord(s.Warehouse)
+	}
+	return response, err
 }
 
 // A notice stands in for a page that cannot be shown.
