@@ -45,7 +45,7 @@ func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions)
 	if err != nil {
 		return s, err
 	}
-	inputs, unreadable := pipeline.Find(paths)
+	inputs, unreadable := pipeline.FindExcept(paths, heldFiles())
 	all := len(inputs)
 	inputs = slices.DeleteFunc(inputs, func(in *pipeline.Input) bool { return in.Stamp != "" && l.stamps[validText(in.Key)] == in.Stamp })
 	s.UnchangedFiles = all - len(inputs)

@@ -9,12 +9,16 @@ import (
 
 	"github.com/duckdb/duckdb-go/v2"
 
+	"github.com/hearsay/hearsay/internal/dbfile"
 	"github.com/hearsay/hearsay/internal/mask"
 )
 
 // ExportParquet writes the answer to a query on the warehouse at path to a file, with mail addresses masked.
 // The warehouse must not be open in this process.
 func ExportParquet(ctx context.Context, path, query, file string, o Options) error {
+	if dbfile.Of(path).Has(file) {
+		return fmt.Errorf("%s is the warehouse; name another file", file)
+	}
 	// A first run, where no file can be reached, shows that the query is one SELECT and nothing else.
 	o.Write = false
 	w, err := Open(ctx, path, o)

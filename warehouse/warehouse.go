@@ -13,10 +13,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 )
@@ -48,105 +44,31 @@ var (
 )
 
 // Open opens the warehouse at path. SQL that runs on it can touch no other file.
+//
+// Calls in one process share the file if all read or all write. Otherwise they wait as for another process.
+// While it is open, the process must not open the file in any other way: closing that would drop DuckDB's lock.
 func Open(ctx context.Context, path string, o Options) (*Warehouse, error) {
-	if err := prepareFile(ctx, path, o.Write); err != nil {
-		return nil, err
-	}
-	w, err := connectWaiting(ctx, path, o)
-	if err != nil {
-		return nil, err
-	}
-	current, err := w.isCurrent(ctx)
-	switch {
-	case err == nil && current:
-		return w, nil
-	case err == nil && o.Write:
-		if err = w.migrate(ctx); err == nil {
-			return w, nil
+	deadline := time.Now().Add(o.Wait)
+	for first := true; ; first = false {
+		w, err := share(ctx, path, o)
+		switch {
+		case !errors.Is(err, ErrBusy):
+			return w, err
+		case time.Now().After(deadline):
+			return nil, fmt.Errorf("%s is locked: %w; try again when that has finished", path, ErrBusy)
+		case first && o.Waiting != nil:
+			o.Waiting()
 		}
-	case err == nil:
-		return w.reopenMigrated(ctx, o)
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
 	}
-	return nil, errors.Join(err, w.Close())
-}
-
-// reopenMigrated brings a file that was opened for reading up to date, which takes a writer.
-func (w *Warehouse) reopenMigrated(ctx context.Context, o Options) (*Warehouse, error) {
-	if err := w.Close(); err != nil {
-		return nil, err
-	}
-	writer, err := Open(ctx, w.path, Options{Write: true, Wait: o.Wait, Waiting: o.Waiting})
-	if err != nil {
-		return nil, fmt.Errorf("upgrading a warehouse of an older version: %w", err)
-	}
-	if err := writer.Close(); err != nil {
-		return nil, err
-	}
-	return connectWaiting(ctx, w.path, o)
 }
 
 // Close writes out what is pending and lets go of the file.
 func (w *Warehouse) Close() error { return w.close() }
-
-// prepareFile makes sure that path is a DuckDB file, since DuckDB would also open a CSV or SQLite file.
-func prepareFile(ctx context.Context, path string, create bool) error {
-	f, err := os.Open(path)
-	var cause *fs.PathError
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && create:
-		return createFile(ctx, path)
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s: %w; make one with 'hearsay ingest', or name another with --db", path, ErrMissing)
-	case errors.As(err, &cause):
-		return fmt.Errorf("%s: %w", path, cause.Err)
-	}
-	head := make([]byte, 12)
-	n, err := io.ReadFull(f, head)
-	_ = f.Close() // it was only read
-	if n == 0 && errors.Is(err, io.EOF) && create {
-		if err := os.Remove(path); err != nil { // an empty file, as mktemp leaves
-			return err
-		}
-		return createFile(ctx, path)
-	}
-	if string(head[8:]) != "DUCK" {
-		return notWarehouse(path)
-	}
-	return nil
-}
-
-func notWarehouse(path string) error {
-	return fmt.Errorf("%s is not a hearsay warehouse; name another file with --db", path)
-}
-
-// createFile builds the new file beside its place and then links it in, so that a crash leaves it whole or absent.
-func createFile(ctx context.Context, path string) error {
-	// DuckDB would replay the log of a deleted warehouse into the new one.
-	if err := os.Remove(path + ".wal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot create %s: %w", path, err)
-	}
-	dir, err := os.MkdirTemp(filepath.Dir(path), ".hearsay-new-")
-	if err != nil {
-		return fmt.Errorf("cannot create %s: %w", path, errors.Unwrap(err))
-	}
-	defer os.RemoveAll(dir)
-	fresh := filepath.Join(dir, "new.duckdb")
-	w, err := connect(fresh, Options{Write: true})
-	if err == nil {
-		err = w.migrate(ctx)
-		if err == nil {
-			_, err = w.db.ExecContext(ctx, "CHECKPOINT")
-		}
-		err = errors.Join(err, w.Close())
-	}
-	if err != nil {
-		return fmt.Errorf("cannot create %s: %w", path, explain(err))
-	}
-	if err := os.Link(fresh, path); err != nil && !errors.Is(err, fs.ErrExist) {
-		return os.Rename(fresh, path) // a file system without hard links
-	}
-	return nil
-}
 
 // explain puts DuckDB's errors that a user can act on into plain words.
 func explain(err error) error {

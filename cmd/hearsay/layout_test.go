@@ -17,7 +17,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"ingest": {}, "parser": {}, "notebooks": {},
 		"verify":    {"parser", "internal/phrase"},
 		"replay":    {"ingest", "parser", "verify", "internal/checked", "internal/phrase"},
-		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/mask", "internal/pipeline"},
+		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/dbfile", "internal/mask", "internal/pipeline"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	must(t, err)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/hearsay/hearsay/warehouse"
@@ -116,6 +118,33 @@ func TestRowsOfAnOlderParserAreNotedUntilReparse(t *testing.T) {
 	}
 	if notices(newDB(t), []string{"ingest", examples}) > 0 {
 		t.Errorf("a new warehouse %s", notice)
+	}
+}
+
+func TestOlderWarehouseThatCannotBeChangedIsStillRead(t *testing.T) {
+	// The test's own folders are closed to other users.
+	dir, err := os.MkdirTemp("", "hearsay-test-")
+	must(t, err)
+	defer os.RemoveAll(dir)
+	db, program, temp := filepath.Join(dir, "w.duckdb"), filepath.Join(dir, "hearsay"), filepath.Join(dir, "tmp")
+	must(t, os.Rename(unpackWarehouse(t, filepath.Join("testdata", "released", "format-1.duckdb.gz")), db))
+	installed, err := exec.LookPath("hearsay")
+	must(t, err)
+	must(t, errors.Join(os.Link(installed, program), os.Mkdir(temp, 0o700)))
+	must(t, errors.Join(os.Chmod(dir, 0o755), os.Chmod(temp, 0o777), os.Chmod(db, 0o444)))
+
+	cmd := exec.Command(program, "sql", "--db", db, "--format", "csv", "SELECT count(*), count(ground) FROM claims")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+temp)
+	if os.Getuid() == 0 { // root may write to any file
+		const nobody = 65534
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	}
+	out, err := cmd.CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "\n6,0\n") {
+		t.Errorf("%v\n%s", err, out)
+	}
+	if left, _ := os.ReadDir(temp); len(left) > 0 {
+		t.Errorf("it left %v behind", left)
 	}
 }
 

@@ -33,12 +33,18 @@ type givenPath struct{ inputs []*Input }
 
 // Find lists the inputs at the paths. Once they are read, unreadable says how many of the paths gave no mail at all.
 func Find(paths []string) (inputs []*Input, unreadable func() int) {
+	return FindExcept(paths, func(string) bool { return false })
+}
+
+// FindExcept is Find for a process with an open warehouse, whose files it must not open: that would drop the lock.
+// In a folder they are passed over, and given by name they are a problem.
+func FindExcept(paths []string, isWarehouse func(path string) bool) (inputs []*Input, unreadable func() int) {
 	var all []*givenPath
 	seen := map[string]*Input{}
 	for _, path := range paths {
 		given := &givenPath{}
 		all = append(all, given)
-		for in := range inputsAt(path) {
+		for in := range inputsAt(path, isWarehouse) {
 			if seen[in.Key] == nil {
 				seen[in.Key], inputs = in, append(inputs, in)
 			}
@@ -59,7 +65,7 @@ func Find(paths []string) (inputs []*Input, unreadable func() int) {
 	}
 }
 
-func inputsAt(path string) iter.Seq[*Input] {
+func inputsAt(path string, isWarehouse func(string) bool) iter.Seq[*Input] {
 	return func(yield func(*Input) bool) {
 		if path == "-" {
 			yield(&Input{Path: path, Key: "standard input"})
@@ -69,8 +75,15 @@ func inputsAt(path string) iter.Seq[*Input] {
 			yield(&Input{Path: path, Key: ingest.Redact(path)})
 			return
 		}
+		if isWarehouse(path) {
+			yield(missing(path, "this is the warehouse, not mail"))
+			return
+		}
 		found := false
 		for file, err := range ingest.Files(path) {
+			if isWarehouse(file) {
+				continue
+			}
 			found = true
 			in := &Input{Path: file, Key: file, Missing: err != nil && file == path}
 			if abs, err := filepath.Abs(file); err == nil {
@@ -86,9 +99,13 @@ func inputsAt(path string) iter.Seq[*Input] {
 			}
 		}
 		if !found {
-			yield(&Input{Path: path, Key: path, Missing: true, problem: &ingest.Problem{Source: path, Reason: "the folder holds no mail"}})
+			yield(missing(path, "the folder holds no mail"))
 		}
 	}
+}
+
+func missing(path, reason string) *Input {
+	return &Input{Path: path, Key: path, Missing: true, problem: &ingest.Problem{Source: path, Reason: reason}}
 }
 
 // Size returns the inputs' size in bytes, or 0 if one of them is a stream.

@@ -67,7 +67,7 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 			a.writeMail(o, m, shown)
 			shown++
 		}
-		return nil
+		return a.stdout.err
 	})
 	switch {
 	case err != nil || read == 0 && unreadable() > 0:

@@ -47,6 +47,7 @@ var errReported = &exitError{status: exitFailed}
 type app struct {
 	in       io.Reader
 	out, log *render.Terminal
+	stdout   watchedWriter // what out writes to
 	db       string
 	queue    string // its URL, which may hold a password
 
@@ -82,11 +83,17 @@ func Main() int {
 	defer stop()
 	tuneCollector()
 	a := &app{in: os.Stdin, out: render.NewTerminal(os.Stdout), log: render.NewTerminal(os.Stderr)}
+	a.stdout.Writer, a.out.Writer = a.out.Writer, &a.stdout
 	root, started := a.root(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	cmd, err := root.ExecuteContextC(ctx)
 	var exit *exitError
-	switch {
+	switch lost := a.stdout.err; {
+	case lost != nil:
+		if err != nil && !errors.Is(err, lost) && err.Error() != "" {
+			a.warn("%v", err)
+		}
+		exit = &exitError{exitFailed, lost.Error()}
 	case err == nil:
 		return exitDone
 	case errors.As(err, &exit):

@@ -115,39 +115,48 @@ func (a *app) manyRequests(ctx context.Context, o replayOptions) (requests []que
 		return nil, err
 	}
 	var ids []string
+	var plans []*replay.Plan
 	err = a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
 		ids, err = chosenClaims(ctx, w, o.enqueueOptions)
 		for _, id := range ids {
-			r, err := claimRequest(ctx, w, o, id)
+			plan, err := claimPlan(ctx, w, o, id)
 			switch {
 			case ctx.Err() != nil:
 				return ctx.Err()
 			case err != nil:
 				a.warn("claim %s is not queued: %v", id, err)
 			default:
-				a.log.Plan(r.Plan)
-				requests = append(requests, r)
+				plans = append(plans, plan)
 			}
 		}
 		return err
 	})
+	// The builds may name files, and no file is opened while the warehouse is: it might be that one.
+	for _, plan := range plans {
+		if r, err := runnableRequest(plan, o); err != nil {
+			a.warn("claim %s is not queued: %v", plan.ClaimID, err)
+		} else {
+			a.log.Plan(r.Plan)
+			requests = append(requests, r)
+		}
+	}
 	if err == nil && len(requests) == 0 {
 		err = fmt.Errorf("nothing to queue among %s", phrase.Count(len(ids), "matching claim"))
 	}
 	return requests, err
 }
 
-func claimRequest(ctx context.Context, w *warehouse.Warehouse, o replayOptions, id string) (queue.Request, error) {
+func claimPlan(ctx context.Context, w *warehouse.Warehouse, o replayOptions, id string) (*replay.Plan, error) {
 	source, err := storedClaim(ctx, w, id)
 	if err != nil {
-		return queue.Request{}, err
+		return nil, err
 	}
 	source.Variants = o.variants
-	plan, err := replay.NewPlan(source)
-	if err == nil {
-		err = plan.SetBuilds(o.baseline, o.candidate)
-	}
-	if err != nil {
+	return replay.NewPlan(source)
+}
+
+func runnableRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
+	if err := plan.SetBuilds(o.baseline, o.candidate); err != nil {
 		return queue.Request{}, err
 	}
 	r, err := newRequest(plan, o)

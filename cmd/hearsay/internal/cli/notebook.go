@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -98,7 +99,7 @@ func (a *app) notebook(ctx context.Context, o notebookOptions, name string) erro
 		if o.format == "html" {
 			return web.WriteNotebook(out, n)
 		}
-		return n.WriteMarkdown(out, pictures(o.output))
+		return n.WriteMarkdown(out, a.pictures(o.output))
 	})
 	if err == nil && o.output != "" && o.output != "-" {
 		a.log.Printf("Wrote %s.\n", render.Safe(o.output))
@@ -107,7 +108,7 @@ func (a *app) notebook(ctx context.Context, o notebookOptions, name string) erro
 }
 
 // pictures puts charts in files beside a Markdown file, which is what most viewers show, or else in the text.
-func pictures(output string) func(svg string) (string, error) {
+func (a *app) pictures(output string) func(svg string) (string, error) {
 	count := 0
 	return func(svg string) (string, error) {
 		if output == "" || output == "-" {
@@ -115,6 +116,10 @@ func pictures(output string) func(svg string) (string, error) {
 		}
 		count++
 		path := fmt.Sprintf("%s-%d.svg", strings.TrimSuffix(output, filepath.Ext(output)), count)
-		return fmt.Sprintf("![chart %d](%s)", count, url.PathEscape(filepath.Base(path))), os.WriteFile(path, []byte(svg), 0o644)
+		err := a.writeOutput(path, func(out *render.Terminal) error {
+			_, err := io.WriteString(out, svg)
+			return err
+		})
+		return fmt.Sprintf("![chart %d](%s)", count, url.PathEscape(filepath.Base(path))), err
 	}
 }

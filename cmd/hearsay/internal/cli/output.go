@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/internal/dbfile"
 )
 
 func unknownExtension(path string) error {
@@ -32,10 +33,10 @@ func (a *app) writeOutput(path string, write func(*render.Terminal) error) error
 	if path == "" || path == "-" {
 		return buffered(a.out.Writer, *a.out)
 	}
-	old, _ := os.Stat(path) // nil if there is none
-	if db, err := os.Stat(a.db); err == nil && old != nil && os.SameFile(db, old) {
+	if dbfile.Of(a.db).Has(path) {
 		return fmt.Errorf("%s is the warehouse; name another file with --output", path)
 	}
+	old, _ := os.Stat(path) // nil if there is none
 	draft := fmt.Sprintf("%s.%d.part", path, os.Getpid())
 	if old != nil && !old.Mode().IsRegular() {
 		draft = path // such as /dev/null
@@ -52,4 +53,21 @@ func (a *app) writeOutput(path string, write func(*render.Terminal) error) error
 	}
 	_ = os.Remove(draft) // the first error is the one to tell
 	return err
+}
+
+// A watchedWriter keeps its first error, so that no command can lose output and still succeed.
+type watchedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(p []byte) (n int, _ error) {
+	if w.err != nil {
+		return 0, w.err
+	}
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		w.err = fmt.Errorf("cannot write to standard output: %w", cmp.Or(errors.Unwrap(err), err))
+	}
+	return n, w.err
 }

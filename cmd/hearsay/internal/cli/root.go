@@ -22,6 +22,7 @@ figures, stores it all in DuckDB, and replays the configuration on live builds.`
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(&a.stdout)
 	root.SetVersionTemplate("{{.Version}}")
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})

@@ -58,7 +58,10 @@ func (a *app) serve(ctx context.Context, address string, limit time.Duration) er
 	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 		a.warn("there is no login: anyone who can reach %s can read the whole warehouse", listener.Addr())
 	}
-	a.out.Printf("Serving %s at http://%s/\n", a.db, listener.Addr())
+	if _, err := fmt.Fprintf(a.out, "Serving %s at http://%s/\n", a.db, listener.Addr()); err != nil {
+		_ = listener.Close() // nothing was served
+		return err
+	}
 	server := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {

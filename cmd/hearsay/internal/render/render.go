@@ -63,7 +63,7 @@ func NewTerminal(w io.Writer) *Terminal {
 	return t
 }
 
-// Printf writes to the terminal. A closed pipe ends the program by itself, so errors are not passed on.
+// Printf writes to the terminal. Errors are not passed on: its Writer must keep the first for the end.
 func (t *Terminal) Printf(format string, args ...any) { _, _ = fmt.Fprintf(t.Writer, format, args...) }
 
 // Status shows what is going on: on one line that is rewritten, or else line by line. "" clears it.
