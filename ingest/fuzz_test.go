@@ -68,7 +68,7 @@ func TestBodiesSurvive(t *testing.T) {
 			}
 			box += envelope + "Content-Transfer-Encoding: " + encoding + "\n" + mail(fmt.Sprint(i), fromLine.ReplaceAllString(body, ">$0"))
 		}
-		box = strings.ReplaceAll(strings.ReplaceAll(box, "\r", ""), "\n", []string{"\n", "\r\n", "\r"}[random.Intn(3)])
+		box = strings.ReplaceAll(strings.ReplaceAll(box, "\r", ""), "\n", []string{"\n", "\r\n"}[random.Intn(2)])
 		for range random.Intn(3) {
 			box = []string{gzipped(t, box), tarred(t, "m", box), zipped(t, "m", box)}[random.Intn(3)]
 		}

@@ -1,27 +1,16 @@
 package ingest
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-var metaCharset = regexp.MustCompile(`(?i)<meta[^>]+charset *= *["']?([\w-]+)`)
-
-// decodeHTML decodes a document by the charset that came with it, or else by the one it states.
-func decodeHTML(source []byte, charset string) string {
-	if m := metaCharset.FindSubmatch(source[:min(len(source), sniffLength)]); m != nil && charset == "" {
-		charset = string(m[1])
-	}
-	return toUTF8(source, charset)
-}
-
 // htmlText renders HTML as mail text: quotes get their marks and tables their pipes.
 func htmlText(source []byte, charset string) string {
 	w := &textWriter{}
-	w.render(html.NewTokenizer(strings.NewReader(decodeHTML(source, charset))))
+	w.render(html.NewTokenizer(strings.NewReader(toUTF8(source, charset))))
 	return tidy(w.String()) // an entity can stand for a CR
 }
 

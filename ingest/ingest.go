@@ -5,7 +5,7 @@
 // [Item.Decode] turns one item into a [Message].
 //
 // A mail is never dropped for a wrong charset, a broken date or a missing
-// header: those are repaired or left empty. What cannot be read is reported as
+// header: those are read as well as they can be, or left empty. What cannot be read is reported as
 // a [Problem], and reading goes on.
 package ingest
 

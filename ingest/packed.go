@@ -268,7 +268,7 @@ func unpack(a Attachment, content []byte, charset string) (out []Attachment, siz
 			return members <= maxText && len(out) < maxMIMEParts
 		})
 		size = max(size, members)
-	case !isBinary(content) || needsRecoding(content[:min(len(content), sniffLength)]):
+	case !isBinary(content) || hasBOM(content):
 		if size = len(content); size <= maxText {
 			out[0].Text = toUTF8(content, charset)
 		}

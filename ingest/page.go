@@ -44,7 +44,7 @@ func archivePage(raw []byte) []pageMail {
 	if !bytes.Contains(raw, []byte("message-content")) {
 		return nil
 	}
-	doc, err := html.Parse(strings.NewReader(decodeHTML(raw, "")))
+	doc, err := html.Parse(strings.NewReader(toUTF8(raw, "")))
 	if err != nil {
 		return nil
 	}

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"io"
 	"iter"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // An Item is one mail that is not yet decoded.
@@ -78,8 +81,8 @@ func (u *unpacker) read(name string, r io.Reader, layers int) {
 		u.readCompressed(name, in, compressionOf(head), layers)
 	case isTar(head) || isZip(head):
 		u.readArchive(name, in, isZip(head), layers)
-	case needsRecoding(head):
-		u.read(name, recode(in, head), layers+1)
+	case hasBOM(head):
+		u.read(name, transform.NewReader(in, unicode.BOMOverride(transform.Nop)), layers+1)
 	default:
 		u.readText(name, in, head)
 	}
@@ -87,6 +90,8 @@ func (u *unpacker) read(name string, r io.Reader, layers int) {
 
 func (u *unpacker) readText(name string, in *bufio.Reader, head []byte) {
 	switch start := bytes.TrimLeft(head, " \t\r\n"); {
+	case isOneLineMail(start):
+		u.fail(problem(name, "its lines end in CR alone; save it with LF or CRLF line ends"))
 	case isEnvelope(firstLine(start)):
 		_, _ = in.Discard(len(head) - len(start)) // they have been peeked at
 		splitMbox(name, in, u.emit)
@@ -107,6 +112,12 @@ func (u *unpacker) readText(name string, in *bufio.Reader, head []byte) {
 			u.emit(Item{Source: name, raw: raw}, nil)
 		}
 	}
+}
+
+// isOneLineMail reports whether a whole header is on a file's first line, where it would swallow the body.
+func isOneLineMail(start []byte) bool {
+	line := bytes.TrimRight(firstLine(start), "\r")
+	return bytes.Count(line, []byte("\r")) > 1 && (bytes.HasPrefix(line, []byte("From ")) || startsWithHeaders(line))
 }
 
 func tooLarge(source string) error {

@@ -68,6 +68,7 @@ func TestDamagedSources(t *testing.T) {
 		{"corrupt tar.gz", strings.Replace(stored(t, archive+strings.Repeat("\x00", 8192)), "of b", "of B", 1), "a b c", "input:", "checksum"},
 		{"binary member", tarred(t, "logo", "\x89PNG\r\n\x1a\n\x00\x00\x00\x01", "m", mbox("a")), "a", "input/logo:", "binary"},
 		{"archive of clutter", tarred(t, ".hidden", "x"), "", "input:", "no mail"},
+		{"CR line ends", strings.ReplaceAll(mbox("a"), "\n", "\r"), "", "input:", "CR alone"},
 		{"empty", " \n", "", "input:", "empty"},
 	} {
 		t.Run(c.name, func(t *testing.T) { read(t, c.content).want(t, c.mails, c.source, c.cause) })
@@ -115,19 +116,16 @@ func TestWaysOfSaving(t *testing.T) {
 		"MIME": mimeMail(multipart("mixed", "b", "\n"+text, "Content-Type: text/x-diff; name=p\n\n+new")),
 	}
 	for way, save := range map[string]func(string) string{
-		"CRLF":              strings.NewReplacer("\n", "\r\n").Replace,
-		"CR":                strings.NewReplacer("\n", "\r").Replace,
-		"CR and a final LF": func(s string) string { return strings.ReplaceAll(s, "\n", "\r") + "\n" },
-		"CRLF made twice":   strings.NewReplacer("\n", "\r\r\n").Replace,
-		"BOM":               func(s string) string { return "\ufeff" + s },
-		"UTF-16LE":          utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":          utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16, no BOM":    utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"Windows-1252":      strings.NewReplacer("é", "\xe9", "µ", "\xb5").Replace,
-		"decomposed":        strings.NewReplacer("é", "e\u0301").Replace,
-		"header case":       strings.NewReplacer("From:", "FROM:", "Subject:", "subject:", "Message-ID:", "message-id :", "Content-Type", "CONTENT-TYPE").Replace,
-		"space before":      func(s string) string { return " \n\n " + s },
-		"space after head":  strings.NewReplacer("org>\n\n", "org>\n \n").Replace,
+		"CRLF":             strings.NewReplacer("\n", "\r\n").Replace,
+		"CRLF made twice":  strings.NewReplacer("\n", "\r\r\n").Replace,
+		"BOM":              func(s string) string { return "\ufeff" + s },
+		"UTF-16LE":         utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":         utf16(unicode.BigEndian, unicode.UseBOM),
+		"Windows-1252":     strings.NewReplacer("é", "\xe9", "µ", "\xb5").Replace,
+		"decomposed":       strings.NewReplacer("é", "e\u0301").Replace,
+		"header case":      strings.NewReplacer("From:", "FROM:", "Subject:", "subject:", "Message-ID:", "message-id :", "Content-Type", "CONTENT-TYPE").Replace,
+		"space before":     func(s string) string { return " \n\n " + s },
+		"space after head": strings.NewReplacer("org>\n\n", "org>\n \n").Replace,
 	} {
 		for kind, content := range clean {
 			t.Run(way+"/"+kind, func(t *testing.T) {
