@@ -106,8 +106,26 @@ func (c *client) readPage(ctx context.Context, name string, at *url.URL, page []
 
 var notFound = regexp.MustCompile(`(?i)^[^\n]{0,60}(not found|not exist|no such|not available)[^\n]{0,60}\s*$`)
 
+// isNotice reports whether an answer is not the file: the archive answers for a missing one with 200 and a line of text.
+func isNotice(content []byte, listed Attachment) bool {
+	size := int64(len(content))
+	farSmaller := size < 200 && listed.Size > 2*size+100
+	return size != listed.Size && notFound.Match(content) || farSmaller
+}
+
+// escapeName mends a link that ends in a file's name as it stands, where "%", "#" and "?" would mean something else.
+func escapeName(link, name string) string {
+	if folder, ok := strings.CutSuffix(link, "/"+name); ok {
+		return folder + "/" + url.PathEscape(name)
+	}
+	if _, err := url.PathUnescape(link); err != nil {
+		return strings.ReplaceAll(link, "%", "%25")
+	}
+	return link
+}
+
 func (c *client) attachment(ctx context.Context, page *url.URL, link string, listed Attachment) ([]Attachment, error) {
-	u, err := page.Parse(link)
+	u, err := page.Parse(escapeName(link, listed.Name))
 	if err != nil || u.Host != page.Host || u.Scheme != page.Scheme || !strings.Contains(u.Path, "/message-id/attachment/") {
 		return nil, errors.New("its link leads out of the archive and was not followed")
 	}
@@ -123,9 +141,8 @@ func (c *client) attachment(ctx context.Context, page *url.URL, link string, lis
 	if err != nil {
 		return nil, err
 	}
-	// The archive answers for a missing one with 200 and a line of text.
-	if notFound.Match(content) || len(content) < 200 && listed.Size > 2*int64(len(content))+100 {
-		return nil, fmt.Errorf("the server does not have it, and says: %s", toUTF8(bytes.TrimSpace(content), ""))
+	if isNotice(content, listed) {
+		return nil, fmt.Errorf("the server does not have it, and says: %.100s", oneLine(toUTF8(content, "")))
 	}
 	listed.Size = int64(len(content))
 	files, _ := unpack(listed, content, "")

@@ -150,6 +150,38 @@ func TestFetchAttachments(t *testing.T) {
 	equal(t, "requests to the other site", paths, "")
 }
 
+func TestFetchKeepsTheOtherAttachments(t *testing.T) {
+	files := []struct{ link, name, content, want string }{
+		{"gone.txt", "gone.txt", "", ""},
+		{"notice.txt", "notice.txt", "Attachment not found", ""},
+		{"90%.txt", "90%.txt", "one", "one"},
+		{"50%25.txt", "50%.txt", "two", "two"},
+		{"95%ab #1?.txt", "95%ab #1?.txt", "six", "six"},
+		{"5%  of.txt", "5%  of.txt", "ten", "ten"},
+	}
+	page, _, _ := strings.Cut(messagePage, "<tr><th><a")
+	paths := map[string]string{}
+	for i, f := range files {
+		folder := fmt.Sprint("/message-id/attachment/", i, "/")
+		page += `<tr><th><a href="` + folder + f.link + `">` + f.name + "</a></th><td>text/plain</td><td>3 bytes</td></tr>"
+		paths[folder+f.name] = f.content
+	}
+	paths["/message-id/a"] = page
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if paths[r.URL.Path] == "" {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		_, _ = io.WriteString(w, paths[r.URL.Path])
+	})
+	r := fetch(t, s.URL+"/message-id/a")
+	r.want(t, "a", "gone.txt", "404")
+	r.want(t, "a", "notice.txt", "does not have it")
+	equal(t, "problems", len(r.problems), 2)
+	for i, f := range files {
+		equal(t, f.name, r.mails[0].Attachments[i].Text, f.want)
+	}
+}
+
 func TestLoginGoesToTheTypedHostOnly(t *testing.T) {
 	const entry = "machine 127.0.0.1 login cy password three\n"
 	for _, c := range []struct{ name, typed, user, netrc, want string }{
