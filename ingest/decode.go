@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -29,6 +30,9 @@ func (it Item) Decode() (*Message, []*Problem) {
 		h = savedHead(strings.Join(d.texts, ""))
 	}
 	m := h.message(envelope)
+	if m.List == "" && it.list != "" {
+		m.List, m.URL = it.list, cmp.Or(m.URL, h.archiveURL(it.list, m.ID))
+	}
 	m.Body, m.Attachments = d.body(), d.attachments
 	m.identify()
 	return m, d.problems
@@ -41,9 +45,7 @@ func (h head) message(envelope string) *Message {
 		m.ID = ids[0]
 	}
 	m.URL = h.archiveURL(m.List, m.ID)
-	parents := messageIDs(h.Get("in-reply-to"))
-	// Old clients also put the parent's sender there, in brackets, and its id comes first.
-	for _, id := range slices.Concat(messageIDs(h.Get("references")), parents[:min(1, len(parents))]) {
+	for _, id := range append(messageIDs(h.Get("references")), parentID(h.Get("in-reply-to"))) {
 		if id != m.ID && strings.ContainsAny(id, "@.") {
 			m.References = append(slices.DeleteFunc(m.References, func(old string) bool { return old == id }), id)
 		}

@@ -8,10 +8,32 @@ import (
 )
 
 // htmlText renders HTML as mail text: quotes get their marks and tables their pipes.
-func htmlText(source []byte, charset string) string {
-	w := &textWriter{}
-	w.render(html.NewTokenizer(strings.NewReader(toUTF8(source, charset))))
-	return tidy(w.String()) // an entity can stand for a CR
+// It also returns the rows of the tables that hold figures. It uses the tokenizer, since a tree limits nesting.
+func htmlText(source []byte, charset string) (text string, figures grid) {
+	r := &renderer{textWriter: &textWriter{}, room: allowance(tableGrowth + 4*len(source))}
+	for z := html.NewTokenizer(strings.NewReader(toUTF8(source, charset))); ; {
+		switch z.Next() {
+		case html.ErrorToken:
+			for r.tooDeep = 0; len(r.open) > 0; {
+				r.end(atom.Table)
+			}
+			r.endLine()
+			return tidy(r.String()), r.figures // an entity can stand for a CR
+		case html.TextToken:
+			if !r.hidden {
+				r.text(string(z.Text()))
+			}
+		case html.StartTagToken:
+			r.start(z)
+		case html.SelfClosingTagToken:
+			z.NextIsNotRawText() // or <title/> would swallow the rest
+			r.start(z)
+			r.hidden = false
+		case html.EndTagToken:
+			name, _ := z.TagName()
+			r.end(atom.Lookup(name))
+		}
+	}
 }
 
 type textWriter struct {
@@ -20,57 +42,17 @@ type textWriter struct {
 	verbatim int  // of elements that keep their white space
 	midLine  bool // something is written on this line
 	space    bool // a collapsed space waits to be written
-	cells    int  // in this table row so far
-	inCell   bool
 	hidden   bool
-}
-
-// render uses the tokenizer, since a tree limits nesting.
-func (w *textWriter) render(z *html.Tokenizer) {
-	for {
-		switch z.Next() {
-		case html.ErrorToken:
-			w.endLine()
-			return
-		case html.TextToken:
-			if !w.hidden {
-				w.text(string(z.Text()))
-			}
-		case html.StartTagToken:
-			w.open(tagOf(z))
-		case html.SelfClosingTagToken:
-			z.NextIsNotRawText() // or <title/> would swallow the rest
-			w.open(tagOf(z))
-			w.hidden = false
-		case html.EndTagToken:
-			w.close(tagOf(z))
-		}
-	}
-}
-
-func tagOf(z *html.Tokenizer) atom.Atom {
-	name, _ := z.TagName()
-	return atom.Lookup(name)
 }
 
 func (w *textWriter) open(tag atom.Atom) {
 	switch tag {
 	case atom.Br:
-		if w.inCell && w.cells > 1 {
-			w.space = true
-		} else {
-			w.newLine()
-		}
+		w.newLine()
 	case atom.Script, atom.Style, atom.Title:
 		w.hidden = true
 	case atom.Td, atom.Th:
-		if w.cells++; w.cells > 1 {
-			w.write(" | ")
-		}
-		w.inCell, w.space = true, false
-	case atom.Tr:
-		w.inCell, w.cells = false, 0
-		w.endLine()
+		w.space = w.midLine
 	case atom.Blockquote:
 		w.endLine()
 		w.depth++
@@ -96,10 +78,8 @@ func (w *textWriter) close(tag atom.Atom) {
 		w.endLine()
 		w.verbatim = max(0, w.verbatim-1)
 	case atom.P, atom.Table, atom.H1, atom.H2, atom.H3:
-		if w.inCell = w.inCell && tag != atom.Table; !w.inCell {
-			w.endLine()
-			w.newLine()
-		}
+		w.endLine()
+		w.newLine()
 	default:
 		w.breakAt(tag)
 	}
@@ -107,10 +87,8 @@ func (w *textWriter) close(tag atom.Atom) {
 
 func (w *textWriter) breakAt(tag atom.Atom) {
 	switch tag {
-	case atom.P, atom.Div, atom.Table, atom.Ul, atom.Ol, atom.Li, atom.Hr, atom.H1, atom.H2, atom.H3, atom.H4:
-		if !w.inCell {
-			w.endLine()
-		}
+	case atom.P, atom.Div, atom.Table, atom.Tr, atom.Ul, atom.Ol, atom.Li, atom.Hr, atom.H1, atom.H2, atom.H3, atom.H4:
+		w.endLine()
 	}
 }
 

@@ -44,7 +44,7 @@ func ReadInbox(ctx context.Context, dir string) iter.Seq2[Item, error] {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		var exit *exec.ExitError
-		switch err := readInbox(ctx, dir, yield); {
+		switch err := readInbox(ctx, dir, withEnclosed(yield)); {
 		case errors.Is(err, exec.ErrNotFound):
 			yield(Item{}, problem(dir, "reading a public-inbox repository needs git; install it"))
 		case errors.As(err, &exit) && len(exit.Stderr) > 0:

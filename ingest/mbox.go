@@ -7,9 +7,13 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 )
 
-var envelope = regexp.MustCompile(`^From \S.* (\w{3},? +\w{3} +\d{1,2}|\w{3},? +\d{1,2} \w{3} \d{4}) +\d{1,2}:\d\d|^From (-|\S+@\S+|nobody|MAILER-DAEMON) *\r?\n?$`)
+// Thunderbird writes "From " and nothing after it.
+var envelope = regexp.MustCompile(
+	`^From \S.* (\w{3},? +\w{3} +\d{1,2}|\w{3},? +\d{1,2} \w{3} \d{4}) +\d{1,2}:\d\d` +
+		`|^From (-|\S+@\S+|nobody|MAILER-DAEMON)? *\r?\n?$`)
 
 func isEnvelope(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("From ")) && len(line) < 1000 && envelope.Match(line)
@@ -81,12 +85,52 @@ func unwrapMbox(raw []byte) (envelope string, mail []byte) {
 	if !bytes.Contains(mail, []byte(">From ")) {
 		return string(first), mail
 	}
+	lines := slices.Collect(bytes.Lines(mail))
+	tight := slices.ContainsFunc(lines, isTightQuote)
 	plain := make([]byte, 0, len(mail))
-	for line := range bytes.Lines(mail) {
-		if line[0] == '>' && bytes.HasPrefix(bytes.TrimLeft(line, ">"), []byte("From ")) {
+	for i, line := range lines {
+		if mayBeEscaped(line) && !quotesFrom(lines, i, tight) {
 			line = line[1:]
 		}
 		plain = append(plain, line...)
 	}
 	return string(first), plain
+}
+
+func quoteDepth(line []byte) int { return len(line) - len(bytes.TrimLeft(line, ">")) }
+
+func mayBeEscaped(line []byte) bool {
+	depth := quoteDepth(line)
+	return depth > 0 && bytes.HasPrefix(line[depth:], []byte("From "))
+}
+
+// isTightQuote reports whether a line is quoted with no space after the mark, as ">master: 100 tps" is.
+func isTightQuote(line []byte) bool {
+	return quoteDepth(line) == 1 && len(line) > 1 && line[1] > ' ' && !mayBeEscaped(line)
+}
+
+var attribution = regexp.MustCompile(`(?i)(wrote|writes|said|schrieb|écrit|escribió)\b.{0,60}:\s*$`)
+
+// quotesFrom reports whether line i, ">From ...", is a quotation and not an escape. An mbox does not say whether it
+// escapes, so the lines around it decide. In doubt it stays a quotation: nobody is to be given another's words.
+func quotesFrom(lines [][]byte, i int, tight bool) bool {
+	at := func(n int) []byte {
+		if n < 0 || n >= len(lines) {
+			return nil
+		}
+		return lines[n]
+	}
+	depth, above, below := quoteDepth(lines[i]), at(i-1), at(i+1)
+	quotedAlike := func(line []byte) bool { return quoteDepth(line) == depth && !mayBeEscaped(line) }
+	if depth > 1 {
+		return quotedAlike(above) || quotedAlike(below)
+	}
+	introduced := attribution.Match(above) || isBlank(above) && attribution.Match(at(i-2))
+	switch {
+	case quotedAlike(below) || isTightQuote(above):
+		return true
+	case isBlank(below):
+		return tight || introduced || quotedAlike(above)
+	}
+	return introduced && !isEnvelope(lines[i][1:])
 }

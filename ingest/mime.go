@@ -18,6 +18,7 @@ type decoder struct {
 	texts          []string
 	size, attached int // bytes of text
 	attachments    []Attachment
+	tableRows      grid // of the HTML tables that hold figures
 	parts          int
 	problems       []*Problem
 }
@@ -94,7 +95,9 @@ func (d *decoder) part(h message.Header, body []byte, depth int) {
 		}
 		d.addText(text)
 	case inline && kind == "text/html":
-		d.addText(htmlText(content, params["charset"]))
+		text, rows := htmlText(content, params["charset"])
+		d.addText(text)
+		d.tableRows = append(d.tableRows, rows...)
 	case kind == "application/pgp-signature" || strings.HasSuffix(kind, "pkcs7-signature"):
 	default:
 		d.addAttachment(Attachment{Name: name, Type: toUTF8([]byte(kind), ""), Size: int64(len(content))}, content, params["charset"])
@@ -142,27 +145,25 @@ func readPart(raw []byte) mimePart {
 
 var partField = regexp.MustCompile(`(?i)^(content|mime|x)-[\w-]+:`)
 
-// multipart reads the parts, and reports whether there were any.
-func (d *decoder) multipart(kind, boundary string, body []byte, depth int) bool {
+// partsOf returns a multipart's parts, each with its type: in a digest, a part that states none is a mail.
+func partsOf(kind, boundary string, body []byte) []mimePart {
 	if boundary == "" {
-		return false
+		return nil
 	}
 	parts := splitParts(body, boundary)
-	if kind == "multipart/alternative" && len(parts) > 1 {
-		// Plain text is what the list saw. Attachments can hide in the other branch, so that is searched too.
-		before := len(d.texts)
-		for _, p := range parts {
-			texts, found := len(d.texts), strings.TrimSpace(strings.Join(d.texts[before:], "")) != ""
-			if !found {
-				d.texts = d.texts[:before]
-			}
-			if kind, _ := withParameters(p.header.ContentType()); !found || strings.HasPrefix(kind, "multipart/") {
-				d.part(p.header, p.body, depth+1)
-			}
-			if found {
-				d.texts = d.texts[:texts]
-			}
+	for i := range parts {
+		if p := &parts[i]; kind == "multipart/digest" && !p.header.Has("content-type") && startsWithHeaders(p.body) {
+			p.header.Set("content-type", "message/rfc822")
 		}
+	}
+	return parts
+}
+
+// multipart reads the parts, and reports whether there were any.
+func (d *decoder) multipart(kind, boundary string, body []byte, depth int) bool {
+	parts := partsOf(kind, boundary, body)
+	if kind == "multipart/alternative" && len(parts) > 1 {
+		d.alternative(parts, depth)
 		return true
 	}
 	for _, p := range parts {

@@ -27,7 +27,8 @@ type pageMail struct {
 func (u *unpacker) readPage(name string, raw []byte) {
 	mails := archivePage(raw)
 	if mails == nil {
-		m := &Message{Body: strings.Trim(htmlText(raw, ""), "\n") + "\n"}
+		text, _ := htmlText(raw, "")
+		m := &Message{Body: strings.Trim(text, "\n") + "\n"}
 		m.identify()
 		mails = []pageMail{{Message: m}}
 	}

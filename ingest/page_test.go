@@ -49,13 +49,13 @@ func TestSavedPages(t *testing.T) {
 
 func TestHTMLOnly(t *testing.T) {
 	for source, want := range map[string]string{
-		"<html><style>p{}</style><p>a\n b&nbsp;&lt;c<br>d</p>":                "a b <c\nd\n",
-		"<div>yes<blockquote>why<blockquote>so</blockquote></blockquote>":     "yes\n> why\n>> so\n",
-		"<table><tr><th>n<th>tps<tr><td><p>1</p></td><td><p>20</p></table>":   "n | tps\n1 | 20\n",
-		"<div><pre> 1  |  2\n16  |  3</pre>":                                  " 1  |  2\n16  |  3\n",
-		"<p>one&#13;\ntwo</p>":                                                "one two\n",
-		"<html><meta content='text/html; charset=koi8-r'><p>\xc4\xc1</p>":     "да\n",
-		"<html><head><title/></head><body><p>after an empty title</p></body>": "after an empty title\n",
+		"<html><style>p{}</style><p>a\n b&nbsp;&lt;c<br>d</p>":                                    "a b <c\nd\n",
+		"<div>yes<blockquote>why<blockquote>so</blockquote></blockquote>":                         "yes\n> why\n>> so\n",
+		"<table><tr><th>n<th>tps<tr><td><p>1</p></td><td><p>20</p></table>":                       "n | tps\n1 | 20\n",
+		"<div><pre> 1  |  2\n16  |  3</pre>":                                                      " 1  |  2\n16  |  3\n",
+		"<p>one&#13;\ntwo</p>":                                                                    "one two\n",
+		"<html><meta http-equiv=content-type content='text/html; charset=koi8-r'><p>\xc4\xc1</p>": "да\n",
+		"<html><head><title/></head><body><p>after an empty title</p></body>":                     "after an empty title\n",
 	} {
 		equal(t, "file "+source, read(t, source).only(t).Body, want)
 		equal(t, "mail "+source, read(t, withHeader("Content-Type: text/html", source)).only(t).Body, want)

@@ -16,8 +16,9 @@ type Item struct {
 	Source string // the file, and the place in it
 	raw    []byte
 	inMbox bool
+	list   string // of the digest that it came in
 
-	// A mail from a page is decoded as the page is read.
+	// A mail from a page, a plain digest or a spreadsheet is decoded as that is read.
 	decoded *Message
 }
 
@@ -30,11 +31,12 @@ func (it Item) Size() int {
 }
 
 // Read yields the mails in a stream: a mail, an mbox, saved text or a saved page, which may
-// be compressed or in a tar or zip archive. Every error is a [*Problem].
+// be compressed or in a tar or zip archive. The mails in a digest come in its place, and a mail that is
+// attached to another comes after it. Every error is a [*Problem].
 func Read(name string, r io.Reader) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
 		source := &meter{Reader: r}
-		(&unpacker{yield: yield, source: source}).read(name, source, 0)
+		(&unpacker{yield: withEnclosed(yield), source: source}).read(name, source, 0)
 	}
 }
 

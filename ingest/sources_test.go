@@ -86,6 +86,7 @@ func TestMboxDialects(t *testing.T) {
 		{"envelope within a long line", envelope, long, ""},
 		{"mboxrd", envelope, ">From one\n>>From two\n\n", "From one\n>From two\n"},
 		{"Thunderbird", "From - Mon May 06 14:30:00 2019\n", "Text.\n", ""},
+		{"Thunderbird, bare", "From \r\n", "From \nthen on.\n", ""},
 		{"pipermail", "From ann at example.org  Mon May  6 14:30:00 2019\n", "Text.\n", ""},
 		{"no date", "From MAILER-DAEMON\n", "Text.\n", ""},
 		{"file of patches", patch, "Text.\n", ""},
