@@ -124,7 +124,9 @@ func (p *Plan) findBase(ctx context.Context, checkout string) error {
 	if base.Lacking != nil {
 		p.deviate("the base is %s", text)
 	}
-	p.Baseline.Build = base.Commit
+	if p.Baseline.Build = base.Commit; !repo.Official(ctx, base.Commit) {
+		p.strayBase = base.Commit
+	}
 	p.note("base", origin, "%s", text)
 	return nil
 }
@@ -168,7 +170,7 @@ func (s *session) resolve(ctx context.Context) error {
 		var err error
 		switch {
 		case postgres.IsURL(side.Build):
-			srv.guest, err = postgres.Visit(ctx, cmp.Or(side.url, side.Build))
+			srv.guest, err = postgres.Visit(ctx, s.box, cmp.Or(side.url, side.Build))
 		case isRevision(side.Build):
 			srv.install, err = s.compile(ctx, side)
 		default:

@@ -55,7 +55,7 @@ func (p pgbench) run(ctx context.Context, t trial, seconds int) (RunReport, erro
 		args = append(args, "-s", strconv.Itoa(t.cell.Scale))
 	}
 	for _, f := range t.work.Scripts {
-		path, err := t.box.WriteFile("script-*.sql", f.Text)
+		path, err := t.box.WriteFile("script-*.sql", t.work.script(f).String())
 		if err != nil {
 			return RunReport{}, err
 		}

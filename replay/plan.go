@@ -36,7 +36,8 @@ type Plan struct {
 	Cells     []Cell            `toml:"cell" json:"cells"`
 	Origins   []Origin          `toml:"origin,inline,multiline" json:"origins" comment:"where each value comes from; for the reader only"`
 
-	ownConfigure bool // the user typed Configure, so it needs no trust
+	ownConfigure bool   // the user typed Configure, so it needs no trust
+	strayBase    string // a commit that the mail led to, outside the project's own history
 }
 
 // A Base is what a mail says of the commit that its patches apply to.

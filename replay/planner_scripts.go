@@ -12,6 +12,7 @@ import (
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/source"
+	"github.com/hearsay/hearsay/replay/internal/sqlscan"
 )
 
 // A found is SQL from a mail, with where it stands.
@@ -139,9 +140,10 @@ func (k *planner) planSetup(w *Workload, r *parser.Result, scripts []found, othe
 			if slices.ContainsFunc(scripts, func(s found) bool { return s.text == p.text }) || strings.Contains(w.Setup, p.text) {
 				continue
 			}
-			for _, statement := range script.Statements(p.text) {
-				if !slices.ContainsFunc(scripts, func(s found) bool { return strings.TrimSpace(s.text) == statement }) && !notSetup.MatchString(statement) {
-					w.Setup += statement + "\n"
+			for _, c := range parse("setup", p.text, sqlscan.Psql).Script {
+				measured := slices.ContainsFunc(scripts, func(s found) bool { return strings.TrimSpace(s.text) == c.Source() })
+				if !measured && !notSetup.MatchString(c.SQL()) {
+					w.Setup += c.Source() + "\n"
 				}
 			}
 			places = append(places, p.place)
@@ -169,9 +171,9 @@ func (k *planner) timedStatement(r *parser.Result) *found {
 		if s.Driven || s.Part != r.Part || s.Start > r.Start {
 			continue
 		}
-		for _, statement := range slices.Backward(script.Statements(script.WithoutPsql(s.Text))) {
-			if !sessionOnly.MatchString(statement) {
-				return &found{statement + "\n", k.place(s.Span), k.mail.Message}
+		for _, c := range slices.Backward(parse("script statement", s.Text, sqlscan.Psql).Script) {
+			if !c.IsMeta() && !sessionOnly.MatchString(c.SQL()) {
+				return &found{c.Source() + "\n", k.place(s.Span), k.mail.Message}
 			}
 		}
 	}

@@ -60,6 +60,10 @@ func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
 	if err := p.Locate(ctx, o.Checkout); err != nil {
 		return nil, err
 	}
+	// Only now is it known which commit the mail leads to.
+	if err := p.Runnable(o.Trust); err != nil {
+		return nil, err
+	}
 	s := &session{Options: o, plan: p, report: newReport(p)}
 	if s.box, err = sandbox.New(); err != nil {
 		return nil, err
@@ -90,6 +94,9 @@ func (p *Plan) Runnable(trust bool) error {
 	}
 	if len(p.Missing) > 0 {
 		return fmt.Errorf("the mail does not give %s; write a plan with 'hearsay plan' and fill that in", strings.Join(p.Missing, ", or "))
+	}
+	if err := p.readable(); err != nil {
+		return err
 	}
 	if risks := p.Risks(); len(risks) > 0 && !trust {
 		return fmt.Errorf("refused: %s; read the plan, and pass --trust to allow it", strings.Join(risks, "; "))

@@ -32,14 +32,9 @@ func (p *Plan) Risks() []string {
 			add("%s = %s%s %s", name, given[name], p.where("setting "+name), why)
 		}
 	}
-	for _, w := range p.Workloads {
-		for _, d := range script.Dangers(w.Setup) {
-			add("line %d of the setup%s %s: %s", d.Line, p.where("setup"), d.Why, d.Text)
-		}
-		for _, f := range w.Scripts {
-			for _, d := range script.Dangers(f.Text) {
-				add("line %d of the script %s%s %s: %s", d.Line, f.Name, p.where("script "+f.Name), d.Why, d.Text)
-			}
+	for _, s := range p.scripts() {
+		for _, d := range script.Dangers(s.Script, s.dialect) {
+			add("line %d of the %s%s %s: %s", d.Line, s.of, p.where(s.of), d.Why, d.Text)
 		}
 	}
 	if p.Superuser {
@@ -49,6 +44,9 @@ func (p *Plan) Risks() []string {
 		for _, f := range side.Patches {
 			add("building the patch %s runs its code", f.Name)
 		}
+	}
+	if c := p.strayBase; c != "" && (p.Baseline.Build == c || p.Candidate.Build == c) {
+		add("the mail's base %.12s is on no main or release branch, and building it runs its code", c)
 	}
 	for _, option := range p.Configure {
 		if !plainConfigure.MatchString(option) && !p.ownConfigure {

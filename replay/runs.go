@@ -83,7 +83,7 @@ func (s *server) load(ctx context.Context, c Cell) error {
 		return err
 	}
 	// The superuser never enters a database that a mail's SQL has been in: it could have laid a trap there.
-	if err := t.db.Exec(ctx, script.Statements(script.WithoutPsql(t.work.Setup))...); err != nil {
+	if err := send(ctx, t.db, s.statements(t.work.setup())); err != nil {
 		return fmt.Errorf("the setup failed: %w", err)
 	}
 	if err := t.db.Exec(ctx, "VACUUM ANALYZE"); err != nil || s.guest != nil {

@@ -2,7 +2,9 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -22,7 +24,13 @@ func (timedSQL) load(ctx context.Context, t trial) error {
 
 // run repeats a statement that only reads. One that writes runs once, since it would not find the same data again.
 func (timedSQL) run(ctx context.Context, t trial, length int) (report RunReport, err error) {
-	text, once := script.WithoutPsql(t.work.Scripts[0].Text), t.work.writes()
+	text, once := "", t.work.writes()
+	for _, c := range t.statements(t.work.script(t.work.Scripts[0])) {
+		if c.Rows != nil {
+			return report, errors.New("COPY FROM STDIN cannot be timed")
+		}
+		text += strings.TrimSuffix(c.SQL(), ";") + ";"
+	}
 	err = t.db.With(ctx, func(conn *pgx.Conn) error {
 		var took time.Duration
 		for started := time.Now(); report.Transactions == 0 || !once && took < seconds(length); report.Transactions++ {

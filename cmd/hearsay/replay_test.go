@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -44,6 +45,10 @@ func TestReplay(t *testing.T) {
 			}
 			if uses("$SERVER") {
 				env = append(env, "SERVER="+startServer(t, prefix).url, "SECRET="+serverPassword)
+			}
+			if uses("$TLS_SERVER") {
+				certs := t.TempDir()
+				env = append(env, "TLS_SERVER="+startTLSServer(t, prefix, certs).url, "CERTS="+certs)
 			}
 			if uses("$CORPUS") {
 				env = append(env, "CORPUS="+testenv.Corpus(t, ""))
@@ -163,6 +168,56 @@ func (s *testServer) run(program string, args ...string) {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		s.t.Fatalf("%s: %v\n%s", program, err, out)
 	}
+}
+
+// startTLSServer starts a server that lets in only clients with a certificate, and writes what they need to a folder.
+func startTLSServer(t *testing.T, prefix, certs string) *testServer {
+	openssl := testenv.Program(t, "openssl")
+	const key = "req -x509 -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes "
+	const signed = key + "-CA ca.crt -CAkey ca.key -addext basicConstraints=CA:FALSE "
+	write := func(path, content string) {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(certs+"/index", "")
+	write(certs+"/ca.conf", "[ca]\ndefault_ca=d\n[d]\ndatabase=index\ndefault_md=sha256\ndefault_crl_days=2\n"+
+		"certificate=ca.crt\nprivate_key=ca.key\ncrlnumber=number\n")
+	write(certs+"/number", "01\n")
+	for _, args := range []string{
+		key + "-subj /CN=authority -keyout ca.key -out ca.crt",
+		key + "-subj /CN=stranger -keyout stranger.key -out stranger.crt",
+		signed + "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 -keyout server.key -out server.crt",
+		signed + "-subj /CN=client -keyout client.key -out client.crt",
+		"ec -aes128 -passout pass:key-phrase -in client.key -out locked.key",
+		"ca -config ca.conf -gencrl -out empty.crl",
+		"ca -config ca.conf -revoke server.crt",
+		"ca -config ca.conf -gencrl -out revoked.crl",
+	} {
+		cmd := exec.Command(openssl, strings.Fields(args)...)
+		cmd.Dir = certs
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("openssl %s: %v\n%s", args, err, out)
+		}
+	}
+	s := startServer(t, prefix)
+	s.run("pg_ctl", "-w", "stop")
+	data := s.dir + "/data/"
+	owner, err := os.Stat(data)
+	for _, name := range []string{"ca.crt", "server.crt", "server.key"} {
+		content, readErr := os.ReadFile(filepath.Join(certs, name))
+		if err = errors.Join(err, readErr); err != nil {
+			t.Fatal(err)
+		}
+		write(data+name, string(content))
+		if err := os.Chown(data+name, int(owner.Sys().(*syscall.Stat_t).Uid), -1); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(data+"postgresql.auto.conf", "ssl = on\nssl_ca_file = 'ca.crt'\n")
+	write(data+"pg_hba.conf", "hostssl all all 127.0.0.1/32 md5 clientcert=verify-ca\n")
+	s.start()
+	return s
 }
 
 // signalAt runs a command and signals it when its standard error matches: signal-at KILL 'round 2' hearsay replay ...

@@ -14,7 +14,10 @@ type Address struct {
 	Host                     string
 	Port                     int
 	User, Password, Database string
-	SSLMode                  string
+
+	// These say how the connection is secured: to pgx, and to libpq.
+	config *pgx.ConnConfig
+	env    []string
 }
 
 // In returns the address of another database on the same server.
@@ -25,27 +28,15 @@ func (a Address) In(database string) Address {
 
 // Env returns the address as libpq's variables. A password is kept off command lines this way.
 func (a Address) Env() []string {
-	return []string{"PGHOST=" + a.Host, "PGPORT=" + strconv.Itoa(a.Port), "PGUSER=" + a.User, "PGPASSWORD=" + a.Password, "PGDATABASE=" + a.Database, "PGSSLMODE=" + a.sslMode()}
-}
-
-func (a Address) sslMode() string {
-	if a.SSLMode == "" {
-		return "disable"
-	}
-	return a.SSLMode
+	return append([]string{
+		"PGHOST=" + a.Host, "PGPORT=" + strconv.Itoa(a.Port),
+		"PGUSER=" + a.User, "PGPASSWORD=" + a.Password, "PGDATABASE=" + a.Database,
+	}, a.env...)
 }
 
 // With runs work on a new connection.
 func (a Address) With(ctx context.Context, work func(*pgx.Conn) error) error {
-	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace
-	config, err := pgx.ParseConfig(fmt.Sprintf("host='%s' port=%d user='%s' dbname='%s' sslmode=%s target_session_attrs=any connect_timeout=20",
-		quote(a.Host), a.Port, quote(a.User), quote(a.Database), a.sslMode()))
-	if err != nil {
-		return err
-	}
-	// The user's PG* variables are for their own servers.
-	config.Password, config.RuntimeParams, config.DefaultQueryExecMode = a.Password, map[string]string{}, pgx.QueryExecModeExec
-	conn, err := pgx.ConnectConfig(ctx, config)
+	conn, err := pgx.ConnectConfig(ctx, a.connConfig())
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,11 @@ type Cluster struct {
 // NewCluster runs initdb.
 func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name string, settings map[string]string) (*Cluster, error) {
 	dir := filepath.Join(box.Dir, name)
-	c := &Cluster{Address: Address{Host: dir, Port: 5432, User: "postgres", Database: "postgres"}, install: install, box: box, settings: settings}
+	address, err := socketAddress(box, dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cluster{Address: address, install: install, box: box, settings: settings}
 	// Trust is safe here: only the box's user and root can reach the socket.
 	args := []string{"-D", dir, "-U", c.User, "-A", "trust", "-E", "UTF8", "--locale=C"}
 	if install.Major >= 903 {
@@ -41,7 +45,6 @@ func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name st
 	if _, err := sandbox.Run(ctx, install.Command(ctx, box, "initdb", args...)); err != nil {
 		return nil, err
 	}
-	var err error
 	c.log, err = os.CreateTemp(box.Dir, name+"-*.log")
 	return c, err
 }

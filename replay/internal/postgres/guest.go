@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
 )
 
 // IsURL reports whether a build is the address of a running server.
@@ -20,7 +22,7 @@ func IsURL(build string) bool {
 
 var (
 	typedPassword = regexp.MustCompile(`^(\w+://[^:/@]*):.*@`)
-	queryPassword = regexp.MustCompile(`(?i)([?&])(ssl)?password=[^&]*&?`)
+	queryPassword = regexp.MustCompile(`(?i)([?&])((ssl)?password=[^&]*&?)+`)
 )
 
 // Redact returns a server's URL without its password, also if the URL is malformed.
@@ -44,17 +46,14 @@ type Guest struct {
 const guestPrefix = "hearsay_scratch_"
 
 // Visit connects to a server, and clears away what killed replays have left there.
-func Visit(ctx context.Context, address string) (*Guest, error) {
-	config, err := pgx.ParseConfig(address)
+func Visit(ctx context.Context, box *sandbox.Box, address string) (*Guest, error) {
+	a, err := parseURL(box, address)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a valid URL of a server", Redact(address))
+		return nil, fmt.Errorf("%s is not a valid URL of a server: %w", Redact(address), err)
 	}
-	g := &Guest{Name: guestPrefix + strings.ToLower(rand.Text()[:10])}
-	g.Address = Address{Host: config.Host, Port: int(config.Port), User: config.User, Password: config.Password, Database: config.Database, SSLMode: "prefer"}
-	if u, err := url.Parse(address); err == nil && u.Query().Has("sslmode") {
-		g.SSLMode = u.Query().Get("sslmode")
-	}
-	config.RuntimeParams["application_name"], config.ConnectTimeout = g.Name, 20*time.Second
+	g := &Guest{Address: a, Name: guestPrefix + strings.ToLower(rand.Text()[:10])}
+	config := a.config.Copy()
+	config.RuntimeParams["application_name"], config.ConnectTimeout = g.Name, connectTimeout
 	if g.host, err = pgx.ConnectConfig(ctx, config); err != nil {
 		return nil, fmt.Errorf("cannot connect to %s: %w", Redact(address), err)
 	}

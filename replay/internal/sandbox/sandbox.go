@@ -104,6 +104,19 @@ func (b *Box) WriteFile(pattern, content string) (string, error) {
 	return f.Name(), errors.Join(err, f.Close())
 }
 
+// Share returns a path at which programs in the box can read one of the user's files.
+// If they run as another user, it is that of a private copy.
+func (b *Box) Share(path string) (string, error) {
+	if b.user == nil {
+		return filepath.Abs(path)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return path, err
+	}
+	return b.WriteFile("shared-*", string(content))
+}
+
 // Command prepares a program to run in the box, with none of the user's PG* variables.
 // It has its own process group, so that Ctrl-C reaches only us and we stop it in order.
 func (b *Box) Command(ctx context.Context, program string, args ...string) *exec.Cmd {

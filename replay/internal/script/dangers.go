@@ -2,46 +2,94 @@ package script
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/hearsay/hearsay/replay/internal/sqlscan"
 )
 
-// A Danger is a line that can do more than run a benchmark.
+// A Danger is a command that may do more than run a benchmark.
 type Danger struct {
 	Line      int
 	Text, Why string
 }
 
-// These match anywhere, also in quotes and comments: a false alarm costs a flag, and a miss costs the machine.
-var dangers = []struct {
-	pattern *regexp.Regexp
-	why     string
-}{
-	// pgbench allows spaces and continued lines between the backslash and the word.
-	{regexp.MustCompile(`(?i)\\[\s\\]*(shell|setshell|!)`), "runs a program"},
-	{regexp.MustCompile(`(?im)^[ \t]*\\(set|o|g|w|echo)\b.*(` + "`" + `|\s\|[^|])`), "runs a program"},
-	{copyProgram, "runs a program on the server"},
-}
-
-var copyProgram = regexp.MustCompile(`(?is)\bcopy\b.*?\bprogram\b`)
-
-// Dangers lists what in a script needs the user's trust.
-func Dangers(text string) (out []Danger) {
+// Dangers lists the first commands of a script that need the user's trust.
+func Dangers(s sqlscan.Script, d sqlscan.Dialect) (out []Danger) {
 	const enough = 10
-	for _, d := range dangers {
-		for _, at := range d.pattern.FindAllStringIndex(text, enough) {
-			start := strings.LastIndexByte(text[:at[1]], '\n') + 1
-			line, _, _ := strings.Cut(text[start:], "\n")
-			if isArithmetic.MatchString(line) {
-				continue
-			}
-			out = append(out, Danger{1 + strings.Count(text[:start], "\n"), strings.TrimSpace(line), d.why})
+	for _, c := range s {
+		if why := danger(c, d); why != "" && len(out) < enough {
+			text, _, _ := strings.Cut(c.String(), "\n")
+			out = append(out, Danger{c.Line, text, why})
 		}
 	}
 	return out
 }
 
-// In pgbench's \set, a bar is an operator.
-var isArithmetic = regexp.MustCompile(`^[ \t]*\\set [\w :|&()+*/%,<>=.-]*$`)
+var (
+	// The server refuses this to an ordinary role, however it is put together. The pattern only says so early.
+	copyProgram = regexp.MustCompile(`(?is)\bcopy\b.*?\bprogram\b`)
+	// Before 9.6 pgbench knows no quotes, and takes a line in a string for a command.
+	quotedShell = regexp.MustCompile(`(?i)\\[^a-z]*(set)?shell`)
+	// This only words a refusal. What is refused is all that is not known to be harmless.
+	startsProgram = regexp.MustCompile(`(?i)^\\(shell|setshell|!)|` + "`" + `|^\\(g|gx|o|out|w|write) \||^\\copy .*\bprogram\b`)
+)
+
+// danger says why a command needs trust, or returns "".
+func danger(c sqlscan.Command, d sqlscan.Dialect) string {
+	switch text := c.String(); {
+	case c.IsMeta() && harmless(c, d):
+	case c.IsMeta() && startsProgram.MatchString(text):
+		return "runs a program"
+	case c.IsMeta():
+		return "is not a meta-command that is known to be harmless"
+	case copyProgram.MatchString(c.SQL()):
+		return "runs a program on the server"
+	case d == sqlscan.Pgbench && quotedShell.MatchString(text):
+		return "has a shell command in quotes, which an old pgbench would run"
+	}
+	return ""
+}
+
+var (
+	// pgbenchCommands compute, wait, branch or group statements. pgbench never reads a variable's value as a command.
+	pgbenchCommands = strings.Fields("set setrandom sleep if elif else endif gset aset startpipeline syncpipeline endpipeline")
+	// Their arguments are names and expressions.
+	expression = regexp.MustCompile(`^[\w\x{80}-\x{10ffff} :.,()+*/%<>=!&|#~^-]*$`)
+
+	// psqlDisplay only shows something, or changes how.
+	psqlDisplay = regexp.MustCompile(`^(timing|echo|qecho|warn|pset|[aCfHtTx]|d[A-Za-z]*\+?|[lz]\+?|list|s[fv]\+?|conninfo|p|print)$`)
+	// psqlSession changes only psql's own state.
+	psqlSession = strings.Fields("set unset c connect r reset q quit watch restrict unrestrict")
+)
+
+func harmless(c sqlscan.Command, d sqlscan.Dialect) bool {
+	args := strings.Join(c.Args, " ")
+	if d == sqlscan.Pgbench {
+		return slices.Contains(pgbenchCommands, strings.ToLower(c.Name)) && expression.MatchString(args)
+	}
+	switch {
+	case strings.Contains(args, "`"):
+		return false
+	case c.Name == "set": // psql reads a value again where it is used, so a backslash there can start a command
+		return !strings.Contains(args, `\`)
+	case c.Name == "g" || c.Name == "gx": // an argument is a file or a pipe
+		return args == ""
+	}
+	return psqlDisplay.MatchString(c.Name) || slices.Contains(psqlSession, c.Name) || slices.Contains(pgbenchCommands, c.Name)
+}
+
+// LeftOut returns the meta-commands of a psql script whose absence may change what it does.
+// A replay sends the statements itself, and never starts psql.
+func LeftOut(s sqlscan.Script) (names []string) {
+	for _, c := range s {
+		sends := c.Name == "g" || c.Name == "gx"
+		if c.IsMeta() && !sends && !psqlDisplay.MatchString(c.Name) {
+			names = append(names, `\`+c.Name)
+		}
+	}
+	return names
+}
 
 var privileged = regexp.MustCompile(`(?im)\b(create\s+(extension|tablespace)|language\s+'?(c|internal)\b|copy\b[^;]*\b(from|to)\s+')|^\s*(checkpoint|load)\b`)
 

@@ -103,33 +103,3 @@ func UnknownTables(text string) (names []string) {
 	}
 	return names
 }
-
-var psqlCommand = regexp.MustCompile(`(?m)^[ \t]*\\[^.\n].*$`)
-
-// WithoutPsql returns SQL without psql's own commands, which a server does not know.
-func WithoutPsql(text string) string { return psqlCommand.ReplaceAllString(text, "") }
-
-var lexeme = regexp.MustCompile(`(?s)[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|\$\w*\$|;`)
-
-// Statements splits SQL at its semicolons. Some statements cannot share a message with others.
-func Statements(text string) (out []string) {
-	add := func(statement string) {
-		if statement = strings.TrimSpace(statement); statement != "" && statement != ";" {
-			out = append(out, statement)
-		}
-	}
-	for at := 0; ; {
-		m := lexeme.FindStringIndex(text[at:])
-		if m == nil {
-			add(text)
-			return out
-		}
-		token := text[at+m[0] : at+m[1]]
-		if at += m[1]; token == ";" {
-			add(text[:at])
-			text, at = text[at:], 0
-		} else if end := strings.Index(text[at:], token); token[0] == '$' && end >= 0 {
-			at += end + len(token)
-		}
-	}
-}

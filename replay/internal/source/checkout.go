@@ -77,6 +77,18 @@ func (c *Checkout) mainBranch(ctx context.Context) string {
 	return "HEAD"
 }
 
+// Official reports whether a commit is in the history of the main branch or of a release.
+// A checkout may also hold what was fetched from anyone, and a mail can name that.
+func (c *Checkout) Official(ctx context.Context, commit string) bool {
+	refs, err := c.git(ctx, "for-each-ref", "--count=1", "--contains", commit, "refs/tags/REL*", "refs/heads/REL*",
+		"refs/remotes/origin/REL*", "refs/remotes/origin/master", "refs/remotes/origin/main")
+	if err == nil && refs != "" {
+		return true
+	}
+	_, err = c.git(ctx, "merge-base", "--is-ancestor", commit, c.mainBranch(ctx))
+	return err == nil
+}
+
 func (c *Checkout) before(ctx context.Context, t time.Time) (string, error) {
 	commit, err := c.git(ctx, "rev-list", "-1", "--first-parent", "--before="+t.UTC().Format(time.RFC3339), c.mainBranch(ctx), "--")
 	if err == nil && commit == "" {
