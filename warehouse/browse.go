@@ -32,7 +32,7 @@ func (w *Warehouse) Outline(ctx context.Context, id string) (headers []Header, e
 
 // Search returns the mails whose body, subject or author has a text in any letter case, newest first, without attachments.
 func (w *Warehouse) Search(ctx context.Context, text string, offset, limit int) ([]*ingest.Message, error) {
-	keys, err := w.keys(ctx, "search", text, offset, limit)
+	keys, err := queryKeys(ctx, w.db, "search", text, offset, limit)
 	if err != nil || len(keys) == 0 {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package warehouse
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"io"
 	"slices"
 	"strings"
@@ -33,6 +34,10 @@ type Summary struct {
 	Messages, New  int
 	UnchangedFiles int
 	Problems       int
+	// Skipped is how many of the Problems cost a whole mail or file. With the others, the mail is among the Messages.
+	Skipped int
+	// Clashes is how many more mails than before have the Message-ID of a different one. They are among the New.
+	Clashes int
 	// Unreadable is how many of the given paths yielded no mail at all.
 	Unreadable int
 }
@@ -76,10 +81,20 @@ func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions)
 		return s, err
 	}
 	s.Unreadable = unreadable()
-	return s, w.settle(ctx)
+	before, err := w.aliases(ctx)
+	if err == nil {
+		err = w.settle(ctx)
+	}
+	if err != nil {
+		return s, err
+	}
+	after, err := w.aliases(ctx)
+	s.Clashes = max(0, len(after)-len(before))
+	return s, err
 }
 
 // Add loads messages that are decoded already.
+// Where an older, different mail has a message's ID too, that is changed to the one that the message is stored under.
 func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error {
 	l, err := w.newLoader(ctx)
 	if err == nil {
@@ -88,14 +103,36 @@ func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error 
 	if err != nil {
 		return err
 	}
-	for _, m := range messages {
+	ids := make([]checked.Identity, len(messages))
+	for i, m := range messages {
 		mail, _ := checked.Check(m) // a mail that cannot be parsed is still kept
-		l.add(checked.Identify(m), mail)
+		ids[i] = checked.Identify(m)
+		l.add(ids[i], mail)
 	}
 	if err := cmp.Or(l.flush(ctx), l.wait()); err != nil {
 		return err
 	}
-	return w.settle(ctx)
+	if err := w.settle(ctx); err != nil {
+		return err
+	}
+	aliases, err := w.aliases(ctx)
+	for i, m := range messages {
+		kept, _ := l.copies.covering(ids[i])
+		m.ID = cmp.Or(aliases[kept.key], m.ID)
+	}
+	return err
+}
+
+// aliases returns, by key, the ids of the mails that had to give up their Message-ID.
+func (w *Warehouse) aliases(ctx context.Context) (map[uint64]string, error) {
+	all := map[uint64]string{}
+	return all, each(ctx, w.db, "aliases", func(rows *sql.Rows) error {
+		var key uint64
+		var id string
+		err := rows.Scan(&key, &id)
+		all[key] = id
+		return err
+	})
 }
 
 func (l *loader) take(e pipeline.Event, s *Summary) {
@@ -109,9 +146,11 @@ func (l *loader) take(e pipeline.Event, s *Summary) {
 			s.New++
 		}
 	case e.Problem != nil:
-		s.Problems++
+		if s.Problems++; e.Kept == "" {
+			s.Skipped++
+		}
 		if !e.Input.Missing {
-			b.problems = append(b.problems, fileProblem{file, e.Problem})
+			b.problems = append(b.problems, fileProblem{file, e.Problem, e.Kept})
 		}
 	case e.Whole && e.Input.Stamp != "":
 		b.files = append(b.files, [2]string{file, e.Input.Stamp})

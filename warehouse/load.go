@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
+	"unique"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
@@ -13,10 +14,10 @@ import (
 // A loader adds mail in batches. Each batch is one transaction, so a crash loses no more than the batch
 // in hand, and a file counts as loaded only once the batch that ends it is in.
 type loader struct {
-	w        *Warehouse
-	ranks    map[uint64]uint64 // of every mail that is stored or in a batch
-	postings map[posting]bool
-	stamps   map[string]string // of the files that were loaded whole
+	w      *Warehouse
+	copies copies              // of every mail that is stored or in a batch
+	lists  map[uint64][]string // that each text was posted to
+	stamps map[string]string   // of the files that were loaded whole
 
 	batch   *batch
 	writing chan error // for the batch before, while it is being written
@@ -27,11 +28,14 @@ type posting struct {
 	list string
 }
 
+type keptMail struct {
+	keptCopy
+	mail *checked.Mail
+}
+
 type batch struct {
-	mails    []*checked.Mail
-	ids      []checked.Identity
-	at       map[uint64]int // a key's place in mails
-	replaced []uint64       // stored copies that give way to fuller ones
+	mails    []keptMail
+	replaced []uint64 // copies that give way to fuller ones
 	postings []posting
 	begun    []string // files whose old problems are void
 	files    [][2]string
@@ -42,13 +46,14 @@ type batch struct {
 type fileProblem struct {
 	file string
 	*ingest.Problem
+	messageID string // of the mail, if it is kept
 }
 
 // batchBytes trades memory against the fixed cost of a transaction.
 const batchBytes = 24 << 20
 
 func (w *Warehouse) newLoader(ctx context.Context) (*loader, error) {
-	l := &loader{w: w, ranks: map[uint64]uint64{}, postings: map[posting]bool{}, stamps: map[string]string{}, batch: newBatch()}
+	l := &loader{w: w, lists: map[uint64][]string{}, stamps: map[string]string{}, batch: &batch{}}
 	err := each(ctx, w.db, "known files", func(rows *sql.Rows) error {
 		var path, stamp string
 		err := rows.Scan(&path, &stamp)
@@ -59,59 +64,58 @@ func (w *Warehouse) newLoader(ctx context.Context) (*loader, error) {
 }
 
 // learn reads which mail is stored. It is put off until some file turns out to be new.
-func (l *loader) learn(ctx context.Context) error {
-	err := each(ctx, l.w.db, "known mails", func(rows *sql.Rows) error {
-		var id checked.Identity
-		err := rows.Scan(&id.Key, &id.Rank)
-		l.ranks[id.Key] = id.Rank
-		return err
-	})
-	if err != nil {
+func (l *loader) learn(ctx context.Context) (err error) {
+	if l.copies, err = l.w.storedCopies(ctx); err != nil {
 		return err
 	}
 	return each(ctx, l.w.db, "known postings", func(rows *sql.Rows) error {
-		var p posting
-		err := rows.Scan(&p.mail, &p.list)
-		l.postings[p] = true
+		var text uint64
+		var list string
+		err := rows.Scan(&text, &list)
+		l.lists[text] = append(l.lists[text], unique.Make(list).Value())
 		return err
 	})
 }
 
 // stored returns a test, safe on any goroutine, of whether a copy as full as a message was there at the start.
-func (l *loader) stored() func(checked.Identity) bool {
-	ranks := maps.Clone(l.ranks)
-	return func(id checked.Identity) bool {
-		rank, ok := ranks[id.Key]
-		return ok && rank >= id.Rank
-	}
-}
-
-func newBatch() *batch { return &batch{at: map[uint64]int{}} }
+func (l *loader) stored() func(checked.Identity) bool { return maps.Clone(l.copies).cover }
 
 // add puts a mail in the batch, and reports whether it is new.
 func (l *loader) add(id checked.Identity, m *checked.Mail) bool {
 	b := l.batch
-	if p := (posting{id.Key, m.List}); m.List != "" && !l.postings[p] {
-		l.postings[p], b.postings = true, append(b.postings, p)
+	if m.List != "" && !slices.Contains(l.lists[id.Text], m.List) {
+		l.lists[id.Text] = append(l.lists[id.Text], unique.Make(m.List).Value())
+		for _, kept := range l.copies[id.Text] {
+			b.postings = append(b.postings, posting{kept.key, m.List})
+		}
 	}
-	rank, known := l.ranks[id.Key]
-	if known && rank >= id.Rank {
+	if l.copies.cover(id) {
 		return false
 	}
-	l.ranks[id.Key] = id.Rank
+	kept := keptCopy{id.Key(), id}
+	replaced := l.copies.keep(kept)
+	b.drop(replaced)
+	b.mails = append(b.mails, keptMail{kept, m})
+	for _, list := range l.lists[id.Text] {
+		b.postings = append(b.postings, posting{kept.key, list})
+	}
 	b.size += len(m.Body) + 1000 + 500*len(m.Parsed.Results)
 	for _, a := range m.Attachments {
 		b.size += len(a.Text)
 	}
-	if i, ok := b.at[id.Key]; ok {
-		b.mails[i], b.ids[i] = m, id
-		return false
+	return len(replaced) == 0
+}
+
+// drop takes mails out, whether they are in the batch or stored.
+func (b *batch) drop(keys []uint64) {
+	for _, key := range keys {
+		if i := slices.IndexFunc(b.mails, func(m keptMail) bool { return m.key == key }); i >= 0 {
+			b.mails = slices.Delete(b.mails, i, i+1)
+		} else {
+			b.replaced = append(b.replaced, key)
+		}
+		b.postings = slices.DeleteFunc(b.postings, func(p posting) bool { return p.mail == key })
 	}
-	if known {
-		b.replaced = append(b.replaced, id.Key)
-	}
-	b.at[id.Key], b.mails, b.ids = len(b.mails), append(b.mails, m), append(b.ids, id)
-	return !known
 }
 
 // flush starts to write the batch, once the one before it is in.
@@ -123,7 +127,7 @@ func (l *loader) flush(ctx context.Context) error {
 	if len(b.mails)+len(b.postings)+len(b.begun)+len(b.files)+len(b.problems) == 0 {
 		return nil
 	}
-	l.batch, l.writing = newBatch(), make(chan error, 1)
+	l.batch, l.writing = &batch{}, make(chan error, 1)
 	// An interrupt lets the write finish: it is short, and it keeps the work.
 	ctx = context.WithoutCancel(ctx)
 	go func() { l.writing <- l.w.inTransaction(ctx, func(conn *sql.Conn) error { return b.write(ctx, conn) }) }()
@@ -158,8 +162,8 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 		}
 	}
 	return appendTo(conn, func(a *appenders) {
-		for i, m := range b.mails {
-			a.mail(b.ids[i], m)
+		for _, m := range b.mails {
+			a.mail(m.keptCopy, m.mail)
 		}
 		for _, p := range b.postings {
 			a.row("postings", p.mail, p.list)
@@ -168,7 +172,7 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 			a.row("files", f[0], f[1])
 		}
 		for _, p := range b.problems {
-			a.row("problems", p.file, validText(p.Source), validText(p.Reason), nil)
+			a.row("problems", p.file, validText(p.Source), validText(p.Reason), orNull(p.messageID))
 		}
 	})
 }

@@ -7,12 +7,47 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
 )
 
 type storedMail struct {
-	checked.Identity
+	Key, Rank uint64
+	// The Message has the id that the views give it, which after a clash is not sentID.
 	*ingest.Message
+	sentID string
+}
+
+func (m storedMail) asSent() *ingest.Message {
+	sent := *m.Message
+	sent.ID = m.sentID
+	return &sent
+}
+
+func keysOf(mails []storedMail) []uint64 {
+	keys := make([]uint64, len(mails))
+	for i, m := range mails {
+		keys[i] = m.Key
+	}
+	return keys
+}
+
+// eachStretch goes through all the stored mail, as much at a time as suits a transaction.
+func (w *Warehouse) eachStretch(ctx context.Context, work func(mails []storedMail, total int) error) error {
+	const stretch = 4096
+	var last int64
+	var total int
+	if err := w.db.QueryRowContext(ctx, statement("extent of mails")).Scan(&last, &total); err != nil {
+		return err
+	}
+	for first := int64(0); first <= last; first += stretch {
+		mails, err := scanMails(ctx, w.db, "mails in rows", first, first+stretch-1)
+		if err == nil && len(mails) > 0 {
+			err = work(mails, total)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readMails returns the stored mails with some keys, oldest first.
@@ -26,7 +61,8 @@ func scanBodies(ctx context.Context, q querier, name string, args ...any) (out [
 		m := storedMail{Message: &ingest.Message{}}
 		var sent sql.NullTime
 		var refs string
-		err := rows.Scan(&m.Key, &m.Rank, &m.ID, &m.List, &m.Author, &m.Address, &sent, &m.Subject, &m.URL, &refs, &m.Body)
+		err := rows.Scan(&m.Key, &m.Rank, &m.sentID, &m.ID,
+			&m.List, &m.Author, &m.Address, &sent, &m.Subject, &m.URL, &refs, &m.Body)
 		m.Sent, m.References = sent.Time, strings.Fields(refs)
 		out = append(out, m)
 		return err
@@ -56,9 +92,9 @@ func scanMails(ctx context.Context, q querier, name string, args ...any) ([]stor
 	}, keys)
 }
 
-func (w *Warehouse) keys(ctx context.Context, name string, args ...any) ([]uint64, error) {
+func queryKeys(ctx context.Context, q querier, name string, args ...any) ([]uint64, error) {
 	var keys []uint64
-	err := each(ctx, w.db, name, func(rows *sql.Rows) error {
+	err := each(ctx, q, name, func(rows *sql.Rows) error {
 		var key uint64
 		err := rows.Scan(&key)
 		keys = append(keys, key)
@@ -79,7 +115,7 @@ type Found struct {
 // Find returns the mail with a Message-ID, or the one that has the claim whose id starts with id.
 func (w *Warehouse) Find(ctx context.Context, id string) (Found, error) {
 	var found Found
-	keys, err := w.keys(ctx, "find mail", strings.Trim(id, "<>"))
+	keys, err := queryKeys(ctx, w.db, "find mail", strings.Trim(id, "<>"))
 	var parent uint64
 	const shortestPrefix = 4
 	if err == nil && len(keys) == 0 && len(id) >= shortestPrefix {
@@ -115,7 +151,7 @@ func (w *Warehouse) Find(ctx context.Context, id string) (Found, error) {
 
 // Thread returns every mail of the thread that a mail is in, oldest first.
 func (w *Warehouse) Thread(ctx context.Context, messageID string) ([]*ingest.Message, error) {
-	keys, err := w.keys(ctx, "thread of", messageID)
+	keys, err := queryKeys(ctx, w.db, "thread of", messageID)
 	if err != nil || len(keys) == 0 {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"runtime"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,49 +15,34 @@ import (
 // Each stretch of mail is replaced in one transaction, so an interruption leaves every mail whole.
 // progress, if set, is told how many mails of how many are done.
 func (w *Warehouse) Reparse(ctx context.Context, progress func(done, total int)) error {
-	const stretch = 4096
-	var last int64
-	var done, total int
-	if err := w.db.QueryRowContext(ctx, statement("extent of mails")).Scan(&last, &total); err != nil {
+	taken := map[uint64]bool{}
+	keys, err := queryKeys(ctx, w.db, "all keys")
+	if err != nil {
 		return err
 	}
-	for first := int64(0); first <= last; first += stretch {
-		mails, err := scanMails(ctx, w.db, "mails in rows", first, first+stretch-1)
+	for _, key := range keys {
+		taken[key] = true
+	}
+	done := 0
+	err = w.eachStretch(ctx, func(mails []storedMail, total int) error {
+		renewed, err := renew(ctx, mails)
 		if err != nil {
 			return err
 		}
-		keys, derived := make([]uint64, len(mails)), make([]*checked.Mail, len(mails))
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i, m := range mails {
-			keys[i] = m.Key
-			group.Go(func() error {
-				derived[i], _ = checked.Check(m.Message) // a mail that cannot be parsed keeps its text, with no results
-				return ctx.Err()
-			})
-		}
-		if err := group.Wait(); err != nil {
-			return err
-		}
-		err = w.inTransaction(ctx, func(conn *sql.Conn) error {
-			if err := deleteMails(ctx, conn, derivedTables, keys); err != nil {
-				return err
+		// A mail of format 1 gets the key, and so the ids, that a new warehouse would give it.
+		for i, m := range renewed {
+			if key := m.Key(); !taken[key] {
+				renewed[i].key, taken[key] = key, true
 			}
-			if _, err := conn.ExecContext(ctx, statement("unsettle"), checked.ParserVersion); err != nil {
-				return err
-			}
-			return appendTo(conn, func(a *appenders) {
-				for i, m := range derived {
-					a.derived(keys[i], m)
-				}
-			})
-		})
-		if err != nil {
-			return err
 		}
-		if done += len(mails); progress != nil {
+		err = w.inTransaction(ctx, func(conn *sql.Conn) error { return replaceDerived(ctx, conn, keysOf(mails), renewed) })
+		if done += len(mails); err == nil && progress != nil {
 			progress(done, total)
 		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	if err := w.settle(ctx); err != nil {
 		return err
@@ -64,6 +50,50 @@ func (w *Warehouse) Reparse(ctx context.Context, progress func(done, total int))
 	return w.inTransaction(ctx, func(conn *sql.Conn) error {
 		_, err := conn.ExecContext(ctx, statement("set parser"), checked.ParserVersion)
 		return err
+	})
+}
+
+// renew checks and identifies stored mail on all cores.
+func renew(ctx context.Context, mails []storedMail) ([]keptMail, error) {
+	renewed := make([]keptMail, len(mails))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, m := range mails {
+		group.Go(func() error {
+			mail, _ := checked.Check(m.Message) // a mail that cannot be parsed keeps its text, with no results
+			renewed[i] = keptMail{keptCopy{m.Key, checked.Identify(m.asSent())}, mail}
+			return ctx.Err()
+		})
+	}
+	return renewed, group.Wait()
+}
+
+func replaceDerived(ctx context.Context, conn *sql.Conn, oldKeys []uint64, mails []keptMail) error {
+	if err := deleteMails(ctx, conn, append([]string{"identities"}, derivedTables...), oldKeys); err != nil {
+		return err
+	}
+	var from, to []uint64
+	for i, m := range mails {
+		if m.key != oldKeys[i] {
+			from, to = append(from, oldKeys[i]), append(to, m.key)
+		}
+	}
+	if len(from) > 0 {
+		for _, table := range []string{"mails", "attachments", "postings", "aliases", "threads"} {
+			query := strings.ReplaceAll(statement("change keys"), "{table}", table)
+			if _, err := conn.ExecContext(ctx, query, from, to); err != nil {
+				return err
+			}
+		}
+	}
+	if _, err := conn.ExecContext(ctx, statement("unsettle"), checked.ParserVersion); err != nil {
+		return err
+	}
+	return appendTo(conn, func(a *appenders) {
+		for _, m := range mails {
+			a.identity(m.keptCopy)
+			a.derived(m.key, m.mail)
+		}
 	})
 }
 

@@ -12,17 +12,22 @@ import (
 
 // readTables hold what was read, and derivedTables what can be worked out again from that.
 var (
-	readTables    = []string{"mails", "attachments"}
+	readTables    = []string{"mails", "attachments", "postings", "identities"}
 	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts"}
 )
 
-func (a *appenders) mail(id checked.Identity, m *checked.Mail) {
-	a.row("mails", id.Key, id.Rank, m.ID, orNull(m.List), orNull(m.Author), orNull(m.Address), orNull(m.Sent),
+func (a *appenders) identity(kept keptCopy) {
+	a.row("identities", kept.key, kept.Text, append([]uint64{}, kept.Files...))
+}
+
+func (a *appenders) mail(kept keptCopy, m *checked.Mail) {
+	a.identity(kept)
+	a.row("mails", kept.key, kept.Rank, m.ID, orNull(m.List), orNull(m.Author), orNull(m.Address), orNull(m.Sent),
 		orNull(m.Subject), orNull(m.URL), strings.Join(m.References, " "), m.Body)
 	for i, file := range m.Attachments {
-		a.row("attachments", id.Key, i+1, orNull(file.Name), orNull(file.Type), file.Size, orNull(file.Text))
+		a.row("attachments", kept.key, i+1, orNull(file.Name), orNull(file.Type), file.Size, orNull(file.Text))
 	}
-	a.derived(id.Key, m)
+	a.derived(kept.key, m)
 }
 
 func digits(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }

@@ -19,12 +19,12 @@ func (w *Warehouse) settle(ctx context.Context) error {
 		return err
 	}
 	return w.inTransaction(ctx, func(conn *sql.Conn) error {
-		for _, step := range []func(context.Context, *sql.Conn) error{rebuildThreads, markEchoes, judgeInThreads} {
+		for _, step := range []func(context.Context, *sql.Conn) error{rebuildThreads, renameMails, markEchoes, judgeInThreads} {
 			if err := step(ctx, conn); err != nil {
 				return err
 			}
 		}
-		if _, err := conn.ExecContext(ctx, statement("note names")); err != nil {
+		if _, err := conn.ExecContext(ctx, statement("name parents")); err != nil {
 			return err
 		}
 		_, err := conn.ExecContext(ctx, statement("set settled"))
@@ -52,6 +52,31 @@ func rebuildThreads(ctx context.Context, conn *sql.Conn) error {
 	return appendTo(conn, func(a *appenders) {
 		for p := range builder.Places() {
 			a.row("threads", p.Key, p.ID, p.Thread, orNull(p.Parent))
+		}
+	})
+}
+
+// renameMails stores the ids that threading gave to mails whose Message-IDs clash.
+// A claim's id comes from its mail's, so those mails are checked again.
+func renameMails(ctx context.Context, conn *sql.Conn) error {
+	keys, err := queryKeys(ctx, conn, "renamed mails")
+	if err != nil {
+		return err
+	}
+	if _, err := conn.ExecContext(ctx, statement("note names")); err != nil || len(keys) == 0 {
+		return err
+	}
+	mails, err := readMails(ctx, conn, keys)
+	if err != nil {
+		return err
+	}
+	if err := deleteMails(ctx, conn, derivedTables, keys); err != nil {
+		return err
+	}
+	return appendTo(conn, func(a *appenders) {
+		for _, m := range mails {
+			mail, _ := checked.Check(m.Message) // a mail that cannot be parsed keeps its text, with no results
+			a.derived(m.Key, mail)
 		}
 	})
 }

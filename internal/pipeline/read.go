@@ -21,7 +21,9 @@ type Event struct {
 	Mail     *checked.Mail
 	Identity checked.Identity
 	Problem  *ingest.Problem
-	Whole    bool
+	// Kept is the Message-ID of the mail that has the Problem, if that is handed on all the same.
+	Kept  string
+	Whole bool
 	// Bytes is about how much of all the inputs has been read.
 	Bytes int64
 
@@ -155,7 +157,7 @@ func (j *job) run(ctx context.Context, stored func(checked.Identity) bool) {
 		}
 		out = append(out, e)
 		for _, p := range problems {
-			out = append(out, Event{Input: e.Input, Problem: p})
+			out = append(out, Event{Input: e.Input, Problem: p, Kept: message.ID})
 		}
 	}
 	j.events = out

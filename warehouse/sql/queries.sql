@@ -23,10 +23,23 @@ UPDATE hearsay_tables.meta SET parser = $1;
 UPDATE hearsay_tables.meta SET settled = false, parser = least(coalesce(parser, $1), $1);
 
 -- name: known mails
-SELECT mail, rank FROM hearsay_tables.mails;
+SELECT mail, rank, text, files FROM hearsay_tables.mails JOIN hearsay_tables.identities USING (mail);
+
+-- name: lacks identities
+SELECT (SELECT count(*) FROM hearsay_tables.identities) < (SELECT count(*) FROM hearsay_tables.mails);
+
+-- name: all keys
+SELECT mail FROM hearsay_tables.mails;
+
+-- name: change keys
+UPDATE hearsay_tables.{table} t SET mail = k.new
+FROM (SELECT unnest($1::UBIGINT[]) AS old, unnest($2::UBIGINT[]) AS new) k WHERE t.mail = k.old;
+
+-- name: aliases
+SELECT mail, message_id FROM hearsay_tables.aliases;
 
 -- name: known postings
-SELECT mail, list FROM hearsay_tables.postings;
+SELECT DISTINCT text, list FROM hearsay_tables.postings JOIN hearsay_tables.identities USING (mail);
 
 -- name: known files
 SELECT path, stamp FROM hearsay_tables.files;
@@ -38,12 +51,14 @@ DELETE FROM hearsay_tables.files WHERE path IN (SELECT unnest($1::VARCHAR[]));
 DELETE FROM hearsay_tables.problems WHERE file IN (SELECT unnest($1::VARCHAR[]));
 
 -- name: mails in order
-SELECT mail, rank, id, coalesce(list, ''), coalesce(author, ''), coalesce(address, ''), sent_at, coalesce(subject, ''), coalesce(url, ''), refs, body
-FROM hearsay_tables.mails WHERE list_contains($1::UBIGINT[], mail) ORDER BY sent_at, id; -- unlike a join, this reads only the bodies that match
+SELECT mail, rank, id, message_id,
+    coalesce(list, ''), coalesce(author, ''), coalesce(address, ''), sent_at, coalesce(subject, ''), coalesce(url, ''), refs, body
+FROM hearsay_tables.named WHERE list_contains($1::UBIGINT[], mail) ORDER BY sent_at, message_id; -- unlike a join, this reads only the bodies that match
 
 -- name: mails in rows
-SELECT mail, rank, id, coalesce(list, ''), coalesce(author, ''), coalesce(address, ''), sent_at, coalesce(subject, ''), coalesce(url, ''), refs, body
-FROM hearsay_tables.mails WHERE rowid BETWEEN $1 AND $2;
+SELECT mail, rank, id, coalesce(a.message_id, id),
+    coalesce(list, ''), coalesce(author, ''), coalesce(address, ''), sent_at, coalesce(subject, ''), coalesce(url, ''), refs, body
+FROM hearsay_tables.mails m LEFT JOIN hearsay_tables.aliases a USING (mail) WHERE m.rowid BETWEEN $1 AND $2;
 
 -- name: extent of mails
 SELECT coalesce(max(rowid), -1), count(*) FROM hearsay_tables.mails;
@@ -108,9 +123,16 @@ SELECT mail, id, refs, coalesce(subject, ''), sent_at FROM hearsay_tables.mails 
 CREATE OR REPLACE TABLE hearsay_tables.threads AS FROM hearsay_tables.threads LIMIT 0;
 CREATE OR REPLACE TABLE hearsay_tables.echoes AS FROM hearsay_tables.echoes LIMIT 0;
 
+-- name: renamed mails
+-- One that has an alias is always among them, since it may have just replaced a copy of itself.
+SELECT DISTINCT mail FROM hearsay_tables.claims JOIN hearsay_tables.threads t USING (mail) JOIN hearsay_tables.named m USING (mail)
+WHERE t.message_id <> m.id OR m.message_id <> m.id;
+
 -- name: note names
 CREATE OR REPLACE TABLE hearsay_tables.aliases AS
 SELECT mail, t.message_id FROM hearsay_tables.threads t JOIN hearsay_tables.mails m USING (mail) WHERE t.message_id <> m.id;
+
+-- name: name parents
 UPDATE hearsay_tables.thread_verdicts v SET parent_id = t.message_id
 FROM hearsay_tables.threads t WHERE t.mail = v.parent AND v.parent_id IS DISTINCT FROM t.message_id;
 
@@ -135,6 +157,7 @@ WHERE a.quoted AND EXISTS (
 DELETE FROM hearsay_tables.thread_verdicts v WHERE NOT EXISTS (
     SELECT 1 FROM hearsay_tables.threads t JOIN hearsay_tables.mails p ON p.mail = t.parent
     WHERE t.mail = v.mail AND t.parent = v.parent AND p.rank = v.parent_rank
+      AND t.parent NOT IN (FROM hearsay_tables.clashing)
 );
 
 -- name: claims wanting figures
@@ -143,6 +166,7 @@ SELECT DISTINCT c.mail, t.parent FROM hearsay_tables.claims c JOIN hearsay_table
 WHERE NOT c.quoted AND c.verdict = 'unverifiable'
   AND c.mail NOT IN (SELECT mail FROM hearsay_tables.comparisons)
   AND t.parent IN (SELECT mail FROM hearsay_tables.comparisons WHERE NOT quoted)
+  AND t.parent NOT IN (FROM hearsay_tables.clashing) -- the reply may be to the other mail with that id
   AND c.mail NOT IN (SELECT mail FROM hearsay_tables.thread_verdicts);
 
 -- name: find replays

@@ -5,9 +5,12 @@
 CREATE OR REPLACE VIEW hearsay_tables.named AS SELECT m.*, coalesce(a.message_id, m.id) AS message_id
 FROM hearsay_tables.mails m LEFT JOIN hearsay_tables.aliases a USING (mail);
 
+CREATE OR REPLACE VIEW hearsay_tables.clashing AS SELECT mail FROM hearsay_tables.mails
+WHERE id IN (SELECT id FROM hearsay_tables.aliases JOIN hearsay_tables.mails USING (mail));
+
 -- A mail. One that was posted to several lists is here once.
 CREATE OR REPLACE VIEW messages AS SELECT
-    m.message_id, -- its Message-ID, or one made from its text
+    m.message_id, -- its Message-ID, or one made from its text; with a suffix if an older, different mail has it too
     coalesce(t.thread_id, m.id) AS thread_id, -- the id of its thread's first mail
     p.message_id AS parent_id, -- the nearest mail in the warehouse that it answers
     m.list, -- the mailing list; postings has all of them
@@ -220,8 +223,14 @@ CREATE OR REPLACE VIEW replay_runs AS SELECT
     x.output -- what the tool printed
 FROM hearsay_tables.replay_runs x JOIN hearsay_tables.replays r ON r.id = x.replay;
 
--- An input that could not be read whole.
+-- An input that could not be read whole, or a mail whose Message-ID a different mail has too.
 CREATE OR REPLACE VIEW problems AS SELECT DISTINCT
-    p.source, -- the file, and the place in it
-    p.reason -- what was wrong
-FROM hearsay_tables.problems p;
+    p.source, -- the file, and the place in it; for a clash, the Message-ID
+    p.reason, -- what was wrong
+    p.id AS message_id -- the mail, if it is in messages all the same
+FROM (
+    SELECT source, reason, id FROM hearsay_tables.problems
+    UNION ALL
+    SELECT '<' || m.id || '>', 'different mails have this Message-ID; each is kept, this one as ' || a.message_id, a.message_id
+    FROM hearsay_tables.aliases a JOIN hearsay_tables.mails m USING (mail)
+) p;

@@ -73,8 +73,18 @@ func (a *app) summarise(ctx context.Context, w *warehouse.Warehouse, s warehouse
 		parts = append(parts, "passed over "+phrase.Count(s.UnchangedFiles, "unchanged file"))
 	}
 	a.out.Printf("%s.\n", strings.Join(parts, ", "))
-	if s.Problems > 0 {
-		a.out.Printf("%s could not be read whole; see: hearsay sql 'FROM problems'\n", phrase.Count(s.Problems, "input"))
+	if s.New < s.Messages || s.Skipped > 0 {
+		a.out.Printf("%d in all: %d new + %s + %d unreadable.\n",
+			s.Messages+s.Skipped, s.New, phrase.Count(s.Messages-s.New, "repeat"), s.Skipped)
+	}
+	const see = "see: hearsay sql 'FROM problems'"
+	if kept := s.Problems - s.Skipped; kept > 0 {
+		a.out.Printf("%s could not be read whole, %d of them in mail that is kept; %s\n", phrase.Count(s.Problems, "input"), kept, see)
+	} else if s.Problems > 0 {
+		a.out.Printf("%s could not be read whole; %s\n", phrase.Count(s.Problems, "input"), see)
+	}
+	if s.Clashes > 0 {
+		a.out.Printf("%s had the Message-ID of a different mail, and both are kept; %s\n", phrase.Count(s.Clashes, "message"), see)
 	}
 	return a.writeTotals(ctx, w)
 }
