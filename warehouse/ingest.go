@@ -34,6 +34,8 @@ type Summary struct {
 	Messages, New  int
 	UnchangedFiles int
 	Problems       int
+	// Enclosed is how many more Messages there are for taking apart digests and attached mail.
+	Enclosed int
 	// Skipped is how many of the Problems cost a whole mail or file. With the others, the mail is among the Messages.
 	Skipped int
 	// Clashes is how many more mails than before have the Message-ID of a different one. They are among the New.
@@ -141,7 +143,9 @@ func (l *loader) take(e pipeline.Event, s *Summary) {
 	case e.Begins:
 		b.begun = append(b.begun, file)
 	case e.Mail != nil:
-		s.Messages++
+		if s.Messages++; e.Enclosed {
+			s.Enclosed++
+		}
 		if l.add(e.Identity, e.Mail) {
 			s.New++
 		}

@@ -55,7 +55,7 @@ func output(t *testing.T, args ...string) string {
 func TestMailsWithOneMessageIDAreAllKeptInAnyOrder(t *testing.T) {
 	mail, db := clashingMail(), newDB(t)
 	contains(t, output(t, "ingest", "--db", db, writeMbox(t, mail...)),
-		"8 in all: 5 new + 3 repeats + 0 unreadable.", "3 messages had the Message-ID of a different mail")
+		"8 mails = 5 new + 3 repeats + 0 unreadable.", "3 messages had the Message-ID of a different mail")
 	for _, fact := range []string{
 		"count(DISTINCT message_id) = 5 FROM messages",
 		"count(DISTINCT claim_id) = 5 AND count(DISTINCT verdict) = 4 FROM claims",

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
@@ -20,6 +21,8 @@ type Event struct {
 	Begins   bool
 	Mail     *checked.Mail
 	Identity checked.Identity
+	// Enclosed is set for a Mail that was inside another, unless it is the first of a digest and so stands for that.
+	Enclosed bool
 	Problem  *ingest.Problem
 	// Kept is the Message-ID of the mail that has the Problem, if that is handed on all the same.
 	Kept  string
@@ -118,13 +121,15 @@ func split(ctx context.Context, inputs []*Input, stdin io.Reader, send func(*job
 		if !add(Event{Input: in, Begins: true}) {
 			return
 		}
-		mails, problems, cut := 0, 0, false
+		mails, problems, cut, previous := 0, 0, false, ""
 		for item, err := range in.items(ctx, stdin, &read) {
 			e := Event{Input: in}
 			if cut = errors.As(err, &e.Problem); cut {
 				problems++
 			} else {
 				mails, e.item = mails+1, &item
+				outer, _, inside := strings.Cut(item.Source, ", enclosed mail ")
+				e.Enclosed, previous = inside && outer == previous, outer
 			}
 			if !add(e) {
 				return

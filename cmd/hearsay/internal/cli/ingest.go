@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -73,20 +74,31 @@ func (a *app) summarise(ctx context.Context, w *warehouse.Warehouse, s warehouse
 		parts = append(parts, "passed over "+phrase.Count(s.UnchangedFiles, "unchanged file"))
 	}
 	a.out.Printf("%s.\n", strings.Join(parts, ", "))
-	if s.New < s.Messages || s.Skipped > 0 {
-		a.out.Printf("%d in all: %d new + %s + %d unreadable.\n",
-			s.Messages+s.Skipped, s.New, phrase.Count(s.Messages-s.New, "repeat"), s.Skipped)
+	a.account(s)
+	return a.writeTotals(ctx, w)
+}
+
+// account says where every mail of the inputs went, unless each simply became a message.
+func (a *app) account(s warehouse.Summary) {
+	if s.New < s.Messages || s.Skipped+s.Enclosed > 0 {
+		met := phrase.Count(s.Messages+s.Skipped-s.Enclosed, "mail")
+		if s.Enclosed > 0 {
+			met += fmt.Sprintf(" + %d inside them", s.Enclosed)
+		}
+		a.out.Printf("%s = %d new + %s + %d unreadable.\n", met, s.New, phrase.Count(s.Messages-s.New, "repeat"), s.Skipped)
 	}
 	const see = "see: hearsay sql 'FROM problems'"
-	if kept := s.Problems - s.Skipped; kept > 0 {
-		a.out.Printf("%s could not be read whole, %d of them in mail that is kept; %s\n", phrase.Count(s.Problems, "input"), kept, see)
-	} else if s.Problems > 0 {
-		a.out.Printf("%s could not be read whole; %s\n", phrase.Count(s.Problems, "input"), see)
+	if s.Problems > 0 {
+		a.out.Printf("%s could not be read whole", phrase.Count(s.Problems, "input"))
+		if kept := s.Problems - s.Skipped; kept > 0 {
+			a.out.Printf(", %d of them in mail that is kept", kept)
+		}
+		a.out.Printf("; %s\n", see)
 	}
 	if s.Clashes > 0 {
-		a.out.Printf("%s had the Message-ID of a different mail, and both are kept; %s\n", phrase.Count(s.Clashes, "message"), see)
+		clashes := phrase.Count(s.Clashes, "message")
+		a.out.Printf("%s had the Message-ID of a different mail, and both are kept; %s\n", clashes, see)
 	}
-	return a.writeTotals(ctx, w)
 }
 
 func (a *app) writeTotals(ctx context.Context, w *warehouse.Warehouse) error {
