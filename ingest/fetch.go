@@ -91,9 +91,10 @@ func (c *client) readPage(ctx context.Context, name string, at *url.URL, page []
 		// A flat page may list hundreds of attachments, and fetching those would be crawling.
 		for i := 0; len(mails) == 1 && i < len(m.links); i++ {
 			files, err := c.attachment(ctx, at, m.links[i], m.Attachments[i])
-			if err == nil {
+			if files != nil {
 				m.Attachments[i], m.Attachments = files[0], append(m.Attachments, files[1:]...)
-			} else if !yield(Item{}, problem(name, "attachment %s: %s", m.Attachments[i].Name, describe(err))) {
+			}
+			if err != nil && !yield(Item{}, problem(name, "attachment %s: %s", m.Attachments[i].Name, describe(err))) {
 				return nil
 			}
 		}
@@ -145,6 +146,6 @@ func (c *client) attachment(ctx context.Context, page *url.URL, link string, lis
 		return nil, fmt.Errorf("the server does not have it, and says: %.100s", oneLine(toUTF8(content, "")))
 	}
 	listed.Size = int64(len(content))
-	files, _ := unpack(listed, content, "")
-	return files, nil
+	files, _, err := unpack(listed, content, "")
+	return files, err
 }

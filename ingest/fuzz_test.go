@@ -17,7 +17,10 @@ func FuzzRead(f *testing.F) {
 		mbox("a", "b"), gzipped(f, mbox("a")), zipped(f, "m", mbox("a")), messagePage, "\xff\xfea\x00\r\x00", "a: 1\rb: 2\r",
 		withHeader("Subject: =?koi8-r?B?xME=?=\nList-Id: <\xff.x>\nArchived-At: <http://example.org/?\xff>", "\xff"),
 		mimeMail(multipart("alternative", "b", "Content-Type: text/html\n\n<pre>a&#13;b", attached("p", "+new"))),
-		"<div><pre>a&#13;b&#0;",
+		"From ", "<div><pre>a&#13;b&#0;", "<table><tr><td rowspan=2>1<td colspan=2>a<tr><td><table><td>2</table><td>3",
+		outer("Fwd", multipart("digest", "d", "\n"+mail("a", "x"), rfc822(mail("b", "y")))),
+		outer("a Digest", "\n--------------------\n\nMessage: 1\n"+mail("a", "x")),
+		envelope + withHeader("In-Reply-To: from <a@x> of 1:00 <b@x>", "Bo wrote:\n>From x\n>y\n"),
 	} {
 		f.Add([]byte(seed))
 	}

@@ -34,6 +34,7 @@ type Attachment struct {
 	Name, Type string
 	Size       int64
 	// Text is its content if that is text, such as a patch (also a compressed one), a script or a CSV file.
+	// Of a spreadsheet it has each sheet's name, and then its rows with tabs between the cells.
 	Text string
 }
 

@@ -49,7 +49,7 @@ func splitMbox(name string, in *bufio.Reader, yield func(Item, error) bool) {
 	}
 	for {
 		line, err := in.ReadSlice('\n')
-		if whole && len(line) > 5 && line[0] == 'F' && isEnvelope(line) {
+		if whole && len(line) > 0 && line[0] == 'F' && isEnvelope(line) {
 			line = bytes.Clone(line) // Peek moves the buffer
 			if n == 0 {
 				patches = isPatchEnvelope(line)

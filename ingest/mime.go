@@ -50,7 +50,10 @@ func (d *decoder) addAttachment(a Attachment, content []byte, charset string) {
 		d.report("its attachments hold more than the limit of %d MB of text; the rest are only listed", 2*maxText>>20)
 		return
 	}
-	files, size := unpack(a, content, charset)
+	files, size, err := unpack(a, content, charset)
+	if err != nil {
+		d.report("attachment %s: %v", a.Name, err)
+	}
 	if size > maxText {
 		d.report("attachment %s holds more than the limit of %d MB, so its text was left out", a.Name, maxText>>20)
 	}

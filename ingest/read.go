@@ -30,9 +30,9 @@ func (it Item) Size() int {
 	return len(it.raw)
 }
 
-// Read yields the mails in a stream: a mail, an mbox, saved text or a saved page, which may
-// be compressed or in a tar or zip archive. The mails in a digest come in its place, and a mail that is
-// attached to another comes after it. Every error is a [*Problem].
+// Read yields the mails in a stream: a mail, an mbox, saved text, a saved page or a spreadsheet,
+// which may be compressed or in a tar or zip archive. The mails in a digest come in its place, and a mail
+// that is attached to another comes after it. Every error is a [*Problem].
 func Read(name string, r io.Reader) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
 		source := &meter{Reader: r}
@@ -81,6 +81,8 @@ func (u *unpacker) read(name string, r io.Reader, layers int) {
 		u.fail(problem(name, "it is packed in more than the limit of %d layers", maxLayers))
 	case compressionOf(head) != nil:
 		u.readCompressed(name, in, compressionOf(head), layers)
+	case isOffice(head):
+		u.readWorkbook(name, in)
 	case isTar(head) || isZip(head):
 		u.readArchive(name, in, isZip(head), layers)
 	case hasBOM(head):
