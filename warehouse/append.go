@@ -17,13 +17,20 @@ type appenders struct {
 	err  error
 }
 
+// placedTable is the one table that is temporary, and so not in the schema.
+const placedTable = "placed"
+
 func (a *appenders) row(table string, values ...driver.Value) {
 	if a.err != nil {
 		return
 	}
 	if a.open[table] == nil {
 		a.err = a.conn.Raw(func(conn any) error {
-			appender, err := duckdb.NewAppenderFromConn(conn.(driver.Conn), "hearsay_tables", table)
+			schema := "hearsay_tables"
+			if table == placedTable {
+				schema = ""
+			}
+			appender, err := duckdb.NewAppenderFromConn(conn.(driver.Conn), schema, table)
 			if err == nil {
 				a.open[table] = appender
 			}

@@ -3,10 +3,7 @@ package warehouse
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"time"
-
-	"github.com/hearsay/hearsay/ingest"
 )
 
 // A Header is a mail's place in its thread.
@@ -28,18 +25,4 @@ func (w *Warehouse) Outline(ctx context.Context, id string) (headers []Header, e
 		return err
 	}, id)
 	return headers, err
-}
-
-// Search returns the mails whose body, subject or author has a text in any letter case, newest first, without attachments.
-func (w *Warehouse) Search(ctx context.Context, text string, offset, limit int) ([]*ingest.Message, error) {
-	keys, err := queryKeys(ctx, w.db, "search", text, offset, limit)
-	if err != nil || len(keys) == 0 {
-		return nil, err
-	}
-	mails, err := scanBodies(ctx, w.db, "mails in order", keys)
-	found := make([]*ingest.Message, len(mails))
-	for _, m := range mails {
-		found[slices.Index(keys, m.Key)] = m.Message
-	}
-	return found, err
 }

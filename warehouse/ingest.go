@@ -10,7 +10,9 @@ import (
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/identity"
 	"github.com/hearsay/hearsay/internal/pipeline"
+	"github.com/hearsay/hearsay/internal/words"
 )
 
 // IngestOptions say what else Ingest reads, and whom it tells.
@@ -48,22 +50,19 @@ type Summary struct {
 // after any failure the same call finishes the job.
 func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions) (Summary, error) {
 	var s Summary
-	l, err := w.newLoader(ctx)
+	l := w.newLoader(ctx)
+	all, unreadable := pipeline.FindExcept(paths, heldFiles())
+	inputs, err := w.changed(ctx, all)
 	if err != nil {
 		return s, err
 	}
-	inputs, unreadable := pipeline.FindExcept(paths, heldFiles())
-	all := len(inputs)
-	inputs = slices.DeleteFunc(inputs, func(in *pipeline.Input) bool { return in.Stamp != "" && l.stamps[validText(in.Key)] == in.Stamp })
-	s.UnchangedFiles = all - len(inputs)
-	if len(inputs) > 0 {
-		if err := l.learn(ctx); err != nil {
-			return s, err
-		}
-	}
+	s.UnchangedFiles = len(all) - len(inputs)
 	progress := Progress{TotalBytes: pipeline.Size(inputs)}
-	err = pipeline.Read(ctx, inputs, pipeline.Options{Stdin: o.Stdin, Stored: l.stored()}, func(e pipeline.Event) error {
-		l.take(e, &s)
+	options := pipeline.Options{Stdin: o.Stdin, Stored: l.stock.covers, Words: true}
+	err = pipeline.Read(ctx, inputs, options, func(e pipeline.Event) error {
+		if err := l.take(e, &s); err != nil {
+			return err
+		}
 		if e.Problem != nil && o.Problem != nil {
 			o.Problem(e.Problem)
 		}
@@ -95,21 +94,33 @@ func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions)
 	return s, err
 }
 
+// changed returns the inputs that are not as they were when they were last loaded whole.
+func (w *Warehouse) changed(ctx context.Context, inputs []*pipeline.Input) ([]*pipeline.Input, error) {
+	paths, stamps := make([]string, len(inputs)), map[string]string{}
+	for i, in := range inputs {
+		paths[i] = validText(in.Key)
+	}
+	err := each(ctx, w.db, "known files", func(rows *sql.Rows) error {
+		var path, stamp string
+		err := rows.Scan(&path, &stamp)
+		stamps[path] = stamp
+		return err
+	}, paths)
+	same := func(in *pipeline.Input) bool { return in.Stamp != "" && stamps[validText(in.Key)] == in.Stamp }
+	return slices.DeleteFunc(slices.Clone(inputs), same), err
+}
+
 // Add loads messages that are decoded already.
 // Where an older, different mail has a message's ID too, that is changed to the one that the message is stored under.
 func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error {
-	l, err := w.newLoader(ctx)
-	if err == nil {
-		err = l.learn(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	ids := make([]checked.Identity, len(messages))
+	l := w.newLoader(ctx)
+	ids := make([]identity.Identity, len(messages))
 	for i, m := range messages {
 		mail, _ := checked.Check(m) // a mail that cannot be parsed is still kept
-		ids[i] = checked.Identify(m)
-		l.add(ids[i], mail)
+		ids[i] = identity.Of(m)
+		if _, err := l.add(ids[i], mail, words.Of(m)); err != nil {
+			return err
+		}
 	}
 	if err := cmp.Or(l.flush(ctx), l.wait()); err != nil {
 		return err
@@ -119,7 +130,7 @@ func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error 
 	}
 	aliases, err := w.aliases(ctx)
 	for i, m := range messages {
-		kept, _ := l.copies.covering(ids[i])
+		kept, _ := l.met[ids[i].Text].covering(ids[i])
 		m.ID = cmp.Or(aliases[kept.key], m.ID)
 	}
 	return err
@@ -137,7 +148,7 @@ func (w *Warehouse) aliases(ctx context.Context) (map[uint64]string, error) {
 	})
 }
 
-func (l *loader) take(e pipeline.Event, s *Summary) {
+func (l *loader) take(e pipeline.Event, s *Summary) error {
 	b, file := l.batch, validText(e.Input.Key)
 	switch {
 	case e.Begins:
@@ -146,9 +157,11 @@ func (l *loader) take(e pipeline.Event, s *Summary) {
 		if s.Messages++; e.Enclosed {
 			s.Enclosed++
 		}
-		if l.add(e.Identity, e.Mail) {
+		isNew, err := l.add(e.Identity, e.Mail, e.Words)
+		if isNew {
 			s.New++
 		}
+		return err
 	case e.Problem != nil:
 		if s.Problems++; e.Kept == "" {
 			s.Skipped++
@@ -159,6 +172,7 @@ func (l *loader) take(e pipeline.Event, s *Summary) {
 	case e.Whole && e.Input.Stamp != "":
 		b.files = append(b.files, [2]string{file, e.Input.Stamp})
 	}
+	return nil
 }
 
 // validText makes a file's name fit for DuckDB, which takes only UTF-8.

@@ -3,21 +3,22 @@ package warehouse
 import (
 	"context"
 	"database/sql"
-	"maps"
 	"slices"
 	"unique"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 
 // A loader adds mail in batches. Each batch is one transaction, so a crash loses no more than the batch
 // in hand, and a file counts as loaded only once the batch that ends it is in.
 type loader struct {
-	w      *Warehouse
-	copies copies              // of every mail that is stored or in a batch
-	lists  map[uint64][]string // that each text was posted to
-	stamps map[string]string   // of the files that were loaded whole
+	w     *Warehouse
+	stock *stock
+	met   map[uint64]copies // by text, as they are once the batches are in
 
 	batch   *batch
 	writing chan error // for the batch before, while it is being written
@@ -30,7 +31,9 @@ type posting struct {
 
 type keptMail struct {
 	keptCopy
-	mail *checked.Mail
+	links []uint64
+	mail  *checked.Mail
+	words []words.Word
 }
 
 type batch struct {
@@ -52,58 +55,40 @@ type fileProblem struct {
 // batchBytes trades memory against the fixed cost of a transaction.
 const batchBytes = 24 << 20
 
-func (w *Warehouse) newLoader(ctx context.Context) (*loader, error) {
-	l := &loader{w: w, lists: map[uint64][]string{}, stamps: map[string]string{}, batch: &batch{}}
-	err := each(ctx, w.db, "known files", func(rows *sql.Rows) error {
-		var path, stamp string
-		err := rows.Scan(&path, &stamp)
-		l.stamps[path] = stamp
-		return err
-	})
-	return l, err
+func (w *Warehouse) newLoader(ctx context.Context) *loader {
+	return &loader{w: w, stock: w.newStock(ctx), met: map[uint64]copies{}, batch: &batch{}}
 }
-
-// learn reads which mail is stored. It is put off until some file turns out to be new.
-func (l *loader) learn(ctx context.Context) (err error) {
-	if l.copies, err = l.w.storedCopies(ctx); err != nil {
-		return err
-	}
-	return each(ctx, l.w.db, "known postings", func(rows *sql.Rows) error {
-		var text uint64
-		var list string
-		err := rows.Scan(&text, &list)
-		l.lists[text] = append(l.lists[text], unique.Make(list).Value())
-		return err
-	})
-}
-
-// stored returns a test, safe on any goroutine, of whether a copy as full as a message was there at the start.
-func (l *loader) stored() func(checked.Identity) bool { return maps.Clone(l.copies).cover }
 
 // add puts a mail in the batch, and reports whether it is new.
-func (l *loader) add(id checked.Identity, m *checked.Mail) bool {
+func (l *loader) add(id identity.Identity, m *checked.Mail, its []words.Word) (isNew bool, err error) {
 	b := l.batch
-	if m.List != "" && !slices.Contains(l.lists[id.Text], m.List) {
-		l.lists[id.Text] = append(l.lists[id.Text], unique.Make(m.List).Value())
-		for _, kept := range l.copies[id.Text] {
+	c, met := l.met[id.Text]
+	if !met {
+		if c, err = l.stock.copies(id.Text); err != nil {
+			return false, err
+		}
+	}
+	defer func() { l.met[id.Text] = c }()
+	if c.post(unique.Make(m.List).Value()) {
+		for _, kept := range c.kept {
 			b.postings = append(b.postings, posting{kept.key, m.List})
 		}
 	}
-	if l.copies.cover(id) {
-		return false
+	if c.cover(id) {
+		return false, nil
 	}
 	kept := keptCopy{id.Key(), id}
-	replaced := l.copies.keep(kept)
+	replaced := c.keep(kept)
 	b.drop(replaced)
-	b.mails = append(b.mails, keptMail{kept, m})
-	for _, list := range l.lists[id.Text] {
+	b.mails = append(b.mails, keptMail{kept, threads.Links(m.Message), m, its})
+	for _, list := range c.lists {
 		b.postings = append(b.postings, posting{kept.key, list})
 	}
-	b.size += len(m.Body) + 1000 + 500*len(m.Parsed.Results)
+	b.size += len(m.Body) + 4*len(its) + 1000 + 500*len(m.Parsed.Results)
 	for _, a := range m.Attachments {
 		b.size += len(a.Text)
 	}
-	return len(replaced) == 0
+	return len(replaced) == 0, nil
 }
 
 // drop takes mails out, whether they are in the batch or stored.
@@ -157,13 +142,17 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 		}
 	}
 	if len(b.mails) > 0 {
-		if _, err := conn.ExecContext(ctx, statement("unsettle"), checked.ParserVersion); err != nil {
+		if err := exec(ctx, conn, "note parser", checked.ParserVersion); err != nil {
 			return err
 		}
 	}
 	return appendTo(conn, func(a *appenders) {
 		for _, m := range b.mails {
-			a.mail(m.keptCopy, m.mail)
+			a.mail(m)
+		}
+		a.index(b.mails)
+		for _, key := range b.replaced {
+			a.row("unsettled", key)
 		}
 		for _, p := range b.postings {
 			a.row("postings", p.mail, p.list)

@@ -7,8 +7,13 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 
 //go:embed sql
@@ -22,12 +27,14 @@ func sqlFile(name string) string {
 	return string(b)
 }
 
-// statements maps the name in a "-- name: x" line of queries.sql to the SQL below it.
+// statements maps the name in a "-- name: x" line of queries.sql or settle.sql to the SQL below it.
 var statements = sync.OnceValue(func() map[string]string {
 	all := map[string]string{}
-	for _, block := range strings.Split(sqlFile("sql/queries.sql"), "-- name: ")[1:] {
-		name, text, _ := strings.Cut(block, "\n")
-		all[name] = strings.TrimSpace(text)
+	for _, file := range []string{"sql/queries.sql", "sql/settle.sql"} {
+		for _, block := range strings.Split(sqlFile(file), "-- name: ")[1:] {
+			name, text, _ := strings.Cut(block, "\n")
+			all[name] = strings.TrimSpace(text)
+		}
 	}
 	return all
 })
@@ -35,7 +42,7 @@ var statements = sync.OnceValue(func() map[string]string {
 func statement(name string) string {
 	text, ok := statements()[name]
 	if !ok {
-		panic("queries.sql has no " + name)
+		panic("there is no statement " + name)
 	}
 	return text
 }
@@ -71,13 +78,51 @@ func (w *Warehouse) migrate(ctx context.Context) error {
 	var format int
 	var views string
 	_ = w.db.QueryRowContext(ctx, statement("format")).Scan(&format, &views) // a new file has no table to ask
-	return w.inTransaction(ctx, func(conn *sql.Conn) error {
+	err := w.inTransaction(ctx, func(conn *sql.Conn) error {
 		for _, name := range append(migrations()[format:], "sql/views.sql") {
 			if _, err := conn.ExecContext(ctx, sqlFile(name)); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}
-		_, err := conn.ExecContext(ctx, statement("set format"), FormatVersion(), viewsHash())
+		// Without the hash the file is not yet current, so an interrupted migration goes on at the next opening.
+		return exec(ctx, conn, "set format", FormatVersion(), "")
+	})
+	if err == nil {
+		err = w.indexOldMail(ctx)
+	}
+	if err != nil {
 		return err
+	}
+	return w.inTransaction(ctx, func(conn *sql.Conn) error { return exec(ctx, conn, "set format", FormatVersion(), viewsHash()) })
+}
+
+// indexOldMail works out the identities and words that format 1 did not store.
+// Keys stay, and with them every id in the views.
+func (w *Warehouse) indexOldMail(ctx context.Context) error {
+	var lacking bool
+	if err := w.db.QueryRowContext(ctx, statement("lacks identities")).Scan(&lacking); err != nil || !lacking {
+		return err
+	}
+	done, err := queryKeys(ctx, w.db, "identified mails")
+	if err != nil {
+		return err
+	}
+	slices.Sort(done)
+	return w.eachStretch(ctx, func(mails []storedMail, _ int) error {
+		var old []keptMail
+		for _, m := range mails {
+			if _, ok := slices.BinarySearch(done, m.Key); !ok {
+				sent := m.asSent()
+				old = append(old, keptMail{keptCopy{m.Key, identity.Of(sent)}, threads.Links(sent), nil, words.Of(sent)})
+			}
+		}
+		return w.inTransaction(ctx, func(conn *sql.Conn) error {
+			return appendTo(conn, func(a *appenders) {
+				for _, m := range old {
+					a.identity(m)
+				}
+				a.index(old)
+			})
+		})
 	})
 }

@@ -64,7 +64,13 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// each runs a statement of queries.sql and calls scan on each row.
+// exec runs a named statement.
+func exec(ctx context.Context, conn *sql.Conn, name string, args ...any) error {
+	_, err := conn.ExecContext(ctx, statement(name), args...)
+	return err
+}
+
+// each runs a named statement and calls scan on each row.
 func each(ctx context.Context, q querier, name string, scan func(*sql.Rows) error, args ...any) error {
 	rows, err := q.QueryContext(ctx, statement(name), args...)
 	if err != nil {

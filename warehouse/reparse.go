@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 
 // Reparse derives everything again from the stored text, as after an upgrade. Replays are kept.
@@ -61,7 +63,8 @@ func renew(ctx context.Context, mails []storedMail) ([]keptMail, error) {
 	for i, m := range mails {
 		group.Go(func() error {
 			mail, _ := checked.Check(m.Message) // a mail that cannot be parsed keeps its text, with no results
-			renewed[i] = keptMail{keptCopy{m.Key, checked.Identify(m.asSent())}, mail}
+			sent := m.asSent()
+			renewed[i] = keptMail{keptCopy{m.Key, identity.Of(sent)}, threads.Links(sent), mail, nil}
 			return ctx.Err()
 		})
 	}
@@ -79,19 +82,19 @@ func replaceDerived(ctx context.Context, conn *sql.Conn, oldKeys []uint64, mails
 		}
 	}
 	if len(from) > 0 {
-		for _, table := range []string{"mails", "attachments", "postings", "aliases", "threads"} {
+		for _, table := range []string{"mails", "attachments", "postings", "aliases", "threads", "echoes"} {
 			query := strings.ReplaceAll(statement("change keys"), "{table}", table)
 			if _, err := conn.ExecContext(ctx, query, from, to); err != nil {
 				return err
 			}
 		}
 	}
-	if _, err := conn.ExecContext(ctx, statement("unsettle"), checked.ParserVersion); err != nil {
+	if err := exec(ctx, conn, "note parser", checked.ParserVersion); err != nil {
 		return err
 	}
 	return appendTo(conn, func(a *appenders) {
 		for _, m := range mails {
-			a.identity(m.keptCopy)
+			a.identity(m)
 			a.derived(m.key, m.mail)
 		}
 	})

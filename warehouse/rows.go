@@ -16,11 +16,16 @@ var (
 	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts"}
 )
 
-func (a *appenders) identity(kept keptCopy) {
-	a.row("identities", kept.key, kept.Text, append([]uint64{}, kept.Files...))
+// identity also marks the mail as one to be threaded, unless it is only being indexed.
+func (a *appenders) identity(m keptMail) {
+	a.row("identities", m.key, m.Text, append([]uint64{}, m.Files...), m.links)
+	if m.mail != nil {
+		a.row("unsettled", m.key)
+	}
 }
 
-func (a *appenders) mail(kept keptCopy, m *checked.Mail) {
+func (a *appenders) mail(kept keptMail) {
+	m := kept.mail
 	a.identity(kept)
 	a.row("mails", kept.key, kept.Rank, m.ID, orNull(m.List), orNull(m.Author), orNull(m.Address), orNull(m.Sent),
 		orNull(m.Subject), orNull(m.URL), strings.Join(m.References, " "), m.Body)

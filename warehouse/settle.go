@@ -11,28 +11,30 @@ import (
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 
-// settle works out what depends on all the mail together: threads, which quotes are echoes, and claims
-// about an earlier mail's figures. It starts from nothing each time, so the order of arrival leaves no trace.
+// settle works out what depends on other mail: threads, which quotes are echoes, and claims about an earlier
+// mail's figures. It starts from nothing for each family that mail came to or left, so the order of arrival
+// leaves no trace, and the cost is that of those families.
 func (w *Warehouse) settle(ctx context.Context) error {
 	var settled bool
 	if err := w.db.QueryRowContext(ctx, statement("is settled")).Scan(&settled); err != nil || settled {
 		return err
 	}
+	named := func(name string) func(context.Context, *sql.Conn) error {
+		return func(ctx context.Context, conn *sql.Conn) error { return exec(ctx, conn, name) }
+	}
 	return w.inTransaction(ctx, func(conn *sql.Conn) error {
-		for _, step := range []func(context.Context, *sql.Conn) error{rebuildThreads, renameMails, markEchoes, judgeInThreads} {
+		for _, step := range []func(context.Context, *sql.Conn) error{
+			named("unsettle families"), placeMails, storePlaces, named("mark echoes"), judgeInThreads, named("finish placing"),
+		} {
 			if err := step(ctx, conn); err != nil {
 				return err
 			}
 		}
-		if _, err := conn.ExecContext(ctx, statement("name parents")); err != nil {
-			return err
-		}
-		_, err := conn.ExecContext(ctx, statement("set settled"))
-		return err
+		return nil
 	})
 }
 
-func rebuildThreads(ctx context.Context, conn *sql.Conn) error {
+func placeMails(ctx context.Context, conn *sql.Conn) error {
 	var builder threads.Builder
 	err := each(ctx, conn, "threading facts", func(rows *sql.Rows) error {
 		var m threads.Mail
@@ -46,24 +48,24 @@ func rebuildThreads(ctx context.Context, conn *sql.Conn) error {
 	if err != nil {
 		return err
 	}
-	if _, err := conn.ExecContext(ctx, statement("clear threads")); err != nil {
+	if err := exec(ctx, conn, "start placing"); err != nil {
 		return err
 	}
 	return appendTo(conn, func(a *appenders) {
 		for p := range builder.Places() {
-			a.row("threads", p.Key, p.ID, p.Thread, orNull(p.Parent))
+			a.row(placedTable, p.Key, p.ID, p.Thread, orNull(p.Parent), p.Family, p.Age, p.Aliased, p.Clashes)
 		}
 	})
 }
 
-// renameMails stores the ids that threading gave to mails whose Message-IDs clash.
+// storePlaces also stores the ids that threading gave to mails whose Message-IDs clash.
 // A claim's id comes from its mail's, so those mails are checked again.
-func renameMails(ctx context.Context, conn *sql.Conn) error {
+func storePlaces(ctx context.Context, conn *sql.Conn) error {
 	keys, err := queryKeys(ctx, conn, "renamed mails")
 	if err != nil {
 		return err
 	}
-	if _, err := conn.ExecContext(ctx, statement("note names")); err != nil || len(keys) == 0 {
+	if err := exec(ctx, conn, "store places"); err != nil || len(keys) == 0 {
 		return err
 	}
 	mails, err := readMails(ctx, conn, keys)
@@ -79,23 +81,6 @@ func renameMails(ctx context.Context, conn *sql.Conn) error {
 			a.derived(m.Key, mail)
 		}
 	})
-}
-
-func markEchoes(ctx context.Context, conn *sql.Conn) error {
-	for _, table := range []string{"results", "comparisons", "claims", "findings", "settings", "environments"} {
-		columns, same := "", ""
-		switch table {
-		case "results": // equal numbers may be a coincidence, but a quote may also have lost its unit
-			columns, same = ", kind, unit", "AND (a.kind = b.kind OR a.unit IS NULL OR b.unit IS NULL)"
-		case "claims": // a quote may be a piece of the sentence
-			columns, same = ", text", "AND (contains(b.text, trim(a.text, '.')) OR contains(a.text, trim(b.text, '.')))"
-		}
-		query := strings.NewReplacer("{table}", table, "{columns}", columns, "{same}", same).Replace(statement("mark echoes"))
-		if _, err := conn.ExecContext(ctx, query); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func judgeInThreads(ctx context.Context, conn *sql.Conn) error {

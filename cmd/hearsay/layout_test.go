@@ -15,9 +15,10 @@ func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/hearsay/hearsay/"
 	mayImport := map[string][]string{
 		"ingest": {}, "parser": {}, "notebooks": {},
-		"verify":    {"parser", "internal/phrase"},
-		"replay":    {"ingest", "parser", "verify", "internal/checked", "internal/phrase"},
-		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/dbfile", "internal/mask", "internal/pipeline"},
+		"verify": {"parser", "internal/phrase"},
+		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/phrase"},
+		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/dbfile", "internal/identity",
+			"internal/mask", "internal/pipeline", "internal/words"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	must(t, err)

@@ -13,6 +13,8 @@ import (
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/words"
 )
 
 // An Event is one thing that happened to an input: it began, it gave a mail or a problem, or it was read to its end.
@@ -20,7 +22,8 @@ type Event struct {
 	Input    *Input
 	Begins   bool
 	Mail     *checked.Mail
-	Identity checked.Identity
+	Identity identity.Identity
+	Words    []words.Word
 	// Enclosed is set for a Mail that was inside another, unless it is the first of a digest and so stands for that.
 	Enclosed bool
 	Problem  *ingest.Problem
@@ -37,7 +40,9 @@ type Event struct {
 type Options struct {
 	Stdin io.Reader
 	// Stored, if set, says which mail need not be parsed.
-	Stored func(checked.Identity) bool
+	Stored func(identity.Identity) bool
+	// Words asks for the words of each mail that is parsed.
+	Words bool
 }
 
 // A job is a stretch of the input. Jobs finish in any order and are handed on in the order they were made.
@@ -76,7 +81,7 @@ func Read(ctx context.Context, inputs []*Input, o Options, handle func(Event) er
 	for range runtime.GOMAXPROCS(0) {
 		go func() {
 			for j := range todo {
-				j.run(ctx, o.Stored)
+				j.run(ctx, o)
 			}
 		}()
 	}
@@ -143,7 +148,7 @@ func split(ctx context.Context, inputs []*Input, stdin io.Reader, send func(*job
 	send(j)
 }
 
-func (j *job) run(ctx context.Context, stored func(checked.Identity) bool) {
+func (j *job) run(ctx context.Context, o Options) {
 	defer close(j.done)
 	out := make([]Event, 0, len(j.events))
 	for _, e := range j.events {
@@ -153,8 +158,11 @@ func (j *job) run(ctx context.Context, stored func(checked.Identity) bool) {
 		}
 		item := e.item
 		message, problems := item.Decode()
-		e.item, e.Identity, e.Mail = nil, checked.Identify(message), checked.Unchecked(message)
-		if stored == nil || !stored(e.Identity) {
+		e.item, e.Identity, e.Mail = nil, identity.Of(message), checked.Unchecked(message)
+		if o.Stored == nil || !o.Stored(e.Identity) {
+			if o.Words {
+				e.Words = words.Of(message)
+			}
 			var err error
 			if e.Mail, err = checked.Check(message); err != nil {
 				problems = append(problems, &ingest.Problem{Source: item.Source, Reason: err.Error()})

@@ -6,27 +6,31 @@ SELECT format, views FROM hearsay_tables.meta;
 -- name: set format
 UPDATE hearsay_tables.meta SET format = $1, views = $2;
 
--- name: is settled
-SELECT settled FROM hearsay_tables.meta;
-
--- name: set settled
-UPDATE hearsay_tables.meta SET settled = true;
-
 -- name: parser
 SELECT coalesce(parser, $1) FROM hearsay_tables.meta;
 
 -- name: set parser
 UPDATE hearsay_tables.meta SET parser = $1;
 
--- name: unsettle
+-- name: note parser
 -- Parser $1 has written rows.
-UPDATE hearsay_tables.meta SET settled = false, parser = least(coalesce(parser, $1), $1);
+UPDATE hearsay_tables.meta SET parser = $1 WHERE parser IS NULL OR parser > $1;
+
+-- name: known texts
+SELECT coalesce(list(text), []) FROM hearsay_tables.identities;
 
 -- name: known mails
-SELECT mail, rank, text, files FROM hearsay_tables.mails JOIN hearsay_tables.identities USING (mail);
+WITH shard AS (SELECT mail, text, files FROM hearsay_tables.identities WHERE text % $2::UBIGINT = $1::UBIGINT)
+SELECT mail, rank, text, files, coalesce(lists, '')
+FROM shard JOIN hearsay_tables.mails USING (mail) LEFT JOIN (
+    SELECT mail, string_agg(list, chr(10)) AS lists FROM hearsay_tables.postings SEMI JOIN shard USING (mail) GROUP BY mail
+) USING (mail);
 
 -- name: lacks identities
 SELECT (SELECT count(*) FROM hearsay_tables.identities) < (SELECT count(*) FROM hearsay_tables.mails);
+
+-- name: identified mails
+SELECT mail FROM hearsay_tables.identities;
 
 -- name: all keys
 SELECT mail FROM hearsay_tables.mails;
@@ -38,11 +42,8 @@ FROM (SELECT unnest($1::UBIGINT[]) AS old, unnest($2::UBIGINT[]) AS new) k WHERE
 -- name: aliases
 SELECT mail, message_id FROM hearsay_tables.aliases;
 
--- name: known postings
-SELECT DISTINCT text, list FROM hearsay_tables.postings JOIN hearsay_tables.identities USING (mail);
-
 -- name: known files
-SELECT path, stamp FROM hearsay_tables.files;
+SELECT path, stamp FROM hearsay_tables.files WHERE path IN (SELECT unnest($1::VARCHAR[]));
 
 -- name: forget files
 DELETE FROM hearsay_tables.files WHERE path IN (SELECT unnest($1::VARCHAR[]));
@@ -89,11 +90,16 @@ SELECT t.message_id, t.thread_id, coalesce(p.message_id, ''), coalesce(author, '
 FROM thread t JOIN hearsay_tables.mails USING (mail) LEFT JOIN thread p ON p.mail = t.parent
 ORDER BY sent_at NULLS LAST, t.message_id;
 
--- name: search
--- A regular expression folds case as it scans, where lower() would copy every body.
-SELECT mail FROM hearsay_tables.mails
-WHERE $1 = '' OR regexp_matches(concat_ws(chr(10), subject, author), regexp_escape($1), 'i') OR regexp_matches(body, regexp_escape($1), 'i')
-ORDER BY sent_at DESC NULLS LAST, mail LIMIT $3 OFFSET $2;
+-- name: newest mails
+SELECT mail FROM hearsay_tables.mails ORDER BY sent_at DESC NULLS LAST, mail LIMIT $2 OFFSET $1;
+
+-- name: index pages
+-- In the order of the table, which a scan keeps.
+SELECT page, entries FROM hearsay_tables.words WHERE list_contains($1::INTEGER[], page);
+
+-- name: ranked mails
+SELECT mail, text FROM hearsay_tables.mails JOIN hearsay_tables.identities USING (mail)
+ORDER BY mail IN (SELECT mail FROM hearsay_tables.results WHERE NOT quoted) DESC, sent_at DESC NULLS LAST, mail;
 
 -- name: list claims
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason, coalesce(tool, ''), quoted, count(*) OVER ()
@@ -114,60 +120,6 @@ LIMIT $limit OFFSET $offset;
 -- name: totals
 SELECT (SELECT count(*) FROM hearsay_tables.mails), (SELECT count(*) FROM results), (SELECT count(*) FROM comparisons),
        (SELECT count(*) FROM claims), (SELECT count(*) FROM findings), (SELECT count(*) FROM problems);
-
--- name: threading facts
-SELECT mail, id, refs, coalesce(subject, ''), sent_at FROM hearsay_tables.mails ORDER BY sent_at NULLS LAST, id, mail;
-
--- name: clear threads
--- Replaced, since deleted rows would keep their room.
-CREATE OR REPLACE TABLE hearsay_tables.threads AS FROM hearsay_tables.threads LIMIT 0;
-CREATE OR REPLACE TABLE hearsay_tables.echoes AS FROM hearsay_tables.echoes LIMIT 0;
-
--- name: renamed mails
--- One that has an alias is always among them, since it may have just replaced a copy of itself.
-SELECT DISTINCT mail FROM hearsay_tables.claims JOIN hearsay_tables.threads t USING (mail) JOIN hearsay_tables.named m USING (mail)
-WHERE t.message_id <> m.id OR m.message_id <> m.id;
-
--- name: note names
-CREATE OR REPLACE TABLE hearsay_tables.aliases AS
-SELECT mail, t.message_id FROM hearsay_tables.threads t JOIN hearsay_tables.mails m USING (mail) WHERE t.message_id <> m.id;
-
--- name: name parents
-UPDATE hearsay_tables.thread_verdicts v SET parent_id = t.message_id
-FROM hearsay_tables.threads t WHERE t.mail = v.parent AND v.parent_id IS DISTINCT FROM t.message_id;
-
--- name: mark echoes
--- A quoted row is an echo if its thread has the original, or an earlier quote of it.
--- {table} is one of the derived tables, and {same} any further test of a and b.
-INSERT INTO hearsay_tables.echoes
-WITH placed AS (
-    SELECT x.*, t.thread_id, coalesce(m.sent_at, 'infinity'::TIMESTAMP) AS sent
-    FROM hearsay_tables.{table} x JOIN hearsay_tables.threads t USING (mail) JOIN hearsay_tables.mails m USING (mail)
-), firsts AS (
-    SELECT DISTINCT thread_id, print, quoted, sent, mail {columns} FROM placed
-)
-SELECT '{table}', a.mail, a.n FROM placed a
-WHERE a.quoted AND EXISTS (
-    SELECT 1 FROM firsts b
-    WHERE b.thread_id = a.thread_id AND b.print = a.print AND b.mail <> a.mail {same}
-      AND (NOT b.quoted OR (b.sent, b.mail) < (a.sent, a.mail))
-);
-
--- name: drop stale thread verdicts
-DELETE FROM hearsay_tables.thread_verdicts v WHERE NOT EXISTS (
-    SELECT 1 FROM hearsay_tables.threads t JOIN hearsay_tables.mails p ON p.mail = t.parent
-    WHERE t.mail = v.mail AND t.parent = v.parent AND p.rank = v.parent_rank
-      AND t.parent NOT IN (FROM hearsay_tables.clashing)
-);
-
--- name: claims wanting figures
--- Own claims without figures, in answer to a mail that has its own, which were not yet checked against those.
-SELECT DISTINCT c.mail, t.parent FROM hearsay_tables.claims c JOIN hearsay_tables.threads t USING (mail)
-WHERE NOT c.quoted AND c.verdict = 'unverifiable'
-  AND c.mail NOT IN (SELECT mail FROM hearsay_tables.comparisons)
-  AND t.parent IN (SELECT mail FROM hearsay_tables.comparisons WHERE NOT quoted)
-  AND t.parent NOT IN (FROM hearsay_tables.clashing) -- the reply may be to the other mail with that id
-  AND c.mail NOT IN (SELECT mail FROM hearsay_tables.thread_verdicts);
 
 -- name: find replays
 SELECT report FROM hearsay_tables.replays WHERE starts_with(id, $1) ORDER BY id LIMIT 2;

@@ -5,9 +5,6 @@
 CREATE OR REPLACE VIEW hearsay_tables.named AS SELECT m.*, coalesce(a.message_id, m.id) AS message_id
 FROM hearsay_tables.mails m LEFT JOIN hearsay_tables.aliases a USING (mail);
 
-CREATE OR REPLACE VIEW hearsay_tables.clashing AS SELECT mail FROM hearsay_tables.mails
-WHERE id IN (SELECT id FROM hearsay_tables.aliases JOIN hearsay_tables.mails USING (mail));
-
 -- A mail. One that was posted to several lists is here once.
 CREATE OR REPLACE VIEW messages AS SELECT
     m.message_id, -- its Message-ID, or one made from its text; with a suffix if an older, different mail has it too

@@ -2,12 +2,17 @@
 package threads
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
 	"iter"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/hearsay/hearsay/ingest"
 )
 
 // A Mail is what threading needs to know of a message.
@@ -24,9 +29,28 @@ type Place struct {
 	ID     string // the Message-ID, with a suffix if an earlier, different mail has it too
 	Thread string
 	Parent uint64 // the key of the nearest mail present that it answers, or 0
+	// Family is the same for all mails that shared [Links] lead between. No other mail bears on their places.
+	Family uint64
+	// Age is higher for later mail.
+	Age int
+	// Aliased is set if ID has a suffix, and Clashes also for the mail that keeps the Message-ID.
+	Aliased, Clashes bool
 }
 
-// A Builder collects mail, which must be added oldest first. It keeps ids as hashes, since an archive has millions.
+// Links returns hashes of all that may tie a mail to another: its id, its references and its topic.
+func Links(m *ingest.Message) []uint64 {
+	links := append(make([]uint64, 0, len(m.References)+2), xxh3.HashString(m.ID))
+	for _, id := range strings.Fields(strings.Join(m.References, " ")) { // as they are stored
+		links = append(links, xxh3.HashString(id))
+	}
+	if topic, _ := Topic(m.Subject); topic != "" {
+		links = append(links, xxh3.HashString(topic))
+	}
+	return links
+}
+
+// A Builder collects whole families of mail, which must be added oldest first.
+// It keeps ids as hashes, since an archive has millions.
 type Builder struct {
 	seed    maphash.Seed
 	nodes   map[uint64]int32 // by the hash of an id, present or only referred to
@@ -39,6 +63,8 @@ type entry struct {
 	key      uint64
 	id, root string
 	node     int32
+	first    int32 // the index of the oldest mail with its Message-ID
+	clashes  bool
 	refs     []int32
 	subject  uint64
 	isReply  bool
@@ -55,9 +81,15 @@ func (b *Builder) node(id string) int32 {
 	h := maphash.String(b.seed, id)
 	n, ok := b.nodes[h]
 	if !ok {
-		n = int32(len(b.leader))
-		b.nodes[h], b.leader, b.present = n, append(b.leader, n), append(b.present, 0)
+		n = b.newNode()
+		b.nodes[h] = n
 	}
+	return n
+}
+
+func (b *Builder) newNode() int32 {
+	n := int32(len(b.leader))
+	b.leader, b.present = append(b.leader, n), append(b.present, 0)
 	return n
 }
 
@@ -76,10 +108,10 @@ func (s sets) join(x, y int32) { s[s.find(x)] = s.find(y) }
 
 // Add takes the next mail.
 func (b *Builder) Add(m Mail) {
-	e := entry{key: m.Key, id: m.ID, node: b.node(m.ID), sent: m.Sent.Unix()}
+	e := entry{key: m.Key, id: m.ID, node: b.node(m.ID), first: int32(len(b.mails)), sent: m.Sent.Unix()}
 	if b.present[e.node] != 0 {
-		e.id = fmt.Sprintf("%s#%08x", m.ID, m.Key>>32)
-		e.node = b.node(e.id)
+		e.id, e.first = fmt.Sprintf("%s#%08x", m.ID, m.Key>>32), b.present[e.node]-1
+		e.node, e.clashes, b.mails[e.first].clashes = b.newNode(), true, true
 	}
 	e.root = e.id
 	for i, id := range m.References {
@@ -117,24 +149,27 @@ func (b *Builder) parents() []uint64 {
 // Places yields each mail's place. A thread is named after the first mail that its oldest one knows of.
 func (b *Builder) Places() iter.Seq[Place] {
 	parents := b.parents()
+	families := slices.Clone(b.leader)
 	latest := map[uint64]*entry{}
 	for i := range b.mails {
 		e := &b.mails[i]
-		if before := latest[e.subject]; before != nil && e.isReply && parents[i] == 0 && (e.sent-before.sent < subjectReach) {
-			b.leader.join(e.node, before.node)
+		families.join(e.node, b.mails[e.first].node)
+		if before := latest[e.subject]; before != nil {
+			families.join(e.node, before.node)
+			if e.isReply && parents[i] == 0 && e.sent-before.sent < subjectReach {
+				b.leader.join(e.node, before.node)
+			}
 		}
 		if e.subject != 0 {
 			latest[e.subject] = e
 		}
 	}
 	return func(yield func(Place) bool) {
-		names := map[int32]string{}
+		names, founders := make([]string, len(b.leader)), make([]uint64, len(b.leader))
 		for i, e := range b.mails {
-			leader := b.leader.find(e.node)
-			if names[leader] == "" {
-				names[leader] = e.root
-			}
-			if !yield(Place{e.key, e.id, names[leader], parents[i]}) {
+			thread, family := b.leader.find(e.node), families.find(e.node)
+			names[thread], founders[family] = cmp.Or(names[thread], e.root), cmp.Or(founders[family], e.key)
+			if !yield(Place{e.key, e.id, names[thread], parents[i], founders[family], i, int(e.first) != i, e.clashes}) {
 				return
 			}
 		}

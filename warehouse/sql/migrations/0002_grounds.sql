@@ -12,6 +12,20 @@ ALTER TABLE hearsay_tables.thread_verdicts ADD COLUMN cause VARCHAR;
 -- The Message-ID of a mail that was kept despite its problem.
 ALTER TABLE hearsay_tables.problems ADD COLUMN id VARCHAR;
 
--- What tells a copy of a mail from a different mail: hashes of its text and of each attachment's.
--- The writer works them out for the mail of format 1, whose keys cover only the first words.
-CREATE TABLE hearsay_tables.identities (mail UBIGINT NOT NULL, text UBIGINT NOT NULL, files UBIGINT[] NOT NULL);
+-- What tells a copy of a mail from a different mail: hashes of its text and of each attachment's. The links are
+-- hashes of all that may tie it to other mail. The writer works out this and the words for the mail of format 1.
+CREATE TABLE hearsay_tables.identities (
+    mail UBIGINT NOT NULL, text UBIGINT NOT NULL, files UBIGINT[] NOT NULL, links UBIGINT[] NOT NULL
+);
+
+-- The search index: the pages of one batch after another.
+CREATE TABLE hearsay_tables.words (page INTEGER NOT NULL, entries BLOB NOT NULL USING COMPRESSION uncompressed);
+
+-- A family is the threads that share links. It is threaded as a whole, and apart from all other mail.
+-- The mail of format 1 is one family until new mail touches it.
+ALTER TABLE hearsay_tables.threads ADD COLUMN family UBIGINT DEFAULT 0;
+
+-- The mails that came or went since their families were threaded.
+CREATE TABLE hearsay_tables.unsettled (mail UBIGINT NOT NULL);
+INSERT INTO hearsay_tables.unsettled SELECT mail FROM hearsay_tables.mails, hearsay_tables.meta WHERE NOT settled;
+CREATE OR REPLACE TABLE hearsay_tables.meta AS SELECT * EXCLUDE (settled) FROM hearsay_tables.meta;

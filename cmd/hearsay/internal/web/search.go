@@ -2,10 +2,10 @@ package web
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/words"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
@@ -32,14 +32,14 @@ func search(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	}
 	mails, err := w.Search(r.Context(), d.Search, (n-1)*perPage, perPage+1)
 	d.Pager = newPager(r, n, len(mails) > perPage)
-	pattern := regexp.MustCompile("(?i)" + regexp.QuoteMeta(d.Search))
+	query := words.Parse(d.Search)
 	for _, m := range mails[:min(perPage, len(mails))] {
 		found := match{Header: warehouse.Header{ID: m.ID, Author: m.Author, Subject: m.Subject, Sent: m.Sent}}
-		if at := pattern.FindStringIndex(m.Body); at != nil && d.Search != "" {
+		if start, end, ok := query.Find(m.Body); ok {
 			// Whole lines are masked before they are cut, so that no part of an address is left.
-			from := strings.LastIndexByte(m.Body[:at[0]], '\n') + 1
-			rest, _, _ := strings.Cut(m.Body[at[1]:], "\n")
-			line, start, end := mask.Text(m.Body[from:at[1]]+rest), at[0]-from, at[1]-from
+			from := strings.LastIndexByte(m.Body[:start], '\n') + 1
+			rest, _, _ := strings.Cut(m.Body[end:], "\n")
+			line, start, end := mask.Text(m.Body[from:end]+rest), start-from, end-from
 			const reach = 100
 			found.Before, found.Found, found.After = wholeRunes(line[max(0, start-reach):start]), line[start:end], wholeRunes(line[end:min(len(line), end+reach)])
 		}

@@ -1,0 +1,62 @@
+package words
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/ingest"
+)
+
+// A Query is phrases that a mail must all have, in any order. Most are of one word.
+type Query [][]Word
+
+var plainQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`)
+
+// Parse reads a search as it is typed. Words in double quotes are a phrase, and so are those of "read-only" or "9.6".
+func Parse(typed string) (q Query) {
+	for i, part := range strings.Split(plainQuotes.Replace(typed), `"`) {
+		phrases := []string{part}
+		if i%2 == 0 {
+			phrases = strings.Fields(part)
+		}
+		for _, text := range phrases {
+			if phrase := appendWords(nil, text); phrase != nil {
+				q = append(q, phrase)
+			}
+		}
+	}
+	return q
+}
+
+// Matches reports whether a mail has every phrase.
+func (q Query) Matches(m *ingest.Message) bool {
+	all := Of(m)
+	return !slices.ContainsFunc(q, func(phrase []Word) bool { return index(all, phrase) < 0 })
+}
+
+// Find returns the place of the first of the phrases that the author's own text in a body has.
+func (q Query) Find(body string) (start, end int, found bool) {
+	for _, phrase := range q {
+		for from, to := range ownText(body) {
+			if before := index(appendWords(nil, body[from:to]), phrase); before >= 0 {
+				for end = from; before >= 0; before-- {
+					_, start, end = next(body, end)
+				}
+				for range phrase[1:] {
+					_, _, end = next(body, end)
+				}
+				return start, end, true
+			}
+		}
+	}
+	return 0, 0, false
+}
+
+func index(all, phrase []Word) int {
+	for i := 0; i+len(phrase) <= len(all); i++ {
+		if slices.Equal(all[i:i+len(phrase)], phrase) {
+			return i
+		}
+	}
+	return -1
+}

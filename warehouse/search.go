@@ -1,0 +1,87 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/warehouse/internal/concordance"
+)
+
+// Search returns the mails that have all the words of a text, and each phrase that it has in double quotes.
+// It looks at whole words, without regard to case or accents, in the subject, the author's name and the body, less
+// its quotations and patches. Mail with results comes first, and then the newest. Attachments are left out.
+// An empty text gives all the mail, newest first.
+func (w *Warehouse) Search(ctx context.Context, text string, offset, limit int) ([]*ingest.Message, error) {
+	var keys []uint64
+	var err error
+	q := words.Parse(text)
+	if strings.TrimSpace(text) == "" {
+		keys, err = queryKeys(ctx, w.db, "newest mails", offset, limit)
+	} else if len(q) > 0 {
+		keys, err = w.indexed(ctx, q)
+		keys = keys[min(max(offset, 0), len(keys)):]
+	}
+	var found []*ingest.Message
+	for err == nil && len(found) < limit && len(keys) > 0 {
+		wanted := keys[:min(len(keys), limit-len(found))]
+		keys = keys[len(wanted):]
+		var mails []storedMail
+		mails, err = scanBodies(ctx, w.db, "mails in order", wanted)
+		slices.SortFunc(mails, func(a, b storedMail) int { return slices.Index(wanted, a.Key) - slices.Index(wanted, b.Key) })
+		for _, m := range mails {
+			if q.Matches(m.Message) {
+				found = append(found, m.Message)
+			}
+		}
+	}
+	return found, err
+}
+
+// indexed returns the keys of the mails that the index has for a query, in the order of a search's answer.
+func (w *Warehouse) indexed(ctx context.Context, q words.Query) ([]uint64, error) {
+	texts := map[uint64]bool{}
+	var pages concordance.Pages
+	err := each(ctx, w.db, "index pages", func(rows *sql.Rows) error {
+		var n int
+		var page []byte
+		err := rows.Scan(&n, &page)
+		if pages[n] = page; n == concordance.Contents { // a batch's last
+			for _, text := range pages.Search(q) {
+				texts[text] = true
+			}
+			pages = concordance.Pages{}
+		}
+		return err
+	}, concordance.Needed(q))
+	if err != nil || len(texts) == 0 {
+		return nil, err
+	}
+	// To rank all the mail and pick here is quicker than to send DuckDB a list that may be as long.
+	var ranked []uint64
+	err = each(ctx, w.db, "ranked mails", func(rows *sql.Rows) error {
+		var key, text uint64
+		if err := rows.Scan(&key, &text); err != nil || !texts[text] {
+			return err
+		}
+		ranked = append(ranked, key)
+		return nil
+	})
+	return ranked, err
+}
+
+// index writes the words of some mails. It names each by its text, which unlike its key a reparse never changes.
+func (a *appenders) index(mails []keptMail) {
+	var b concordance.Builder
+	for _, m := range mails {
+		b.Add(m.Text, m.words)
+	}
+	for n, page := range b.Pages {
+		if len(page) > 0 {
+			a.row("words", n, page)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+-- The statements of settle.go, in the order that they run.
+
+-- name: is settled
+SELECT NOT EXISTS (FROM hearsay_tables.unsettled);
+
+-- name: unsettle families
+-- Those that an unsettled mail was in, or shares a link with.
+INSERT INTO hearsay_tables.unsettled
+WITH links AS NOT MATERIALIZED (SELECT mail, unnest(links) AS link FROM hearsay_tables.identities),
+new_links AS (SELECT unnest(links) AS link FROM hearsay_tables.identities SEMI JOIN hearsay_tables.unsettled USING (mail)),
+touched AS (SELECT mail FROM links SEMI JOIN new_links USING (link) UNION ALL FROM hearsay_tables.unsettled)
+SELECT mail FROM hearsay_tables.threads
+WHERE family IN (SELECT family FROM hearsay_tables.threads SEMI JOIN touched USING (mail));
+
+-- name: threading facts
+SELECT mail, id, refs, coalesce(subject, ''), sent_at FROM hearsay_tables.mails SEMI JOIN hearsay_tables.unsettled USING (mail)
+ORDER BY sent_at NULLS LAST, id, mail;
+
+-- name: start placing
+-- The later statements look only at the mail in this table.
+CREATE OR REPLACE TEMP TABLE placed (
+    mail UBIGINT, message_id VARCHAR, thread_id VARCHAR, parent UBIGINT, family UBIGINT,
+    age INTEGER, aliased BOOLEAN, clashes BOOLEAN
+);
+
+-- name: renamed mails
+-- One that has an alias is always among them, since it may have just replaced a copy of itself.
+SELECT mail FROM placed SEMI JOIN hearsay_tables.claims USING (mail)
+WHERE aliased OR mail IN (SELECT mail FROM hearsay_tables.aliases);
+
+-- name: store places
+DELETE FROM hearsay_tables.threads WHERE mail IN (FROM hearsay_tables.unsettled);
+DELETE FROM hearsay_tables.aliases WHERE mail IN (FROM hearsay_tables.unsettled);
+DELETE FROM hearsay_tables.echoes WHERE mail IN (FROM hearsay_tables.unsettled);
+INSERT INTO hearsay_tables.threads SELECT mail, message_id, thread_id, parent, family FROM placed;
+INSERT INTO hearsay_tables.aliases SELECT mail, message_id FROM placed WHERE aliased;
+
+-- name: mark echoes
+-- A quoted row is an echo if another mail of its thread has the original, or an earlier quote of it.
+-- Only the first two mails with a key need be compared with: one of them is not the row's own.
+INSERT INTO hearsay_tables.echoes
+WITH derived AS (
+    -- Equal numbers may be a coincidence, but a quote may also have lost its unit.
+    SELECT 'results' AS source, mail, n, print, quoted, kind, unit IS NULL AS bare FROM hearsay_tables.results
+    UNION ALL SELECT 'comparisons', mail, n, print, quoted, '', false FROM hearsay_tables.comparisons
+    UNION ALL SELECT 'claims', mail, n, print, quoted, trim(text, '.'), false FROM hearsay_tables.claims
+    UNION ALL SELECT 'findings', mail, n, print, quoted, '', false FROM hearsay_tables.findings
+    UNION ALL SELECT 'settings', mail, n, print, quoted, '', false FROM hearsay_tables.settings
+    UNION ALL SELECT 'environments', mail, n, print, quoted, '', false FROM hearsay_tables.environments
+), turns AS MATERIALIZED (
+    SELECT source, thread_id, print, kind, bare, mail, n, quoted, (quoted::BIGINT << 32) + age AS turn
+    FROM derived JOIN placed USING (mail)
+), firsts AS MATERIALIZED (
+    SELECT source, thread_id, print, kind, bare, mail, min(turn) AS turn FROM turns
+    GROUP BY source, thread_id, print, kind, bare, mail
+    QUALIFY row_number() OVER (PARTITION BY source, thread_id, print, kind, bare ORDER BY min(turn)) <= 2
+), quotes AS MATERIALIZED (
+    SELECT a.source, a.thread_id, a.print, a.kind, a.bare, a.mail, a.n, a.turn,
+        bool_or(b.turn < a.turn AND b.mail <> a.mail) AS exact
+    FROM turns a JOIN firsts b USING (source, thread_id, print, kind) WHERE a.quoted GROUP BY ALL
+)
+SELECT source, mail, n FROM quotes WHERE exact
+UNION ALL
+-- A quote may also be a piece of a claim's sentence.
+SELECT source, mail, n FROM (FROM quotes WHERE NOT exact) a SEMI JOIN firsts b
+ON b.source = a.source AND b.thread_id = a.thread_id AND b.print = a.print AND b.turn < a.turn AND b.mail <> a.mail
+    AND (a.bare OR b.bare OR a.source = 'claims' AND (contains(a.kind, b.kind) OR contains(b.kind, a.kind)));
+
+-- name: drop stale thread verdicts
+DELETE FROM hearsay_tables.thread_verdicts WHERE mail IN (
+    SELECT mail FROM placed
+    EXCEPT
+    SELECT v.mail FROM hearsay_tables.thread_verdicts v
+    JOIN placed t ON t.mail = v.mail AND t.parent = v.parent
+    JOIN placed p ON p.mail = v.parent AND NOT p.clashes
+    JOIN hearsay_tables.mails m ON m.mail = v.parent AND m.rank = v.parent_rank
+);
+
+-- name: claims wanting figures
+-- Own claims without figures, in answer to a mail that has its own, which were not yet checked against those.
+SELECT DISTINCT c.mail, t.parent FROM hearsay_tables.claims c JOIN placed t USING (mail)
+WHERE NOT c.quoted AND c.verdict = 'unverifiable'
+  AND c.mail NOT IN (SELECT mail FROM hearsay_tables.comparisons)
+  AND t.parent IN (SELECT mail FROM hearsay_tables.comparisons WHERE NOT quoted)
+  AND t.parent NOT IN (SELECT mail FROM placed WHERE clashes) -- the reply may be to the other mail with that id
+  AND c.mail NOT IN (SELECT mail FROM hearsay_tables.thread_verdicts);
+
+-- name: finish placing
+UPDATE hearsay_tables.thread_verdicts v SET parent_id = t.message_id
+FROM placed t WHERE t.mail = v.parent AND v.parent_id IS DISTINCT FROM t.message_id;
+DROP TABLE placed;
+-- Replaced, since deleted rows would keep their room.
+CREATE OR REPLACE TABLE hearsay_tables.unsettled (mail UBIGINT NOT NULL);
