@@ -16,7 +16,7 @@ func (d *decoder) alternative(parts []mimePart, depth int) {
 			continue
 		}
 		rows := len(d.tableRows)
-		d.part(p.header, p.body, depth+1)
+		d.part(&p.header, p.body, depth+1)
 		text := strings.Join(d.texts[before:], "\n")
 		d.texts = d.texts[:before]
 		lostTable := len(d.tableRows) > rows && !keepsRows(chosen, d.tableRows[rows:])
@@ -34,14 +34,14 @@ const longestStub = 400
 
 // mayHoldMore spares most mail the rendering of its HTML.
 func mayHoldMore(p mimePart, plain string) bool {
-	kind, _ := withParameters(p.header.ContentType())
+	kind, _ := p.header.contentType()
 	if kind != "text/html" {
 		return strings.HasPrefix(kind, "multipart/")
 	}
 	if len(plain) <= longestStub {
 		return true
 	}
-	source := transferDecode(p.header.Get("content-transfer-encoding"), p.body)
+	source := transferDecode(p.header.get(fieldEncoding), p.body)
 	return bytes.Contains(source, []byte("<table")) || bytes.Contains(source, []byte("<TABLE"))
 }
 

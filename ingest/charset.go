@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -15,7 +16,10 @@ func toUTF8(b []byte, label string) string {
 	}
 	encoding, _, _ := charset.DetermineEncoding(b, "text/plain; charset="+label)
 	text, _ := encoding.NewDecoder().Bytes(b) // a decoder replaces what it cannot read
-	return tidy(strings.ToValidUTF8(string(text), "\ufffd"))
+	if !utf8.Valid(text) {
+		text = bytes.ToValidUTF8(text, []byte("\ufffd"))
+	}
+	return tidy(string(text))
 }
 
 func hasBOM(head []byte) bool {

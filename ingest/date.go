@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -117,13 +118,17 @@ func number(s string) int {
 }
 
 // sentAt returns when a mail was sent. A Date that is missing, or well after the mail was received, gives way.
-func (h head) sentAt(envelope string) time.Time {
-	sent, received := parseDate(cmp.Or(h.Get("date"), h.Get("sent"))), parseDate(string(h.received))
+func (h *head) sentAt(envelope string) time.Time {
+	sent := parseDate(cmp.Or(h.get(fieldDate), h.get(fieldSent)))
+	received := parseDate(string(h.received[bytes.LastIndexByte(h.received, ';')+1:]))
 	if !received.IsZero() && (sent.IsZero() || sent.Sub(received) > 48*time.Hour || sent.Year() < 1985) {
 		return received
 	}
+	if !sent.IsZero() {
+		return sent
+	}
 	// An envelope from "nobody" has the time of the download.
-	if words := strings.Fields(envelope); sent.IsZero() && len(words) > 6 && words[1] != "nobody" && !isPatchEnvelope([]byte(envelope)) {
+	if words := strings.Fields(envelope); len(words) > 6 && words[1] != "nobody" && !isPatchEnvelope([]byte(envelope)) {
 		return parseDate(strings.Join(words[len(words)-5:], " "))
 	}
 	return sent

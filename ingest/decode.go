@@ -24,7 +24,7 @@ func (it Item) Decode() (*Message, []*Problem) {
 	d := &decoder{source: it.Source}
 	if trimmed := bytes.TrimLeft(raw, " \t\r\n"); startsWithHeaders(trimmed) {
 		h, raw = splitHead(trimmed)
-		d.part(h.Header, raw, 0)
+		d.part(&h, raw, 0)
 	} else {
 		d.addText(toUTF8(raw, ""))
 		h = savedHead(strings.Join(d.texts, ""))
@@ -38,14 +38,14 @@ func (it Item) Decode() (*Message, []*Problem) {
 	return m, d.problems
 }
 
-func (h head) message(envelope string) *Message {
-	m := &Message{Subject: decodeWords(h.Get("subject")), Sent: h.sentAt(envelope), List: h.list()}
-	m.Author, m.Address = sender(h.Get("from"))
-	if ids := messageIDs(h.Get("message-id")); len(ids) > 0 {
+func (h *head) message(envelope string) *Message {
+	m := &Message{Subject: decodeWords(h.get(fieldSubject)), Sent: h.sentAt(envelope), List: h.list()}
+	m.Author, m.Address = sender(h.get(fieldFrom))
+	if ids := messageIDs(h.get(fieldMessageID)); len(ids) > 0 {
 		m.ID = ids[0]
 	}
 	m.URL = h.archiveURL(m.List, m.ID)
-	for _, id := range append(messageIDs(h.Get("references")), parentID(h.Get("in-reply-to"))) {
+	for _, id := range append(messageIDs(h.get(fieldReferences)), parentID(h.get(fieldInReplyTo))) {
 		if id != m.ID && strings.ContainsAny(id, "@.") {
 			m.References = append(slices.DeleteFunc(m.References, func(old string) bool { return old == id }), id)
 		}
@@ -61,12 +61,13 @@ func (m *Message) identify() {
 	if m.ID != "" {
 		return
 	}
-	sum := sha256.New()
+	sum, words := sha256.New(), make([]byte, 0, len(m.Body)+256)
 	for _, text := range []string{m.Subject, m.Address, m.Sent.String(), m.Body} {
 		for word := range strings.FieldsSeq(norm.NFC.String(text)) {
-			sum.Write([]byte(word + " "))
+			words = append(append(words, word...), ' ')
 		}
 	}
+	sum.Write(words)
 	for _, a := range m.Attachments {
 		sum.Write([]byte(a.Name + a.Text))
 	}
@@ -77,25 +78,25 @@ func (m *Message) identify() {
 func savedHead(text string) (h head) {
 	const topLines = 14
 	lines := strings.SplitN(strings.TrimSpace(text[:min(len(text), sniffLength)]), "\n", topLines+1)
-	var fields [][2]string
+	var found head
+	fields := 0
 	for _, line := range lines[:min(len(lines), topLines)] {
 		if strings.HasSuffix(line, "wrote:") || strings.Contains(strings.ToLower(line), "original message") || strings.Contains(strings.ToLower(line), "forwarded message") {
 			break
 		}
-		if name := fieldName([]byte(line)); wanted[name] && !strings.HasPrefix(name, "content-") && name != "sent" {
+		if f := fieldNamed(nameOf([]byte(line))); f != unused && f != fieldSent && f != fieldReceived && f < fieldContentType {
 			_, value, _ := strings.Cut(line, ":")
-			fields = append(fields, [2]string{name, strings.TrimSpace(value)})
+			found.set(f, strings.TrimSpace(value))
+			fields++
 		}
 	}
-	if len(fields) >= 3 {
-		for _, f := range fields {
-			h.Set(f[0], f[1])
-		}
+	if fields >= 3 {
+		h = found
 	}
 	title := strings.TrimSpace(lines[0])
-	if !h.Has("subject") && len(lines) > 2 && strings.TrimSpace(lines[1]) == "" && len(title) < 120 && strings.Contains(title, " ") &&
+	if !h.has(fieldSubject) && len(lines) > 2 && strings.TrimSpace(lines[1]) == "" && len(title) < 120 && strings.Contains(title, " ") &&
 		!strings.ContainsAny(title[len(title)-1:], ".,:!") && !strings.HasPrefix(title, ">") && !strings.HasPrefix(title, "Hi ") {
-		h.Set("subject", title)
+		h.set(fieldSubject, title)
 	}
 	return h
 }

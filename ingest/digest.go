@@ -22,7 +22,7 @@ func splitDigest(text, list string) (mails []Item) {
 			return
 		}
 		h, body := splitHead([]byte(text[start:end]))
-		h.Set("lists", cmp.Or(h.Get("lists"), list))
+		h.set(fieldLists, cmp.Or(h.get(fieldLists), list))
 		m := h.message("")
 		// A line of dashes in a mail has "- " before it (RFC 934).
 		if m.Body = strings.Trim(strings.ReplaceAll("\n"+string(body), "\n- --", "\n--"), "\n"); m.Body != "" {
@@ -56,5 +56,5 @@ func startsDigestMail(text string) bool {
 		return false
 	}
 	h, _ := splitHead([]byte(text))
-	return h.Has("from") && (h.Has("date") || h.Has("message-id") || h.Has("subject") && !h.Has("sent"))
+	return h.has(fieldFrom) && (h.has(fieldDate) || h.has(fieldMessageID) || h.has(fieldSubject) && !h.has(fieldSent))
 }

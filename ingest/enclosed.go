@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-
-	"github.com/emersion/go-message"
 )
 
 // withEnclosed returns a yield that also hands on the mails inside a mail, so that each is its own author's.
@@ -74,9 +72,9 @@ func (it Item) enclosed() (inner []Item, digest bool) {
 	}
 	h, body := splitHead(raw)
 	var found enclosures
-	found.search(h.Header, body, 0)
-	subject := decodeWords(h.Get("subject"))
-	named := digestSubject.MatchString(subject) && !replySubject.MatchString(subject)
+	found.search(&h, body, 0)
+	subject := decodeWords(h.get(fieldSubject))
+	named := strings.Contains(strings.ToLower(subject), "digest") && digestSubject.MatchString(subject) && !replySubject.MatchString(subject)
 	if named && found.mails == nil && found.files == 0 {
 		if whole, problems := it.Decode(); problems == nil {
 			inner = splitDigest(whole.Body, whole.List)
@@ -100,13 +98,13 @@ type enclosures struct {
 	inDigest            bool
 }
 
-func (e *enclosures) search(h message.Header, body []byte, depth int) {
+func (e *enclosures) search(h *head, body []byte, depth int) {
 	if e.parts++; depth > maxMIMEDepth || e.parts > maxMIMEParts {
 		e.files++ // Decode reports it
 		return
 	}
-	kind, params := withParameters(h.ContentType())
-	_, file := withParameters(h.ContentDisposition())
+	kind, params := h.contentType()
+	_, file := withParameters(h.get(fieldDisposition))
 	name := strings.ToLower(decodeWords(cmp.Or(file["filename"], params["name"])))
 	switch {
 	case kind == "multipart/report": // a bounce, whose copy of the mail is often cut
@@ -114,10 +112,10 @@ func (e *enclosures) search(h message.Header, body []byte, depth int) {
 	case strings.HasPrefix(kind, "multipart/"):
 		e.inDigest = e.inDigest || kind == "multipart/digest"
 		for _, p := range partsOf(kind, params["boundary"], body) {
-			e.search(p.header, p.body, depth+1)
+			e.search(&p.header, p.body, depth+1)
 		}
 	case kind == "message/rfc822" || kind == "message/global" || strings.HasSuffix(name, ".eml"):
-		mail := bytes.TrimLeft(transferDecode(h.Get("content-transfer-encoding"), body), " \t\r\n")
+		mail := bytes.TrimLeft(transferDecode(h.get(fieldEncoding), body), " \t\r\n")
 		if line, rest, _ := bytes.Cut(mail, []byte("\n")); isEnvelope(bytes.TrimPrefix(line, []byte(">"))) {
 			mail = rest
 		}

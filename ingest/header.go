@@ -7,16 +7,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-
-	"github.com/emersion/go-message"
 )
-
-// wanted is the headers that are used. Mail has many more, and they are most of its bytes.
-var wanted = map[string]bool{
-	"message-id": true, "subject": true, "from": true, "date": true, "in-reply-to": true, "references": true,
-	"list-id": true, "x-mailing-list": true, "lists": true, "archived-at": true, "sender": true, "sent": true,
-	"content-type": true, "content-transfer-encoding": true, "content-disposition": true,
-}
 
 // familiar is headers that show a block of lines to be a mail's head, and not results such as "master: 120".
 var familiar = map[string]bool{
@@ -24,19 +15,30 @@ var familiar = map[string]bool{
 	"mime-version": true, "content-type": true, "delivered-to": true, "in-reply-to": true, "references": true, "reply-to": true,
 }
 
-// fieldName returns the lower-case name of the header field that a line starts, or "".
-func fieldName(line []byte) string {
-	colon := bytes.IndexByte(line[:min(len(line), 80)], ':')
-	name := bytes.TrimRight(line[:max(0, colon)], " \t")
-	for _, c := range name {
-		if c <= ' ' || c > '~' {
-			return ""
-		}
+// nameOf returns the name of the header field that a line starts, as it is written, or nothing.
+func nameOf(line []byte) []byte {
+	const longest = 80
+	line = line[:min(len(line), longest)]
+	end := 0
+	for end < len(line) && line[end] > ' ' && line[end] <= '~' && line[end] != ':' {
+		end++
 	}
-	return strings.ToLower(string(name))
+	colon := end
+	for colon < len(line) && (line[colon] == ' ' || line[colon] == '\t') {
+		colon++
+	}
+	if colon == len(line) || line[colon] != ':' {
+		return nil
+	}
+	return line[:end]
 }
 
-func isBlank(line []byte) bool { return len(bytes.TrimRight(line, "\r\n")) == 0 }
+// fieldName is nameOf in lower case.
+func fieldName(line []byte) string { return strings.ToLower(string(nameOf(line))) }
+
+func isBlank(line []byte) bool {
+	return len(line) == 0 || line[0] <= '\r' && len(bytes.TrimRight(line, "\r\n")) == 0
+}
 
 // startsWithHeaders reports whether text opens with a mail's header.
 func startsWithHeaders(text []byte) bool {
@@ -61,24 +63,18 @@ func startsWithHeaders(text []byte) bool {
 	return known > 0
 }
 
-// A head is a mail's header.
-type head struct {
-	message.Header
-	received []byte // the earliest Received field
-}
-
 // splitHead reads a header and returns the body after it. Unlike a strict reader, it goes on past broken lines.
 func splitHead(raw []byte) (h head, body []byte) {
-	name, start, at := "", 0, 0
+	current, start, at := unused, 0, 0
 	finish := func() {
-		if wanted[name] && !h.Has(name) || name == "received" {
-			value := raw[start:at]
-			value = value[bytes.IndexByte(value, ':')+1:]
-			if name == "received" {
-				h.received = value[bytes.LastIndexByte(value, ';')+1:]
-			} else {
-				h.Add(name, unfold(value[:min(len(value), maxHeaderSize)]))
-			}
+		if current == unused {
+			return
+		}
+		_, value, _ := bytes.Cut(raw[start:at], []byte(":"))
+		if current == fieldReceived {
+			h.received = value
+		} else if !h.has(current) {
+			h.set(current, unfold(value[:min(len(value), maxHeaderSize)]))
 		}
 	}
 	for line := range bytes.Lines(raw) {
@@ -88,13 +84,13 @@ func splitHead(raw []byte) (h head, body []byte) {
 			return h, raw[at+len(line):]
 		}
 		if line[0] != ' ' && line[0] != '\t' {
-			next := fieldName(line)
-			if next == "" && !headerGoesOn(raw[at:]) {
+			name := nameOf(line)
+			if len(name) == 0 && !headerGoesOn(raw[at:]) {
 				break // the blank line is missing
 			}
-			if next != "" {
+			if len(name) > 0 {
 				finish()
-				name, start = next, at
+				current, start = fieldNamed(name), at
 			}
 		}
 		at += len(line)
@@ -106,12 +102,28 @@ func splitHead(raw []byte) (h head, body []byte) {
 // unfold returns a field's value on one line, with single spaces.
 func unfold(value []byte) string {
 	value = bytes.TrimSpace(value)
-	for i, c := range value {
-		if c < ' ' || c > '~' || c == ' ' && value[i+1] == ' ' {
-			return strings.Join(strings.Fields(toUTF8(value, "")), " ")
+	if isPlain(value) {
+		return string(value)
+	}
+	var out strings.Builder
+	out.Grow(len(value))
+	for word := range strings.FieldsSeq(toUTF8(value, "")) {
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}
+
+// isPlain reports whether text is printable ASCII with single spaces between its words.
+func isPlain[T string | []byte](text T) bool {
+	for i := range len(text) {
+		if c := text[i]; c-'!' > '~'-'!' && (c != ' ' || i == 0 || i == len(text)-1 || text[i+1] == ' ') {
+			return false
 		}
 	}
-	return string(value)
+	return true
 }
 
 // foldGoesOn reports whether the lines after one of only spaces are still header.
@@ -126,7 +138,7 @@ var lostFold = regexp.MustCompile(`<\S+>|\S@\S|(?i:boundary|charset|name|format)
 func headerGoesOn(rest []byte) bool {
 	n := 0
 	for line := range bytes.Lines(rest) {
-		if name := fieldName(line); familiar[name] || wanted[name] || strings.HasPrefix(name, "x-") {
+		if name := fieldName(line); familiar[name] || fieldNamed(name) != unused || strings.HasPrefix(name, "x-") {
 			return true
 		}
 		if n++; isBlank(line) || n > 12 {
@@ -145,6 +157,9 @@ var wordDecoder = mime.WordDecoder{CharsetReader: func(charset string, r io.Read
 func decodeWords(s string) string {
 	if decoded, err := wordDecoder.DecodeHeader(s); err == nil {
 		s = decoded
+	}
+	if isPlain(s) {
+		return s
 	}
 	return strings.Join(strings.Fields(toUTF8([]byte(s), "")), " ")
 }
@@ -168,10 +183,13 @@ func messageIDs(field string) []string {
 		}
 		field = after
 	}
-	if words := strings.Fields(field); ids == nil && len(words) == 1 {
+	if ids != nil {
+		return ids
+	}
+	if words := strings.Fields(field); len(words) == 1 {
 		return []string{unmask.Replace(strings.Trim(words[0], "<>"))}
 	}
-	return ids
+	return nil
 }
 
 // leadsToID matches the words before a message's id: none, a date, or a word for a mail. A name leads to an address.
@@ -198,12 +216,30 @@ func parentID(field string) string {
 	return ""
 }
 
+// firstBracketed returns the first text in angle brackets, and all that comes before them.
+func firstBracketed(field string) (before, within string) {
+	open := -1
+	for i := range len(field) {
+		switch {
+		case field[i] == '<':
+			open = i
+		case field[i] == '>' && open >= 0 && open < i-1:
+			return field[:open], field[open+1 : i]
+		case field[i] == '>':
+			open = -1
+		}
+	}
+	return field, ""
+}
+
 // sender splits a From field, in any of the forms that clients and archivers write.
 func sender(field string) (name, address string) {
-	field = unmask.Replace(decodeWords(field))
-	switch m := bracketed.FindStringSubmatchIndex(field); {
-	case m != nil:
-		name, address = field[:m[0]], field[m[2]:m[3]]
+	if field = decodeWords(field); strings.Contains(field, "(") {
+		field = unmask.Replace(field)
+	}
+	switch before, within := firstBracketed(field); {
+	case within != "":
+		name, address = before, within
 	case strings.HasSuffix(field, ")") && strings.Contains(field, "("):
 		address, name, _ = strings.Cut(strings.TrimSuffix(field, ")"), "(")
 	case strings.Contains(field, "@") || strings.Contains(field, " at ") && strings.Contains(field, "."):
@@ -221,34 +257,34 @@ func sender(field string) (name, address string) {
 
 var subjectTag = regexp.MustCompile(`\[(HACKERS|GENERAL|PATCHES|PERFORM|BUGS|SQL|ADMIN|COMMITTERS|INTERFACES)\]`)
 
-func (h head) list() string {
-	for _, field := range []string{"list-id", "x-mailing-list", "lists"} {
-		value := h.Get(field)
+func (h *head) list() string {
+	for _, f := range []field{fieldListID, fieldMailingList, fieldLists} {
+		value := h.get(f)
 		if ids := messageIDs(value); len(ids) > 0 {
 			value = ids[0]
 		}
-		if name := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(".@ ,", r) }); len(name) > 0 {
-			return strings.ToLower(name[0])
+		for name := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(".@ ,", r) }) {
+			return strings.ToLower(name)
 		}
 	}
-	if owner, _, ok := strings.Cut(strings.TrimPrefix(h.Get("sender"), "owner-"), "@"); ok && strings.HasPrefix(owner, "pgsql-") {
+	if owner, _, ok := strings.Cut(strings.TrimPrefix(h.get(fieldSender), "owner-"), "@"); ok && strings.HasPrefix(owner, "pgsql-") {
 		return strings.TrimSuffix(owner, "-owner")
 	}
-	if m := subjectTag.FindStringSubmatch(h.Get("subject")); m != nil {
+	if m := subjectTag.FindStringSubmatch(h.get(fieldSubject)); m != nil {
 		return "pgsql-" + strings.Replace(strings.ToLower(m[1]), "perform", "performance", 1)
 	}
 	return ""
 }
 
 // archiveURL returns where a mail can be read in public, if that is known.
-func (h head) archiveURL(list, id string) string {
+func (h *head) archiveURL(list, id string) string {
 	switch {
 	case id != "" && strings.HasPrefix(list, "pgsql-"):
 		return "https://www.postgresql.org/message-id/" + url.PathEscape(id)
-	case id != "" && strings.Contains(h.Get("list-id")+h.Get("x-mailing-list"), "vger.kernel.org"):
+	case id != "" && strings.Contains(h.get(fieldListID)+h.get(fieldMailingList), "vger.kernel.org"):
 		return "https://lore.kernel.org/all/" + url.PathEscape(id) + "/"
 	}
-	if u, err := url.Parse(strings.Trim(h.Get("archived-at"), "<> ")); err == nil && (u.Scheme == "https" || u.Scheme == "http") {
+	if u, err := url.Parse(strings.Trim(h.get(fieldArchivedAt), "<> ")); err == nil && (u.Scheme == "https" || u.Scheme == "http") {
 		return u.String()
 	}
 	return ""

@@ -16,7 +16,25 @@ var envelope = regexp.MustCompile(
 		`|^From (-|\S+@\S+|nobody|MAILER-DAEMON)? *\r?\n?$`)
 
 func isEnvelope(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("From ")) && len(line) < 1000 && envelope.Match(line)
+	return bytes.HasPrefix(line, []byte("From ")) && len(line) < 1000 && (isUsualEnvelope(line) || envelope.Match(line))
+}
+
+// isUsualEnvelope spares nearly every envelope the pattern, which would take longer than the rest of its mail.
+func isUsualEnvelope(line []byte) bool {
+	const shape = " Aaa Aaa _9 99:99:99 9999\n"
+	if len(line) <= len("From ")+len(shape) || line[len("From ")] <= ' ' {
+		return false
+	}
+	for i, c := range line[len(line)-len(shape):] {
+		switch want := shape[i]; {
+		case want == 'A' && 'A' <= c && c <= 'Z', want == 'a' && 'a' <= c && c <= 'z':
+		case (want == '9' || want == '_') && '0' <= c && c <= '9', want == '_' && c == ' ':
+		case want <= ' ' && c == want, want == ':' && c == want:
+		default:
+			return false
+		}
+	}
+	return true
 }
 
 // isPatchEnvelope reports whether a line is the first of git format-patch's output, which has a fixed date.
@@ -30,8 +48,13 @@ func isPatchEnvelope(line []byte) bool {
 // line starts a mail only if it has an envelope's form and headers follow it, and an inline git patch
 // starts one only in a file of such patches.
 func splitMbox(name string, in *bufio.Reader, yield func(Item, error) bool) {
-	var mail []byte
+	var mail, first []byte
 	n, patches, oversize, whole := 0, false, false, true
+	add := func(text []byte) {
+		if oversize = oversize || len(mail)+len(text) > maxMessage; !oversize {
+			mail = append(mail, text...)
+		}
+	}
 	flush := func() bool {
 		source := fmt.Sprintf("%s, mail %d", name, n)
 		switch {
@@ -48,9 +71,16 @@ func splitMbox(name string, in *bufio.Reader, yield func(Item, error) bool) {
 		return yield(Item{Source: source, raw: raw, inMbox: true}, nil)
 	}
 	for {
+		// Only a line that starts with "From " needs a look, so what comes before one is taken in bulk.
+		if buffered, _ := in.Peek(in.Buffered()); whole {
+			plain := buffered[:beforeLine(buffered, "From ")]
+			add(plain)
+			_, _ = in.Discard(len(plain)) // it is in the buffer
+		}
 		line, err := in.ReadSlice('\n')
 		if whole && len(line) > 0 && line[0] == 'F' && isEnvelope(line) {
-			line = bytes.Clone(line) // Peek moves the buffer
+			line = append(first[:0], line...) // Peek moves the buffer
+			first = line
 			if n == 0 {
 				patches = isPatchEnvelope(line)
 			}
@@ -62,9 +92,7 @@ func splitMbox(name string, in *bufio.Reader, yield func(Item, error) bool) {
 				n, mail = n+1, mail[:0]
 			}
 		}
-		if oversize = oversize || len(mail)+len(line) > maxMessage; !oversize {
-			mail = append(mail, line...)
-		}
+		add(line)
 		whole = err == nil
 		switch {
 		case err == nil || errors.Is(err, bufio.ErrBufferFull):
@@ -79,10 +107,32 @@ func splitMbox(name string, in *bufio.Reader, yield func(Item, error) bool) {
 	}
 }
 
+// beforeLine returns how many bytes of whole lines come before the first that has a prefix.
+func beforeLine(text []byte, prefix string) int {
+	if at := indexAfter(text, '\n', prefix); at >= 0 {
+		return at
+	}
+	return bytes.LastIndexByte(text, '\n') + 1
+}
+
+// indexAfter returns the first place of a word that starts the text or follows a mark, or -1.
+// That is much quicker than to look for both together, since the mark is the commoner.
+func indexAfter(text []byte, mark byte, word string) int {
+	for at := 0; ; at++ {
+		i := bytes.Index(text[at:], []byte(word))
+		if i < 0 {
+			return -1
+		}
+		if at += i; at == 0 || text[at-1] == mark {
+			return at
+		}
+	}
+}
+
 // unwrapMbox takes the envelope and the escaping off a mail from an mbox.
 func unwrapMbox(raw []byte) (envelope string, mail []byte) {
 	first, mail, _ := bytes.Cut(raw, []byte("\n"))
-	if !bytes.Contains(mail, []byte(">From ")) {
+	if indexAfter(mail, '>', "From ") < 0 {
 		return string(first), mail
 	}
 	lines := slices.Collect(bytes.Lines(mail))

@@ -8,8 +8,6 @@ import (
 	"mime/quotedprintable"
 	"regexp"
 	"strings"
-
-	"github.com/emersion/go-message"
 )
 
 // A decoder collects the text and the attachments of one mail's MIME tree.
@@ -30,10 +28,15 @@ func (d *decoder) report(format string, args ...any) {
 }
 
 func (d *decoder) body() string {
-	if body := strings.TrimRight(strings.Join(d.texts, "\n"), "\n"); body != "" {
-		return body + "\n"
+	all := strings.Join(d.texts, "\n")
+	switch end := len(strings.TrimRight(all, "\n")); end {
+	case 0:
+		return ""
+	case len(all):
+		return all + "\n"
+	default:
+		return all[:end+1]
 	}
-	return ""
 }
 
 func (d *decoder) addText(text string) {
@@ -60,35 +63,21 @@ func (d *decoder) addAttachment(a Attachment, content []byte, charset string) {
 	d.attachments, d.attached = append(d.attachments, files...), d.attached+size
 }
 
-var parameter = regexp.MustCompile(`(?i)([\w-]+) *= *("[^"]*"|[^;\s]+)`)
-
-// withParameters reads Content-Type or Content-Disposition, also one that a strict reader refuses.
-func withParameters(value string, params map[string]string, err error) (string, map[string]string) {
-	if err != nil {
-		params = map[string]string{}
-		for _, m := range parameter.FindAllStringSubmatch(value, 20) {
-			params[strings.ToLower(m[1])] = strings.Trim(m[2], `"`)
-		}
-		value, _, _ = strings.Cut(strings.ReplaceAll(value, " ", ";"), ";")
-	}
-	return strings.ToLower(value), params
-}
-
-func (d *decoder) part(h message.Header, body []byte, depth int) {
+func (d *decoder) part(h *head, body []byte, depth int) {
 	if d.parts++; depth > maxMIMEDepth || d.parts > maxMIMEParts {
 		d.report("parts beyond the limit of %d, or nested deeper than %d, were left out", maxMIMEParts, maxMIMEDepth)
 		return
 	}
-	kind, params := withParameters(h.ContentType())
+	kind, params := h.contentType()
 	if strings.HasPrefix(kind, "multipart/") {
 		if d.multipart(kind, params["boundary"], body, depth) {
 			return
 		}
 		kind = "text/plain" // it has no parts after all
 	}
-	disposition, file := withParameters(h.ContentDisposition())
+	disposition, file := withParameters(h.get(fieldDisposition))
 	name := decodeWords(cmp.Or(file["filename"], params["name"]))
-	content := transferDecode(h.Get("content-transfer-encoding"), body)
+	content := transferDecode(h.get(fieldEncoding), body)
 	inline := name == "" && disposition != "attachment" || depth == 0 && !isBinary(content)
 	switch {
 	case inline && (kind == "text/plain" || kind == "text" || kind == "" || depth == 0 && kind != "text/html" && strings.HasPrefix(kind, "text/")):
@@ -108,19 +97,27 @@ func (d *decoder) part(h message.Header, body []byte, depth int) {
 }
 
 type mimePart struct {
-	header message.Header
+	header head
 	body   []byte
 }
 
 // splitParts returns a multipart's parts, at most one over the limit. A strict reader would
 // stop at a broken header, and lose the attachments after it.
 func splitParts(body []byte, boundary string) (parts []mimePart) {
-	delimiter, start, at := []byte("--"+boundary), -1, 0
-	for line := range bytes.Lines(body) {
-		at += len(line)
-		rest, ok := bytes.CutPrefix(line, delimiter)
+	delimiter, start := "--"+boundary, -1
+	for at := 0; at < len(body); {
+		skipped := indexAfter(body[at:], '\n', delimiter)
+		if skipped < 0 {
+			break
+		}
+		line := body[at+skipped:]
+		if end := bytes.IndexByte(line, '\n'); end >= 0 {
+			line = line[:end+1]
+		}
+		at += skipped + len(line)
+		rest := line[min(len(delimiter), len(line)):]
 		closing := bytes.HasPrefix(rest, []byte("--")) && len(bytes.TrimSpace(rest)) == 2
-		if !ok || !closing && len(bytes.TrimSpace(rest)) > 0 {
+		if !closing && len(bytes.TrimSpace(rest)) > 0 {
 			continue
 		}
 		if start >= 0 {
@@ -140,10 +137,10 @@ func splitParts(body []byte, boundary string) (parts []mimePart) {
 
 func readPart(raw []byte) mimePart {
 	h, body := splitHead(raw)
-	if h.Len() == 0 && !isBlank(firstLine(raw)) && !partField.Match(raw) {
+	if h.present == 0 && !isBlank(firstLine(raw)) && !partField.Match(raw) {
 		body = raw // it has no header, though "master: 120" has the form of one
 	}
-	return mimePart{h.Header, body}
+	return mimePart{h, body}
 }
 
 var partField = regexp.MustCompile(`(?i)^(content|mime|x)-[\w-]+:`)
@@ -155,8 +152,8 @@ func partsOf(kind, boundary string, body []byte) []mimePart {
 	}
 	parts := splitParts(body, boundary)
 	for i := range parts {
-		if p := &parts[i]; kind == "multipart/digest" && !p.header.Has("content-type") && startsWithHeaders(p.body) {
-			p.header.Set("content-type", "message/rfc822")
+		if p := &parts[i]; kind == "multipart/digest" && !p.header.has(fieldContentType) && startsWithHeaders(p.body) {
+			p.header.set(fieldContentType, "message/rfc822")
 		}
 	}
 	return parts
@@ -170,7 +167,7 @@ func (d *decoder) multipart(kind, boundary string, body []byte, depth int) bool 
 		return true
 	}
 	for _, p := range parts {
-		d.part(p.header, p.body, depth+1)
+		d.part(&p.header, p.body, depth+1)
 	}
 	return len(parts) > 0
 }
@@ -200,8 +197,9 @@ func transferDecode(encoding string, body []byte) []byte {
 		}
 		return out
 	case "quoted-printable":
-		if out, err := io.ReadAll(quotedprintable.NewReader(bytes.NewReader(body))); err == nil {
-			return out
+		whole := bytes.NewBuffer(make([]byte, 0, len(body)+bytes.MinRead))
+		if _, err := whole.ReadFrom(quotedprintable.NewReader(bytes.NewReader(body))); err == nil {
+			return whole.Bytes()
 		}
 		var out []byte
 		for line := range bytes.Lines(body) {
@@ -219,6 +217,7 @@ func transferDecode(encoding string, body []byte) []byte {
 // unflow undoes format=flowed: it takes off the stuffed spaces and joins the lines that the sender's client broke.
 func unflow(text string, deleteSpace bool) string {
 	var out strings.Builder
+	out.Grow(len(text))
 	open, openDepth := false, 0
 	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")
@@ -230,7 +229,8 @@ func unflow(text string, deleteSpace bool) string {
 			open = false
 		}
 		if !open && depth > 0 {
-			out.WriteString(line[:depth] + " ")
+			out.WriteString(line[:depth])
+			out.WriteByte(' ')
 		}
 		// A client breaks only long lines. A short one that ends in a space was pasted so.
 		open, openDepth = strings.HasSuffix(content, " ") && content != "-- " && (len(line) >= 40 || deleteSpace), depth

@@ -58,10 +58,10 @@ func archivePage(raw []byte) []pageMail {
 			title = textOf(n)
 		case n.DataAtom == atom.Table && hasClass(n, "message-header"):
 			h = pageHead(n)
-			lists = cmp.Or(h.Get("lists"), lists)
+			lists = cmp.Or(h.get(fieldLists), lists)
 		case n.DataAtom == atom.Div && hasClass(n, "message-content"):
-			h.Set("subject", cmp.Or(h.Get("subject"), title))
-			h.Set("lists", lists)
+			h.set(fieldSubject, cmp.Or(h.get(fieldSubject), title))
+			h.set(fieldLists, lists)
 			m := h.message("")
 			m.Body = pageBody(n)
 			m.identify()
@@ -116,8 +116,8 @@ func rowsOf(table *html.Node) (rows [][]*html.Node) {
 func pageHead(table *html.Node) (h head) {
 	for _, cells := range rowsOf(table) {
 		if len(cells) == 2 {
-			if name := strings.ToLower(strings.TrimSuffix(textOf(cells[0]), ":")); wanted[name] {
-				h.Set(name, unmask.Replace(textOf(cells[1])))
+			if f := fieldNamed(strings.TrimSuffix(textOf(cells[0]), ":")); f != unused {
+				h.set(f, unmask.Replace(textOf(cells[1])))
 			}
 		}
 	}

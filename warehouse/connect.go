@@ -4,6 +4,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"runtime"
+	"strconv"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -23,15 +25,25 @@ func connect(path, file string, o Options) (*Warehouse, error) {
 
 const noExtensions = "?autoinstall_known_extensions=false&autoload_known_extensions=false"
 
+// writing returns a writer's options.
+func writing() string {
+	return "&enable_external_access=false&memory_limit=400MB" +
+		// A batch goes straight into the file, and not first into the log. It also gets row groups of its own,
+		// so later mail never rewrites it, and a query for a few mails reads little else.
+		"&checkpoint_threshold=64KB&auto_checkpoint_skip_wal_threshold=0" +
+		// A vacuum would merge those row groups.
+		"&max_vacuum_tasks=0" +
+		// The parser has every core busy, and a thread of DuckDB's spins while it waits for another.
+		"&threads=" + strconv.Itoa(max(1, runtime.GOMAXPROCS(0)/2))
+}
+
 func openDatabase(file string, o Options) (*sql.DB, error) {
 	// The driver takes what follows a "?" for options.
 	if strings.ContainsAny(file, "?#%") {
 		return nil, errors.New("a warehouse's path cannot have ?, # or % in it")
 	}
 	if o.Write {
-		// A vacuum merges row groups, which rewrites all the stored text at every checkpoint.
-		return openDB(file + noExtensions +
-			"&enable_external_access=false&memory_limit=400MB&checkpoint_threshold=256MB&max_vacuum_tasks=0")
+		return openDB(file + noExtensions + writing())
 	}
 	source := file + noExtensions + "&access_mode=read_only"
 	if o.outlet != "" {

@@ -75,7 +75,11 @@ func (w *Warehouse) indexed(ctx context.Context, q words.Query) ([]uint64, error
 
 // index writes the words of some mails. It names each by its text, which unlike its key a reparse never changes.
 func (a *appenders) index(mails []keptMail) {
-	var b concordance.Builder
+	count := 0
+	for _, m := range mails {
+		count += len(m.words)
+	}
+	b := concordance.NewBuilder(count)
 	for _, m := range mails {
 		b.Add(m.Text, m.words)
 	}

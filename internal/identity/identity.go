@@ -5,11 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"hash/crc32"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/hearsay/hearsay/ingest"
 )
@@ -30,7 +31,7 @@ func (id Identity) Key() uint64 {
 	if len(id.Files) == 0 {
 		return id.Text
 	}
-	return hash(fmt.Sprint(id.Text, id.Files))
+	return hash(fmt.Append(nil, id.Text, id.Files))
 }
 
 // Covers reports whether other is a copy of the same mail that has nothing to add.
@@ -42,106 +43,66 @@ func (id Identity) Covers(other Identity) bool {
 	return len(id.Files) > len(other.Files) || id.Rank >= other.Rank
 }
 
-// hash returns 64 bits that depend on nothing but the text.
-func hash(text string) uint64 {
-	sum := sha256.Sum256([]byte(text))
+func hash(text []byte) uint64 {
+	sum := sha256.Sum256(text)
 	return binary.BigEndian.Uint64(sum[:])
 }
 
+// scratch holds buffers for text that is only hashed.
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
 // Of works out a message's identity.
 func Of(m *ingest.Message) Identity {
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	text := appendEssence(append(append((*buffer)[:0], m.ID...), ' '), withoutTags(m.Subject))
+	text = appendEssence(append(text, ' '), withoutFooters(m.Body))
+	id := Identity{Text: hash(text), Rank: rank(m)}
+	for _, file := range m.Attachments {
+		// Lists leave the addresses in a file alone. A footer may be a part of its own.
+		if text = orForeign(text[:0], withoutFooters(file.Text), appendKept); len(text) > 0 {
+			id.Files = append(id.Files, hash(text))
+		}
+	}
+	slices.Sort(id.Files)
+	*buffer, id.Files = text, slices.Compact(id.Files)
+	return id
+}
+
+func rank(m *ingest.Message) uint64 {
 	// The checksum breaks ties, so it covers what two copies of one size may differ in.
-	size := len(m.Body) + len(m.References)
-	fields := append([]string{m.List, m.Subject, m.Author, m.Address, m.URL, strconv.FormatInt(m.Sent.Unix(), 10), m.Body}, m.References...)
+	size, sum := len(m.Body)+len(m.References), uint64(m.Sent.Unix())
+	cover := func(fields ...string) {
+		for _, field := range fields {
+			sum = xxh3.HashStringSeed(field, sum)
+		}
+	}
+	cover(m.List, m.Subject, m.Author, m.Address, m.URL, m.Body)
+	cover(m.References...)
 	for _, a := range m.Attachments {
 		size += len(a.Text) + 1
-		fields = append(fields, a.Name, a.Type, strconv.FormatInt(a.Size, 10))
+		cover(a.Name, a.Type, strconv.FormatInt(a.Size, 10))
 	}
-	sum := crc32.NewIEEE()
-	for _, field := range fields {
-		sum.Write([]byte(field)) // it never fails
-	}
-	rank := uint64(min(size, 1<<30-1))<<32 | uint64(sum.Sum32())
+	rank := uint64(min(size, 1<<30-1))<<32 | sum>>32
 	if len(m.References) > 0 {
 		rank |= 1 << 62 // a saved page has none
 	}
-	subject := subjectTag.ReplaceAllString(m.Subject, "")
-	text := m.ID + " " + essence(subject) + " " + essence(withoutFooters(m.Body))
-	return Identity{Text: hash(text), Files: fileHashes(m.Attachments), Rank: rank}
+	return rank
 }
 
+// withoutTags takes every "[tag]" and "Re:" out of a subject.
 // A list puts its tag before or after the "Re:", and may drop a second "Re:".
-var subjectTag = regexp.MustCompile(`\[[^]]*\]|\b[Rr][Ee]:`)
-
-func fileHashes(files []ingest.Attachment) (hashes []uint64) {
-	for _, file := range files {
-		if text := essence(withoutFooters(file.Text)); text != "" { // a footer may be a part of its own
-			hashes = append(hashes, hash(text))
+func withoutTags(subject string) string {
+	kept, lastClose := make([]byte, 0, len(subject)), strings.LastIndexByte(subject, ']')
+	for i := 0; i < len(subject); i++ {
+		switch c := subject[i]; {
+		case c == '[' && i < lastClose:
+			i += strings.IndexByte(subject[i:], ']')
+		case c|0x20 == 'r' && strings.EqualFold(subject[i:min(i+3, len(subject))], "re:") && (i == 0 || !isLetter(subject[i-1])):
+			i += 2
+		default:
+			kept = append(kept, c)
 		}
 	}
-	slices.Sort(hashes)
-	return slices.Compact(hashes)
-}
-
-// essence returns the characters of a text that survive any list's recoding, quoting and wrapping.
-func essence(text string) string {
-	text = withoutAddresses(text)
-	kept, foreign := make([]byte, len(text)), 0
-	n := 0
-	for i := range len(text) {
-		c := text[i]
-		kept[n] = c
-		n += int(survives[c])
-		foreign += int(c >> 7)
-	}
-	if foreign > n { // in another script, that would leave too little to tell by
-		return strings.Join(strings.Fields(text), "")
-	}
-	return string(kept[:n])
-}
-
-// survives is 1 for the bytes that essence keeps. A "?" may stand for an accent, and a ">" may guard a "From".
-var survives = func() (table [256]byte) {
-	for c := '!'; c <= '~'; c++ {
-		if !strings.ContainsRune(`?>|'"`, c) {
-			table[c] = 1
-		}
-	}
-	return table
-}()
-
-// withoutAddresses takes out ada@example.org, also as archives write it: ada(at)example(dot)org, ada at example.org.
-func withoutAddresses(text string) string {
-	for _, spelling := range [][2]string{{"(dot)", "."}, {"(at)", "@"}, {" at ", "@"}} {
-		text = strings.ReplaceAll(text, spelling[0], spelling[1])
-	}
-	var out strings.Builder
-	out.Grow(len(text))
-	for {
-		before, after, found := strings.Cut(text, "@")
-		if !found {
-			out.WriteString(text)
-			return out.String()
-		}
-		text = strings.TrimLeftFunc(after, inAddress)
-		if domain := after[:len(after)-len(text)]; isDomain(domain) {
-			before = strings.TrimRightFunc(before, inAddress)
-		} else {
-			before, text = before+"at", after
-		}
-		out.WriteString(before)
-	}
-}
-
-func inAddress(r rune) bool {
-	return isLetter(r) || '0' <= r && r <= '9' || strings.ContainsRune(".-_+", r)
-}
-
-func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
-
-// isDomain tells example.org from the 1.5ms of "at 1.5ms".
-func isDomain(word string) bool {
-	word = strings.TrimRight(word, ".")
-	dot := strings.LastIndexByte(word, '.')
-	return dot > 0 && isLetter(rune(word[dot+1]))
+	return string(kept)
 }

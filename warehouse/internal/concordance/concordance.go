@@ -28,6 +28,16 @@ type Builder struct {
 	count uint64
 }
 
+// NewBuilder returns a builder with room for about a number of words.
+func NewBuilder(count int) *Builder {
+	const bytesPerWord = 5 // a little over the mean, since common words crowd some pages
+	b := &Builder{}
+	for i := range Contents {
+		b.Pages[i] = make([]byte, 0, count*bytesPerWord/Contents)
+	}
+	return b
+}
+
 // Add takes the next mail.
 func (b *Builder) Add(mail uint64, all []words.Word) {
 	b.Pages[Contents] = binary.AppendUvarint(binary.LittleEndian.AppendUint64(b.Pages[Contents], mail), uint64(len(all)))

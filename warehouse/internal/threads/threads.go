@@ -40,8 +40,10 @@ type Place struct {
 // Links returns hashes of all that may tie a mail to another: its id, its references and its topic.
 func Links(m *ingest.Message) []uint64 {
 	links := append(make([]uint64, 0, len(m.References)+2), xxh3.HashString(m.ID))
-	for _, id := range strings.Fields(strings.Join(m.References, " ")) { // as they are stored
-		links = append(links, xxh3.HashString(id))
+	for _, reference := range m.References {
+		for id := range strings.FieldsSeq(reference) { // as they are read back
+			links = append(links, xxh3.HashString(id))
+		}
 	}
 	if topic, _ := Topic(m.Subject); topic != "" {
 		links = append(links, xxh3.HashString(topic))
