@@ -33,6 +33,29 @@ type Amount struct {
 	Bound     Bound
 }
 
+// Ground is the reason to hold that a sentence speaks of certain results.
+type Ground string
+
+// The grounds.
+const (
+	Inline   Ground = "inline"   // it holds the figures, or stands on their line
+	Named    Ground = "named"    // it names their rows, workload or metric, and one set of them fits
+	Adjacent Ground = "adjacent" // it introduces or follows them, and speaks of the change as a whole
+	Distant  Ground = "distant"  // it speaks of the same change from elsewhere; this can only support it
+)
+
+// Cause is why a claim cannot be checked.
+type Cause string
+
+// The causes.
+const (
+	NoFigures        Cause = "no_figures"        // the mail has no results that could bear on it
+	FiguresElsewhere Cause = "figures_elsewhere" // it points to an image, a link or an attachment that was not read
+	OtherSubject     Cause = "other_subject"     // it speaks of another workload, machine, metric, time or person
+	Unpaired         Cause = "unpaired"          // there are results, but no two sides could be told apart
+	Ambiguous        Cause = "ambiguous"         // several sets of figures fit, or the ground is too weak for what they show
+)
+
 // A Claim is a sentence, or one clause of it, that states a change in speed.
 type Claim struct {
 	Text      string // the sentence, cut to 400 characters
@@ -40,14 +63,20 @@ type Claim struct {
 	Direction Direction
 	Amount    *Amount // nil if it gives none
 
-	// Results are the IDs of the results that it may speak of.
+	// Results are the IDs of the results that it speaks of, on its Ground. With no ground there are none.
 	Results []int
+	Ground  Ground
+	// Others are results that it could also mean. They may bear it out, and never count against it.
+	Others []int
 	// Subject and Against are the variants that it names: Subject is faster than Against.
 	Subject, Against string
-	Every            bool // it speaks of all its rows
-	Average          bool // it speaks of their average
+	// EitherWay is set when nothing says which side changed from which, so that only the size can be checked.
+	EitherWay bool
+	Every     bool // it speaks of all its rows
+	Average   bool // it speaks of their average
 	// Doubt says why it may be about other figures than Results, or has none. A claim in doubt must not be held against its author.
 	Doubt string
+	Cause Cause // that Doubt is a case of
 
 	Source
 }

@@ -6,7 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hearsay/hearsay/parser/internal/lines"
+	"github.com/hearsay/hearsay/parser/internal/label"
+	"github.com/hearsay/hearsay/parser/internal/link"
+	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/result"
 )
 
 // An ExplainedLine is one line of a mail, and how it was read.
@@ -14,34 +17,18 @@ type ExplainedLine struct {
 	Part   int
 	Number int // of the line in its part, from 1
 	Text   string
-	As     string   // such as "table", "diff" or "text, quoted"
+	As     string   // such as "table", "diff" or "prose, quoted"
 	Notes  []string // for people; the wording may change
 }
 
-// Explain says, line by line, how a mail is read and where each result's labels come from.
+// Explain says, line by line, how a mail is read: on what basis each number is a result or why it is none,
+// where its labels come from, and on what ground each claim stands.
 func Explain(m Mail) []ExplainedLine {
-	r := read(m)
-	numbers := r.lineNumbers()
-	notes := map[int][]string{}
-	note := func(at int, format string, args ...any) {
-		notes[r.doc.LineAt(at)] = append(notes[r.doc.LineAt(at)], fmt.Sprintf(format, args...))
-	}
-	for _, f := range r.figures {
-		note(f.Quantity.Start, "result %d: %s", f.ID, f.explain(func(at int) int { return numbers[r.doc.LineAt(at)] }))
-	}
-	for _, f := range r.dropped {
-		note(f.Quantity.Start, "%s is no result: %s", r.doc.Excerpt(f.Quantity.Start, f.Quantity.End), f.dropped)
-	}
-	for i, c := range r.report.Claims {
-		about := fmt.Sprintf("results %v", c.Results)
-		if len(c.Results) > 12 {
-			about = fmt.Sprintf("%d results", len(c.Results))
-		}
-		note(r.claimAt[i], "claim %q: %s, about %s", c.Phrase, c.Direction, strings.TrimSuffix(about+"; "+c.Doubt, "; "))
-	}
+	r := read(m, Answered{})
+	numbers := r.lineNumbers(m)
 	out := make([]ExplainedLine, len(r.doc.Lines))
 	for i, l := range r.doc.Lines {
-		out[i] = ExplainedLine{Part: l.Part, Number: numbers[i], Text: l.Text, As: l.Kind.String(), Notes: notes[i]}
+		out[i] = ExplainedLine{Part: l.Part, Number: numbers[i], Text: l.Text, As: l.Genre.String()}
 	}
 	for _, s := range r.page.Segments {
 		if s.Taken != "" {
@@ -49,17 +36,29 @@ func Explain(m Mail) []ExplainedLine {
 		}
 	}
 	for i, l := range r.doc.Lines {
-		if l.Kind == lines.Blank {
-			out[i].As = ""
-		} else if l.Depth > 0 {
+		if l.Depth > 0 && l.Genre != outline.Blank {
 			out[i].As += ", quoted"
 		}
+	}
+	note := func(at int, text string) {
+		line := &out[r.doc.LineAt(at)]
+		line.Notes = append(line.Notes, text)
+	}
+	results, _ := r.results()
+	for i, from := range r.kept() {
+		note(from.Start, explainResult(results[i], from, func(at int) int { return numbers[r.doc.LineAt(at)] }))
+	}
+	for _, f := range r.sifted.Dropped {
+		note(f.Start, fmt.Sprintf("%s is no result: %s", r.doc.Text[f.Start:f.End], f.Lack))
+	}
+	for _, l := range r.links {
+		note(l.Phrase[0].Start, explainLink(l))
 	}
 	return out
 }
 
 // lineNumbers returns the number that each cleaned line has in the text it came from.
-func (r *reading) lineNumbers() []int {
+func (r *reading) lineNumbers(m Mail) []int {
 	numbers := make([]int, len(r.doc.Lines))
 	part, at, n := 0, 0, 1
 	for i, l := range r.doc.Lines {
@@ -67,44 +66,74 @@ func (r *reading) lineNumbers() []int {
 		if p != part {
 			part, at, n = p, 0, 1
 		}
-		between := strings.Count(r.mail.Text(Span{p, min(at, from), max(at, from)}), "\n")
+		between := strings.Count(m.Text(Span{p, min(at, from), max(at, from)}), "\n")
 		n += between * cmp.Compare(from, at) // side-by-side listings go back up
 		numbers[i], at = n, from
 	}
 	return numbers
 }
 
-func (f *figure) explain(lineOf func(offset int) int) string {
-	parts := []string{strings.TrimSpace(strconv.FormatFloat(f.Result.Value, 'f', -1, 64) + " " + f.Result.Unit)}
-	add := func(field, value string) {
-		if value == "" || value == "0" {
-			return
+func explainResult(r Result, from *label.Result, lineOf func(offset int) int) string {
+	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
+	parts := []string{fmt.Sprintf("result %d: %s", r.ID, strings.TrimSpace(number(r.Value)+" "+r.Unit)), "basis " + string(r.Basis)}
+	add := func(field, value string, origin result.Origin) {
+		if origin.Place != "" {
+			value += fmt.Sprintf(" (%s, line %d)", origin.Place, lineOf(origin.At))
 		}
-		text := field + " " + value
-		for _, o := range f.origins {
-			if o.field == field {
-				text += fmt.Sprintf(" (%s, line %d)", o.place, lineOf(o.at))
-				break
-			}
-		}
-		parts = append(parts, text)
+		parts = append(parts, field+" "+value)
 	}
-	kind := string(f.Kind)
-	if f.KindAssumed {
+	kind := string(r.Kind)
+	if r.KindAssumed {
 		kind += ", assumed"
 	}
-	add("kind", kind)
-	if f.Variant != "" {
-		add("variant", strings.TrimSpace(strconv.Quote(f.Variant)+" "+string(f.Role)))
+	add("kind", kind, from.Governor)
+	if r.Variant != "" {
+		add("variant", strings.TrimSpace(strconv.Quote(r.Variant)+" "+string(r.Role)), from.Origins["variant"])
 	}
-	add("case", f.Label)
-	add("workload", f.Workload)
-	add("clients", strconv.Itoa(f.Clients))
-	add("scale", strconv.Itoa(f.Scale))
-	add("duration", strconv.FormatFloat(f.Duration, 'f', -1, 64))
-	add("setup", strconv.Itoa(f.Setup))
-	if !f.Headline {
+	for _, f := range [][2]string{
+		{"case", r.Label}, {"workload", r.Workload}, {"clients", strconv.Itoa(r.Clients)}, {"scale", strconv.Itoa(r.Scale)},
+		{"duration", number(r.Duration)}, {"setup", strconv.Itoa(r.Setup)},
+	} {
+		if f[1] != "" && f[1] != "0" {
+			add(f[0], f[1], from.Origins[f[0]])
+		}
+	}
+	if !r.Headline {
 		parts = append(parts, "not the headline")
 	}
 	return strings.Join(parts, "; ")
+}
+
+func explainLink(l *link.Link) string {
+	if !l.Stands {
+		return fmt.Sprintf("%q is no claim: %s", l.Phrase.String(), whyNoClaim(l))
+	}
+	const mostListed = 12
+	parts := []string{fmt.Sprintf("claim %q: %s", l.Phrase.String(), l.Direction)}
+	if l.Ground != "" {
+		var ids []string
+		for _, s := range l.Setups[:min(len(l.Setups), mostListed)] {
+			ids = append(ids, strconv.Itoa(s.ID))
+		}
+		if len(l.Setups) > mostListed {
+			ids = append(ids, fmt.Sprintf("and %d more", len(l.Setups)-mostListed))
+		}
+		parts = append(parts, "ground "+string(l.Ground), "about setup "+strings.Join(ids, ", "))
+	}
+	if l.Doubt != nil {
+		parts = append(parts, l.Doubt.String())
+	}
+	return strings.Join(parts, "; ")
+}
+
+func whyNoClaim(l *link.Link) string {
+	switch {
+	case !l.Stance.Asserts():
+		return "it is " + string(l.Stance)
+	case l.Amount == nil && l.Doubt != nil:
+		return "it has no amount, and " + l.Doubt.String()
+	case l.Amount == nil:
+		return "it has no amount, and is not clearly about any figures"
+	}
+	return "nothing shows that it is about speed"
 }

@@ -5,16 +5,17 @@
 // the mail does not say. Everything it returns has a [Span] that points into the
 // text it was given.
 //
-// The work is done in four stages. Lines undoes quoting and wrapping, and marks
-// what is not prose. Readers, one for each layout, yield numbers with the labels
-// next to them. Context decides what the labels mean. Claims finds the sentences
-// that state a change, and the results that they speak of. Whether a claim is
-// true is left to package verify.
+// A number becomes a result only on a [Basis], and a sentence a claim about certain
+// results only on a [Ground]. Whether a claim is true is left to package verify.
 package parser
 
 import (
+	"github.com/hearsay/hearsay/parser/internal/claim"
+	"github.com/hearsay/hearsay/parser/internal/label"
 	"github.com/hearsay/hearsay/parser/internal/layout"
-	"github.com/hearsay/hearsay/parser/internal/lines"
+	"github.com/hearsay/hearsay/parser/internal/link"
+	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/result"
 )
 
 // A Mail is the text to read.
@@ -48,53 +49,52 @@ type Report struct {
 	Runs    []Run    // of the results that a tool printed
 	Changes []PrintedChange
 	Claims  []Claim
+	// Concedes is set when any prose, claim or not, speaks of something getting worse.
+	Concedes bool
 	Stated
 }
 
 // Parse reads a mail.
-func Parse(m Mail) *Report { return read(m).report }
+func Parse(m Mail) *Report { return read(m, Answered{}).report() }
 
-// A reading is the state of one Parse.
+// Answered says that a mail's Body starts with the text of the mail that it answers.
+type Answered struct {
+	End    int  // where that text ends
+	Direct bool // no mail is missing between the two
+}
+
+// ParseReply reads a reply whose claims may speak of the figures in the mail that it answers.
+func ParseReply(m Mail, a Answered) *Report { return read(m, a).report() }
+
+// A reading is what each stage made of a mail.
 type reading struct {
-	mail    Mail
-	doc     *lines.Doc
-	page    *layout.Page
-	blocks  []*layout.Block
-	figures []*figure // those that became results, in the same order
-	dropped []*figure
-	claimAt []int // where each claim's phrase starts
-	report  *Report
-
-	cached
+	doc      *outline.Doc
+	page     *layout.Page
+	sifted   *result.Sifting
+	labelled *label.Labelling
+	links    []*link.Link
 }
 
-func newReading(m Mail) *reading {
+func read(m Mail, a Answered) *reading {
+	r := &reading{doc: outlineOf(m)}
+	r.page = layout.Read(r.doc)
+	r.sifted = result.Sift(r.page)
+	r.labelled = label.Read(r.page, r.sifted)
+	r.links = link.Claims(r.page, r.labelled, claim.Find(r.page), link.Answered{End: r.doc.Offset(a.End), Direct: a.Direct})
+	return r
+}
+
+// outlineOf outlines the body and the attachments. Of a patch, only the commit message is read.
+func outlineOf(m Mail) *outline.Doc {
 	parts := []string{m.Body}
-	for _, a := range m.Attachments {
-		parts = append(parts, beforeDiff(a))
+	for _, text := range m.Attachments {
+		parts = append(parts, text[:outline.PatchStart(text)])
 	}
-	r := &reading{mail: m, doc: lines.Read(parts...), report: &Report{}}
-	r.page, r.blocks = layout.Read(r.doc)
-	return r
+	return outline.Read(m.Subject, parts...)
 }
 
-func read(m Mail) *reading {
-	r := newReading(m)
-	if len(r.blocks) > 0 {
-		r.placeFigures()
-	}
-	r.findClaims()
-	if len(r.report.Results) > 0 || len(r.report.Claims) > 0 {
-		r.report.Stated = r.stated()
-	}
-	return r
-}
-
-// beforeDiff returns the commit message of a patch, and any other attachment whole.
-func beforeDiff(text string) string { return text[:lines.PatchStart(text)] }
-
-func (r *reading) source(start, end int) Source {
-	part, from, to := r.doc.Source(start, end)
-	voice := r.doc.Voices[r.doc.Lines[r.doc.LineAt(start)].Voice]
+func sourceOf(d *outline.Doc, start, end int) Source {
+	part, from, to := d.Source(start, end)
+	voice := d.Voices[d.VoiceAt(start)]
 	return Source{Span: Span{part, from, to}, Quoted: voice.Depth > 0, Author: voice.Author}
 }

@@ -10,6 +10,16 @@ const (
 	Other      Kind = "other"      // such as WAL written
 )
 
+// Basis is the evidence that a number is a result.
+type Basis string
+
+// The bases.
+const (
+	FromTool Basis = "tool"     // it is a speed or time in the output of a known benchmark or timer
+	Compared Basis = "compared" // it is set against others, under a unit or a metric that governs it
+	Reported Basis = "reported" // the text says that it was measured
+)
+
 // Role is a variant's part in a comparison.
 type Role string
 
@@ -56,6 +66,7 @@ type Result struct {
 	Common float64 // what one Unit is in seconds, or in events or bytes a second
 	Kind   Kind
 	Metric string
+	Basis  Basis
 
 	// Headline is false for a tool's lesser figures, and for a mean that is printed beside its runs.
 	Headline  bool
@@ -65,7 +76,7 @@ type Result struct {
 
 	Variant string
 	Role    Role
-	// RoleAssumed is set when the role was taken from the direction of a claim, and so cannot count against it.
+	// RoleAssumed is set when the role rests on nothing but the order of the figures, and so cannot count against a claim.
 	RoleAssumed bool
 	// Setup is equal for the results that may be compared: those that differ in nothing but the variant.
 	Setup int
@@ -84,9 +95,11 @@ type Run struct {
 	Aborted    bool // it printed an abort message
 	Reconnects bool // pgbench -C, where the output shows it
 	Throttled  bool
-	Totals     Totals
-	Progress   []Progress
-	Parts      []RunPart
+	// WholeRun is set when Totals.Rate is over the whole run, as since pgbench 14. Before, that is the IncludingRate.
+	WholeRun bool
+	Totals   Totals
+	Progress []Progress
+	Parts    []RunPart
 	Source
 }
 

@@ -1,5 +1,11 @@
 package parser
 
+import (
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/stated"
+)
+
 // Stated is what a mail says about how its benchmarks were set up.
 type Stated struct {
 	Commands   []Command
@@ -43,16 +49,26 @@ type Script struct {
 }
 
 // ParseStated reads only the configuration. Unlike [Parse], it also does so for a mail with no results.
-func ParseStated(m Mail) Stated { return newReading(m).stated() }
+func ParseStated(m Mail) Stated { return statedIn(outlineOf(m), 0) }
 
-func (r *reading) stated() Stated {
-	s := Stated{Settings: r.settings(), Machines: r.machines(), Scripts: r.scripts(), BaseCommit: r.baseCommit()}
-	for _, c := range r.commands() {
-		out := Command{Config: commandConfig(c), Init: c.Init, Source: r.source(c.Start, c.End)}
+// statedIn takes the base commit from one voice: that of the figures.
+func statedIn(d *outline.Doc, voice int) Stated {
+	s := Stated{BaseCommit: stated.BaseCommit(d, voice)}
+	for _, c := range stated.Commands(d) {
+		out := Command{Config: Config(gloss.ConfigOf(c).Certain()), Init: c.Init, Source: sourceOf(d, c.Start, c.End)}
 		for _, o := range c.Options {
 			out.Options = append(out.Options, Option(o))
 		}
 		s.Commands = append(s.Commands, out)
+	}
+	for _, v := range stated.Settings(d) {
+		s.Settings = append(s.Settings, Setting{v.Name, v.Value, sourceOf(d, v.Start, v.End)})
+	}
+	for _, v := range stated.Machines(d) {
+		s.Machines = append(s.Machines, Machine{v.CPU, v.Cores, v.MemoryGB, sourceOf(d, v.Start, v.End)})
+	}
+	for _, v := range stated.Scripts(d) {
+		s.Scripts = append(s.Scripts, Script{v.Text, v.Driven, sourceOf(d, v.Start, v.End)})
 	}
 	return s
 }

@@ -118,6 +118,10 @@ func captured(report *parser.Report, want []string) []string {
 	}
 	for _, run := range report.Runs {
 		got[5] = number(run.Totals.Processed.Value)
+		// The table has the excluding figure even for -C, where the headline is the including one.
+		if strings.Contains(want[0], "-connect") && got[6] == number(run.Totals.IncludingRate.Value) {
+			got[6] = number(run.Totals.Rate.Value)
+		}
 	}
 	if headlines > 1 || len(report.Claims) > 0 {
 		got = append(got, "more than one run, or a claim")

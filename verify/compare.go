@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/hearsay/hearsay/parser"
@@ -14,9 +15,11 @@ type Comparison struct {
 	Ratio float64
 	// Speedup is above 1 when the candidate is better. It is 0 for a metric that is neither a throughput nor a time.
 	Speedup float64
-	// Interval is the 95% interval of the ratio, or nil if a side has one figure.
-	Interval *Interval
-	Evidence Evidence
+	// Interval is the 95% interval of MeanRatio, the ratio of the geometric means. It is widened to hold Ratio,
+	// which is usually of medians, where it would not. It is nil, and MeanRatio 0, if a side has one figure.
+	Interval  *Interval
+	MeanRatio float64
+	Evidence  Evidence
 }
 
 // A Side is one variant's part of a comparison.
@@ -29,6 +32,8 @@ type Side struct {
 // A setup is the results that may be compared with each other.
 type setup struct {
 	samples []*sample
+	// reference is the side that a claim sets the others against, where the figures name no baseline.
+	reference *sample
 }
 
 // A sample is one variant's repeats within a setup.
@@ -96,6 +101,9 @@ func (c *checker) compareAll() {
 			s.named = cmp.Or(s.named, r.Aggregate)
 		}
 	}
+	for i := range c.mail.Claims {
+		c.orient(&c.mail.Claims[i])
+	}
 	for _, s := range c.setups {
 		for _, p := range s.pairs() {
 			if p.base.Headline {
@@ -105,13 +113,41 @@ func (c *checker) compareAll() {
 	}
 }
 
+// orient turns the comparisons that have no baseline the way that a claim about them reads.
+// That gives them no roles, and so never counts against the claim.
+func (c *checker) orient(claim *parser.Claim) {
+	for _, id := range claim.Results {
+		s := c.byID[c.result(id).Setup]
+		if s == nil || s.reference != nil {
+			continue
+		}
+		if s.reference = s.named(claim.Against); s.reference != nil || len(s.samples) != 2 || claim.Doubt != "" && claim.Amount == nil {
+			continue
+		}
+		flipped := row{pair: pair{s.samples[1], s.samples[0]}, claim: claim}
+		directed := !isNoChange(claim) && claim.Direction != parser.Different
+		if claim.Subject == s.samples[0].Variant || claim.Subject == "" && directed && flipped.holds(true) && flipped.growth() > 1 {
+			s.reference = s.samples[1]
+		}
+	}
+}
+
+func (s *setup) named(variant string) *sample {
+	if i := slices.IndexFunc(s.samples, func(s *sample) bool { return s.Variant == variant }); i >= 0 {
+		return s.samples[i]
+	}
+	return nil
+}
+
 // A pair is a comparison with its samples.
 type pair struct{ base, other *sample }
 
 // pairs sets each candidate against the baseline or, where the mail names none, each variant against the first.
 func (s *setup) pairs() []pair {
 	base := s.samples[max(0, slices.IndexFunc(s.samples, func(s *sample) bool { return s.Role == parser.Baseline }))]
-	if base.Role == parser.Candidate {
+	if base.Role != parser.Baseline && s.reference != nil {
+		base = s.reference
+	} else if base.Role == parser.Candidate {
 		base = s.samples[max(0, slices.IndexFunc(s.samples, func(s *sample) bool { return s.Role == "" }))]
 	}
 	var out []pair
@@ -156,7 +192,9 @@ func (c *checker) list(p pair) int {
 	if p.base.Kind != parser.Other {
 		out.Speedup = p.speedup()
 	}
-	out.Evidence, out.Interval = p.evidence()
+	if out.Evidence, out.Interval = p.evidence(); out.Interval != nil {
+		out.MeanRatio = math.Exp(mean(logs(p.other.values))-mean(logs(p.base.values))) * p.other.inUnitsOf(p.base.Result)
+	}
 	c.listed[key] = len(c.report.Comparisons)
 	c.report.Comparisons = append(c.report.Comparisons, out)
 	return c.listed[key]
@@ -168,6 +206,7 @@ func (p pair) evidence() (Evidence, *Interval) {
 	}
 	a, b := p.base.values, scaled(p.other.values, p.other.inUnitsOf(p.base.Result))
 	interval := welch(a, b, p.base.Step)
+	interval = Interval{min(interval.Low, p.ratio()), max(interval.High, p.ratio())}
 	switch {
 	case !interval.holds(1):
 		return Significant, &interval

@@ -24,12 +24,15 @@ func (c *checker) explain(claim *parser.Claim, r ruling) Judgement {
 		j.Claimed = new(math.Round((low+high)*500) / 1000)
 	}
 	if r.verdict == Unverifiable {
-		parts = append(parts, r.doubt)
+		j.Cause, parts = r.cause, append(parts, r.doubt)
 		if len(r.rests) > 0 {
 			parts = append(parts, "nearest: "+r.rests[0].arithmetic())
 		}
 		j.Reason = strings.Join(parts, "; ")
 		return j
+	}
+	if j.Ground = claim.Ground; r.distant {
+		j.Ground = parser.Distant
 	}
 	for _, row := range r.rests {
 		i := c.list(row.pair)
@@ -39,10 +42,12 @@ func (c *checker) explain(claim *parser.Claim, r ruling) Judgement {
 		}
 	}
 	j.Measured = new(r.rests[0].size(j.Claimed))
-	if len(r.rests) == 1 {
-		parts = append(parts, r.rests[0].arithmetic())
-	} else {
+	parts = append(parts, r.rests[0].arithmetic())
+	if len(r.rests) > 1 {
 		parts = append(parts, summary(r.rests))
+	}
+	if r.note != "" {
+		parts = append(parts, r.note)
 	}
 	if len(r.others) > 0 {
 		parts = append(parts, "but "+listed(r.others))
@@ -122,7 +127,7 @@ func (r row) arithmetic() string {
 	if r.claim != nil && r.claim.Amount != nil && !r.claim.Amount.Factor && r.base.Kind == parser.Time && r.ratio() < 0.95 {
 		text += fmt.Sprintf(" (%.1f%% faster)", (1/r.ratio()-1)*100)
 	}
-	if r.claim != nil && r.base.Setup != 0 && len(r.claim.Results) > len(r.base.ids)+len(r.other.ids) {
+	if r.claim != nil && (r.claim.Ground == parser.Named || len(r.claim.Results) > len(r.base.ids)+len(r.other.ids)) {
 		text += where(r, row{}, " ")
 	}
 	return text
@@ -208,8 +213,9 @@ func summary(rows []row) string {
 
 // evidenceNote gives the interval of a single row, and names the weaker of several.
 func (c *checker) evidenceNote(rows []row, j Judgement) string {
-	if i := c.report.Comparisons[j.Comparisons[0]].Interval; len(rows) == 1 && i != nil {
-		return fmt.Sprintf("95%% interval %s to %s (Welch's test on logarithms)", phrase.Percent(i.Low), phrase.Percent(i.High))
+	if first := c.report.Comparisons[j.Comparisons[0]]; len(rows) == 1 && first.Interval != nil {
+		return fmt.Sprintf("geometric means give %s, 95%% interval %s to %s (Welch's test on logarithms)",
+			phrase.Percent(first.MeanRatio), phrase.Percent(first.Interval.Low), phrase.Percent(first.Interval.High))
 	}
 	var notes []string
 	for _, level := range evidenceOrder {

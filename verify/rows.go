@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hearsay/hearsay/parser"
@@ -81,6 +82,13 @@ func (r row) holds(grace bool) bool {
 	return r.growth() > 1
 }
 
+// holdsOverMidpoint reports whether the claim is exactly the difference over the mean of the two sides, as calculators
+// of "percentage difference" give it.
+func (r row) holdsOverMidpoint() bool {
+	a, g := r.claim.Amount, r.growth()
+	return !a.Factor && a.Low == a.High && a.Bound == "" && a.Low.Step < 1 && math.Abs(200*(g-1)/(g+1)-a.Low.Value) <= a.Low.Step
+}
+
 // opposes reports whether the figures clearly go the other way.
 func (r row) opposes() bool {
 	return !slices.ContainsFunc(r.ratios(), func(i Interval) bool {
@@ -96,25 +104,19 @@ func isNoChange(c *parser.Claim) bool {
 }
 
 // rows returns the comparisons that a claim speaks of, and others that it could mean at a stretch.
-func (c *checker) rows(claim *parser.Claim) (plain, stretched []row) {
+func (c *checker) rows(claim *parser.Claim, results []int) (plain, stretched []row) {
 	const mostVariants = 12
 	seen := map[*setup]bool{}
-	for _, id := range claim.Results {
+	for _, id := range results {
 		s := c.byID[c.result(id).Setup]
 		if s == nil || seen[s] {
 			continue
 		}
 		seen[s] = true
-		named := func(name string) *sample {
-			if i := slices.IndexFunc(s.samples, func(s *sample) bool { return s.Variant == name }); i >= 0 {
-				return s.samples[i]
-			}
-			return nil
-		}
-		subject, against := named(claim.Subject), named(claim.Against)
+		subject, against := s.named(claim.Subject), s.named(claim.Against)
 		found := false
 		for _, p := range s.pairs() {
-			r := row{pair: p, claim: claim, inverted: subject == p.base || against == p.other, either: !p.ordered() && subject == nil && against == nil}
+			r := row{pair: p, claim: claim, inverted: subject == p.base || against == p.other, either: claim.EitherWay || !p.ordered() && subject == nil && against == nil}
 			involves := func(v *sample) bool { return v == nil || v == p.base || v == p.other }
 			if involves(subject) && involves(against) {
 				plain, found = append(plain, r), true

@@ -11,7 +11,7 @@ import (
 func ruleOnDirection(rows []row) ruling {
 	with, against := split(rows, func(r row) bool { return r.holds(false) })
 	if !slices.ContainsFunc(rows, func(r row) bool { return !r.either || r.base.RoleAssumed }) && !oneCandidate(rows) {
-		return ruling{verdict: Unverifiable, rests: rows, doubt: "the mail does not say which side is the reference"}
+		return ruling{verdict: Unverifiable, rests: rows, cause: parser.Unpaired, doubt: "the mail does not say which side is the reference"}
 	}
 	if len(with) > 0 {
 		return ruling{verdict: Supported, rests: toFront(with, byGrowth), others: against}
@@ -101,7 +101,7 @@ func ruleOnAmount(claim *parser.Claim, rows, stretched []row) ruling {
 	nearest := func(a, b row) int { return cmp.Compare(gap(b), gap(a)) }
 	_, opposed := split(rows, func(r row) bool { return !r.opposes() })
 	if claim.Average && len(rows) > 1 && averageHolds(claim, rows) {
-		return ruling{verdict: Supported, rests: toFront(rows, nearest), average: true}
+		return ruling{verdict: Supported, rests: toFront(rows, nearest), note: onAverage}
 	}
 	if claim.Amount.Bound == parser.UpTo && claim.Subject != "" || claim.Amount.Bound == parser.UpTo && oneCandidate(rows) {
 		// The best change is what "up to" speaks of, unless that is of some other metric or workload.
@@ -122,9 +122,12 @@ func ruleOnAmount(claim *parser.Claim, rows, stretched []row) ruling {
 	if with, _ := split(stretched, func(r row) bool { return r.holds(false) }); len(with) > 0 {
 		return ruling{verdict: Supported, rests: toFront(with, nearest)[:1]}
 	}
+	if with, _ := split(rows, row.holdsOverMidpoint); len(with) > 0 {
+		return ruling{verdict: Supported, rests: with[:1], note: "it holds as a share of the two figures' mean"}
+	}
 	rows = toFront(rows, nearest)
 	if len(rows) > 1 && averageHolds(claim, rows) {
-		return ruling{verdict: Supported, rests: rows, average: true}
+		return ruling{verdict: Supported, rests: rows, note: onAverage}
 	}
 	verdict := miss(claim, rows[0])
 	if slices.ContainsFunc(rows, func(r row) bool { return (miss(claim, r) == Understated) != (verdict == Understated) }) {
@@ -144,6 +147,8 @@ func oneSweep(rows []row) bool {
 		return r.base.Label != first.Label || r.base.Metric != first.Metric || r.base.Workload != first.Workload
 	})
 }
+
+const onAverage = "it holds for their average"
 
 func averageHolds(claim *parser.Claim, rows []row) bool {
 	var growths []float64

@@ -49,7 +49,10 @@ type Report struct {
 type Judgement struct {
 	Verdict  Verdict
 	Evidence Evidence
-	Reason   string // one line, with the numbers in it
+	// Ground is why the claim is held to speak of the figures. An Unverifiable one has a Cause instead.
+	Ground parser.Ground
+	Cause  parser.Cause
+	Reason string // one line, with the numbers in it
 	// Claimed and Measured are sizes of change in percent, where 1.8x is 80. Measured is the reading
 	// nearest to the claim, and negative if the figures go the other way. Each is nil if there is none.
 	Claimed, Measured *float64

@@ -9,6 +9,7 @@ import (
 // A ClaimFilter selects claims. A zero field selects all.
 type ClaimFilter struct {
 	Verdicts, Evidence []string
+	Grounds, Causes    []string
 	Tool               string
 	Author, Search     string // parts of the author's name, and of the claim or its subject
 	MessageID          string
@@ -26,6 +27,7 @@ type Claim struct {
 	Author, Subject, Text     string
 	Phrase                    string // the words of Text that make the claim
 	Verdict, Evidence, Reason string
+	Ground, Cause             string // one of them is set, unless the row is from the first parser
 	Tool                      string
 	Quoted                    bool
 }
@@ -38,11 +40,12 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 	err = each(ctx, w.db, "list claims", func(rows *sql.Rows) error {
 		var c Claim
 		var sent sql.NullTime
-		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason, &c.Tool, &c.Quoted, &total)
+		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason, &c.Ground, &c.Cause, &c.Tool, &c.Quoted, &total)
 		c.Sent = sent.Time
 		claims = append(claims, c)
 		return err
-	}, sql.Named("verdicts", append([]string{}, f.Verdicts...)), sql.Named("evidence", append([]string{}, f.Evidence...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
+	}, sql.Named("verdicts", append([]string{}, f.Verdicts...)), sql.Named("evidence", append([]string{}, f.Evidence...)),
+		sql.Named("grounds", append([]string{}, f.Grounds...)), sql.Named("causes", append([]string{}, f.Causes...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
 		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("thread", f.ThreadID),
 		sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
 	return claims, total, err

@@ -35,5 +35,5 @@ func Example() {
 	}
 	// Output:
 	// At 64 clients the patch is 25% faster.
-	// claims 25%; 540300 to 610800 tps is +13.0%
+	// claims 25%; 540300 to 610800 tps is +13.0% at 64 clients
 }

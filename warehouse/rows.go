@@ -47,7 +47,7 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 			r.Run, orNull(r.Tool), orNull(r.Workload), orNull(r.Label), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
 			orNull(r.Clients), orNull(r.Threads), orNull(r.Scale), orNull(r.Duration), r.Metric, string(r.Kind),
 			r.Value, orNull(r.Unit), orNull(r.Common), r.Headline, m.Excerpt(r.Span),
-			nil) // basis
+			string(r.Basis))
 	}
 	for i, c := range m.Verified.Comparisons {
 		r, other := m.Result(c.Baseline.Results[0]), m.Result(c.Candidate.Results[0])
@@ -66,7 +66,7 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 		placed("claims", i, c.Source, strings.ToLower(c.Phrase),
 			m.ClaimIDs[i], c.Text, c.Phrase, string(c.Direction),
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(m, j), deref(j.Claimed), deref(j.Measured),
-			nil, nil) // ground, cause
+			orNull(string(j.Ground)), orNull(string(j.Cause)))
 	}
 	for i, f := range m.Verified.Findings {
 		placed("findings", i, f.Source, f.Text, f.Rule, f.Text)

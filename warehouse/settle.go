@@ -135,6 +135,6 @@ func (a *appenders) threadVerdicts(reply, parent storedMail) {
 		j := joined.Verified.Judgements[i]
 		a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank,
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil,
-			nil, nil) // ground, cause
+			orNull(string(j.Ground)), nil)
 	}
 }

@@ -29,7 +29,9 @@ func Unchecked(m *ingest.Message) *Mail {
 }
 
 // Check parses and verifies a message. If that fails, the mail is returned without results, and with the error.
-func Check(m *ingest.Message) (mail *Mail, err error) {
+func Check(m *ingest.Message) (*Mail, error) { return check(m, parser.Answered{}) }
+
+func check(m *ingest.Message, answered parser.Answered) (mail *Mail, err error) {
 	mail = Unchecked(m)
 	// One mail that trips the parser must not stop an archive.
 	defer func() {
@@ -37,9 +39,9 @@ func Check(m *ingest.Message) (mail *Mail, err error) {
 			err = fmt.Errorf("its text is kept, but a bug in hearsay kept it from being parsed: %v", cause)
 		}
 	}()
-	parsed := parser.Parse(Text(m))
+	parsed := parser.ParseReply(Text(m), answered)
 	mail.Verified, mail.Parsed = verify.Check(parsed), parsed
-	mail.numberClaims(0)
+	mail.numberClaims(answered.End)
 	return mail, nil
 }
 

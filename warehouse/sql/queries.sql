@@ -102,10 +102,13 @@ SELECT mail, text FROM hearsay_tables.mails JOIN hearsay_tables.identities USING
 ORDER BY mail IN (SELECT mail FROM hearsay_tables.results WHERE NOT quoted) DESC, sent_at DESC NULLS LAST, mail;
 
 -- name: list claims
-SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason, coalesce(tool, ''), quoted, count(*) OVER ()
+SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,
+    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, count(*) OVER ()
 FROM claims
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))
+  AND (len($grounds::VARCHAR[]) = 0 OR list_contains($grounds::VARCHAR[], ground))
+  AND (len($causes::VARCHAR[]) = 0 OR list_contains($causes::VARCHAR[], cause))
   AND ($tool = '' OR tool = lower($tool))
   AND ($year = 0 OR year(sent_at) = $year)
   AND ($author = '' OR contains(lower(author), lower($author)))

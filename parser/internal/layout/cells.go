@@ -2,7 +2,6 @@ package layout
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
@@ -10,65 +9,72 @@ import (
 
 // A cell is one field of a table's line.
 type cell struct {
-	start, end int // in the text
-	from, to   int // on the screen
-	text       string
+	words      token.List
+	start, end int              // in the text
+	from, to   int              // on the screen
 	values     []token.Quantity // several when repeats share the cell
 	beside     []token.Quantity
 	missing    bool
 }
 
-func (c cell) numeric() bool { return len(c.values) > 0 }
-func (c cell) filled() bool  { return c.text != "" && !c.missing }
+func (c *cell) numeric() bool { return len(c.values) > 0 }
+func (c *cell) empty() bool   { return len(c.words) == 0 }
+func (c *cell) filled() bool  { return !c.empty() && !c.missing }
 
-// delimiter is what separates a table's cells; a space stands for any run of white space.
+// joined returns one cell of words that covers c and a later cell.
+func (c *cell) joined(later cell) cell {
+	words := append(c.words[:len(c.words):len(c.words)], later.words...)
+	return cell{words: words, start: c.start, end: later.end, from: c.from, to: later.to}
+}
+
+// delimiter is what separates a table's cells.
 type delimiter byte
 
-// longestRow bounds the lines that are tried as rows.
-const longestRow = 2000
+// spaces stands for any run of white space.
+const spaces delimiter = ' '
 
-func delimiterOf(text string) delimiter {
-	switch commas := strings.Count(text, ","); {
+func delimiterOf(s *Segment) delimiter {
+	text := strings.TrimSpace(s.Text)
+	switch {
 	case strings.Contains(text, "|"):
 		return '|'
-	case strings.Count(text, " / ") >= 2 && !strings.ContainsAny(text, ":-"):
+	case s.Part > 0 && strings.Contains(text, "\t") && !strings.Contains(text, "  "): // a sheet, whose cells may be empty
+		return '\t'
+	case strings.Count(text, " / ") >= 2 && !strings.ContainsAny(text, ":-") && !isGapped(text):
 		return '/'
-	case strings.Count(text, ";") >= 1 && !strings.Contains(text, "; ") && !strings.HasSuffix(text, ";"):
+	case strings.Contains(text, ";") && !strings.Contains(text, "; ") && !strings.HasSuffix(text, ";"):
 		return ';'
-	case commas >= 1 && !strings.Contains(text, ", ") && !strings.Contains(strings.TrimSpace(text), "  ") && !strings.Contains(text, "\t") && commasSeparate(text):
+	case !strings.Contains(text, ", ") && !isGapped(text) && s.Tokens.Clip(0, len(s.Tokens)-1).Contains(","):
 		return ','
 	}
-	return ' '
+	return spaces
 }
 
-// commasSeparate reports whether a comma stands somewhere other than inside a number.
-func commasSeparate(text string) bool {
-	for field := range strings.FieldsSeq(text) {
-		l := token.Split(field, 0, len(field), 12)
-		if i := l.Find(","); i >= 0 && i < len(l)-1 {
-			return true
-		}
-	}
-	return false
-}
+// A cut says which white space parts cells.
+type cut bool
 
-// split cuts segment i into cells. For white space, narrow cuts at every space and not only at wide gaps.
-func (p *Page) split(i int, d delimiter, narrow bool) []cell {
-	s := p.Segments[i]
+const (
+	atWideGaps cut = false // and between numbers
+	atAnySpace cut = true
+)
+
+// split cuts segment i into cells.
+func (p *Page) split(i int, d delimiter, at cut) []cell {
+	s := &p.Segments[i]
 	var cells []cell
-	if d == ' ' {
-		cells = p.splitSpaced(p.Unbulleted(i), narrow)
+	if d == spaces {
+		cells = splitSpaced(s.Unbulleted(), at)
 	} else {
 		cells = p.splitAt(s, byte(d))
 	}
-	column, at := 0, s.Start
+	column, offset := 0, s.Start
 	advance := func(to int) int {
-		for _, r := range p.Doc.Text[at:to] {
+		for _, r := range p.Doc.Text[offset:max(offset, to)] {
 			if column++; r == '\t' {
 				column = (column + 7) / 8 * 8
 			}
 		}
-		at = to
+		offset = max(offset, to)
 		return column
 	}
 	for j := range cells {
@@ -78,7 +84,7 @@ func (p *Page) split(i int, d delimiter, narrow bool) []cell {
 	return cells
 }
 
-func (p *Page) splitAt(s Segment, d byte) []cell {
+func (p *Page) splitAt(s *Segment, d byte) []cell {
 	var cells []cell
 	from, quoted := 0, false
 	for i := 0; i <= len(s.Text); i++ {
@@ -86,9 +92,12 @@ func (p *Page) splitAt(s Segment, d byte) []cell {
 			quoted = quoted != (s.Text[i] == '"' && d != '|')
 			continue
 		}
-		l := token.Terms(p.Doc.Text, s.Start+from, s.Start+i)
+		l := within(s.Tokens, s.Start+from, s.Start+i)
+		if d == ',' { // in "4,700.5" the comma was taken for part of a number
+			l = token.Terms(nil, token.Split(nil, p.Doc.Text, s.Start+from, s.Start+i))
+		}
 		if outer := d == '|' && len(l) == 0 && (from == 0 || i == len(s.Text)); !outer {
-			c := p.cellOf(trimMarks(l, "\"*`"))
+			c := cellOf(l.Trim(`"`, "*", "`"))
 			c.start, c.end = s.Start+from, s.Start+i
 			cells = append(cells, c)
 		}
@@ -97,27 +106,16 @@ func (p *Page) splitAt(s Segment, d byte) []cell {
 	return cells
 }
 
-func trimMarks(l token.List, marks string) token.List {
-	for len(l) > 0 && l[0].Kind == token.Mark && strings.Contains(marks, l[0].Text) {
-		l = l[1:]
-	}
-	for len(l) > 0 && l[len(l)-1].Kind == token.Mark && strings.Contains(marks, l[len(l)-1].Text) {
-		l = l[:len(l)-1]
-	}
-	return l
-}
-
-func (p *Page) splitSpaced(l token.List, narrow bool) []cell {
+func splitSpaced(l token.List, at cut) []cell {
 	var cells []cell
 	for i := 0; i < len(l); {
-		end := p.fieldEnd(l, i)
-		c := p.cellOf(l[i:end])
-		last := len(cells) - 1
+		end := fieldEnd(l, i)
+		c, last := cellOf(l[i:end]), len(cells)-1
 		switch {
-		case end == i+1 && l[i].Kind == token.Mark && (utf8.RuneLen([]rune(l[i].Text)[0]) > 2 || l[i].Text == ":" || l[i].Text == "*"):
-			// a coloured dot, a footnote's star or a lone colon
-		case !narrow && last >= 0 && !p.wideGap(l, i) && (!c.numeric() || !cells[last].numeric()):
-			cells[last] = cell{start: cells[last].start, end: c.end, text: p.Doc.Text[cells[last].start:c.end]}
+		case end == i+1 && l[i].Kind == token.Mark && (len(l[i].Text) > 2 && l[i].Text != "+/-" || l[i].In(":", "*", "->", "=>", "/")):
+			// a coloured dot, a footnote's star, a lone colon or an arrow
+		case at == atWideGaps && last >= 0 && l[i].Gap < token.Wide && (!c.numeric() || !cells[last].numeric()):
+			cells[last] = cells[last].joined(c)
 		default:
 			cells = append(cells, c)
 		}
@@ -126,21 +124,20 @@ func (p *Page) splitSpaced(l token.List, narrow bool) []cell {
 	return cells
 }
 
-func (p *Page) wideGap(l token.List, i int) bool {
-	return i > 0 && i < len(l) && l[i].Start-l[i-1].End > 1 || i < len(l) && l[i].Start > 0 && p.Doc.Text[l[i].Start-1] == '\t'
-}
-
 // fieldEnd returns the end of the field at i: a word, or a number with its unit, and any brackets after it.
-func (p *Page) fieldEnd(l token.List, i int) int {
+func fieldEnd(l token.List, i int) int {
 	end := i + 1
-	if q, ok := l.Quantity(p.Doc.Text, i, false); ok {
+	q, numeric := l.Quantity(i, false)
+	if numeric {
 		end = q.Next
 	}
 	for end < len(l) {
-		if closing := bracketEnd(l, end); closing > 0 && (l[end].Start-l[end-1].End <= 2 || l[i].Kind == token.Number) {
+		if closing := bracketEnd(l, end); closing > 0 && (l[end].Start-l[end-1].End <= 2 || numeric) {
 			end = closing
-		} else if l[end].Glued {
+		} else if l[end].Glued() {
 			end++
+		} else if next, ok := l.Quantity(end+1, false); ok && numeric && l[end].Text == "/" && l[end].Gap == token.Space && l[end-1].Text != ")" {
+			end = next.Next // "310 / 305 / 312"
 		} else {
 			break
 		}
@@ -150,79 +147,62 @@ func (p *Page) fieldEnd(l token.List, i int) int {
 
 // bracketEnd returns the position after the bracket that closes the one at i, or 0.
 func bracketEnd(l token.List, i int) int {
-	const longest = 40
-	var closing string
-	reach := longest
-	switch l.At(i).Text {
-	case "(":
-		closing = ")"
-	case "[":
-		closing = "]"
-	case "*": // mmtests puts a significant change between stars
-		if closing, reach = "*", 4; l.Clip(i, i+reach).Find("%") < 0 {
-			return 0
-		}
-	default:
-		return 0
+	if starred := l.Clip(i+1, i+5); l.At(i).Text == "*" && starred.Contains("%") && starred.Contains("*") {
+		return i + starred.Find("*") + 2 // mmtests puts a significant change between stars
 	}
-	if n := l.Clip(i+1, i+1+reach).Find(closing); n >= 0 {
-		return i + n + 2
-	}
-	return 0
+	return l.Closing(i)
 }
 
-func (p *Page) cellOf(l token.List) cell {
+func cellOf(l token.List) cell {
 	if len(l) == 0 {
 		return cell{}
 	}
-	c := cell{start: l[0].Start, end: l[len(l)-1].End}
-	c.text = p.Doc.Text[c.start:c.end]
-	inner := trimMarks(l, "()")
+	c := cell{words: l, start: l[0].Start, end: l.Last().End}
+	inner := l.Trim("(", ")")
 	c.missing = len(inner) == 1 && (inner[0].Is(vocab.Missing) || strings.Trim(inner[0].Text, "-?") == "")
-	i := 0
-	if len(inner) < len(l) && l[0].Text == "(" {
-		if q, ok := inner.Quantity(p.Doc.Text, 0, false); ok && q.Relative() && q.Next == len(inner) {
+	if l[0].Text == "(" {
+		if q, ok := inner.Quantity(0, false); ok && q.Relative() && q.Next == len(inner) {
 			c.values = []token.Quantity{q}
 		}
-		return c
-	}
-	for i < len(l) {
-		q, ok := l.Quantity(p.Doc.Text, i, true)
-		if !ok {
-			break
-		}
-		if q.Relative() && c.numeric() {
-			c.beside = append(c.beside, q)
-		} else {
-			c.values = append(c.values, q)
-		}
-		for i = q.Next; l.At(i).Text == "*" && bracketEnd(l, i) == 0; {
-			i++
-		}
-		if end := bracketEnd(l, i); end > 0 {
-			inside := p.quantities(l[i+1 : end-1])
-			if len(inside) == 1 && inside[0].Unit == nil && !inside[0].Relative() && l[i:end].Words() > 0 && !l[i:end].Has(vocab.Deviation) {
-				break // "1600 (8 workers)" is a label
-			}
-			c.beside, i = append(c.beside, inside...), end
-		}
-		if sep := l.At(i).Text; sep == "/" || sep == "," {
-			i++
-		}
-	}
-	if i < len(l) {
+	} else if !c.readValues() {
 		c.values, c.beside = nil, nil
 	}
 	return c
 }
 
-// quantities returns every quantity among the tokens.
-func (p *Page) quantities(l token.List) []token.Quantity {
-	var out []token.Quantity
-	for i := 0; i < len(l); i++ {
-		if q, ok := l.Quantity(p.Doc.Text, i, false); ok {
-			out, i = append(out, q), q.Next-1
+// readValues reports whether the cell is nothing but numbers and their brackets.
+func (c *cell) readValues() bool {
+	l := c.words
+	for i := 0; i < len(l); i = l.Skip(i, "/", ",") {
+		q, ok := l.Quantity(i, true)
+		switch {
+		case !ok:
+			return false
+		case q.Relative() && c.numeric():
+			c.beside = append(c.beside, q)
+		default:
+			c.values = append(c.values, q)
+		}
+		for i = q.Next; l.At(i).Text == "*" && bracketEnd(l, i) == 0; {
+			i++
+		}
+		for end := bracketEnd(l, i); end > 0; end = bracketEnd(l, i) {
+			inside := l[i+1 : end-1].Quantities()
+			if len(inside) == 1 && inside[0].Unit == nil && !inside[0].Relative() && l[i:end].Words() > 0 && !l[i:end].Has(vocab.Deviation) {
+				return false // "1600 (8 workers)" is a label
+			}
+			c.beside, i = append(c.beside, inside...), end
 		}
 	}
-	return out
+	return true
+}
+
+// overlapped returns the columns that a cell stands over or under.
+func overlapped(c cell, columns []cell) (under []int) {
+	for j, col := range columns {
+		if c.from < col.to && col.from < c.to {
+			under = append(under, j)
+		}
+	}
+	return under
 }

@@ -1,24 +1,24 @@
-// Package layout is the parser's second stage. It has one reader for each way
-// of setting out figures. A reader yields numbers with the labels written next
-// to them; what the labels mean is decided later.
+// Package layout finds figures: numbers with the labels that are written beside and above them. It has one reader for
+// each way of setting figures out. Whether a figure is a result, and what its labels make of it, is decided later.
 package layout
 
 import (
 	"cmp"
 	"slices"
 
-	"github.com/hearsay/hearsay/parser/internal/lines"
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/tool"
 )
 
-// A Reader finds the figures in one layout, and takes their text off the page.
-type Reader interface {
-	Read(p *Page) []*Block
+// A reader finds the figures in one layout, and takes their lines off the page.
+type reader interface {
+	read(p *Page) []*Block
 }
 
 // readers run in order, from the strictest layout to the loosest.
-var readers = []Reader{toolReader{}, robotReader{}, tableReader{}, labelledReader{}, sentenceReader{}}
+var readers = []reader{toolReader{}, robotReader{}, tableReader{}, labelledReader{}, sentenceReader{}}
 
 // Layout names the way a block is set out.
 type Layout string
@@ -28,7 +28,7 @@ const (
 	ToolOutput Layout = "tool output"
 	Table      Layout = "table"
 	Labelled   Layout = "labelled lines"
-	Sentences  Layout = "sentence"
+	Sentence   Layout = "sentence"
 )
 
 // A Block is figures that are set out together.
@@ -38,17 +38,34 @@ type Block struct {
 	Voice      int
 	Figures    []*Figure
 	Run        *tool.Block // for ToolOutput
-	Caption    *Label      // the corner of a table
+	Words      token.List  // for a Sentence
+
+	// Headings are the labels that stand over the whole block, the outermost first.
+	Headings []*Label
+	Section  *Section
+}
+
+// A Section is blocks with nothing between them that could have changed what is measured.
+type Section struct {
+	// Lead is the writer's prose between these blocks and the ones before.
+	Lead []outline.Sentence
+	// LeadIn is what the last of that prose says, if it leads straight to the figures.
+	LeadIn *gloss.Gloss
 }
 
 // A Figure is a number and the labels written next to it, the most general first.
 type Figure struct {
 	token.Quantity
+	Block  *Block
 	Labels []*Label
-	Row    int              // figures on one line or in one sentence share it
-	Beside []token.Quantity // what stands in brackets after it
+	Row    int              // figures on one line share it
+	Remark token.List       // what stands in brackets after it
+	Beside []token.Quantity // the numbers in that, and a printed change
 	Field  tool.Field       // for ToolOutput
 }
+
+// AllLabels returns the headings over the figure and then its own labels.
+func (f *Figure) AllLabels() []*Label { return slices.Concat(f.Block.Headings, f.Labels) }
 
 // Place says where a label stands.
 type Place string
@@ -58,6 +75,7 @@ const (
 	InColumn  Place = "column"
 	InRow     Place = "row"
 	OnLine    Place = "line"
+	InNote    Place = "note"
 	InClause  Place = "clause"
 	InHeading Place = "heading"
 	InLeadIn  Place = "lead-in"
@@ -65,7 +83,7 @@ const (
 	InSQL     Place = "statement"
 )
 
-// Side is a figure's position in a pair that has no names.
+// Side is a figure's position in a pair.
 type Side uint8
 
 // The sides.
@@ -78,8 +96,8 @@ const (
 
 // A Label is text that tells figures apart.
 type Label struct {
-	Text  string
-	Head  string // for a table cell, the head of its column
+	*gloss.Gloss
+	Words token.List // as written
 	Start int
 	Place Place
 	Axis  *Axis
@@ -89,29 +107,35 @@ type Label struct {
 // An Axis is the labels that take turns in one place, such as a table's column heads.
 type Axis struct {
 	Labels []*Label
-	Closed bool // its figures are compared with no others
+	Head   token.List // what a table calls them
+	Closed bool       // its figures are compared with no others
+
+	contrast Contrast
 }
 
-// Add puts a new label on the axis.
-func (a *Axis) Add(place Place, text string, start int) *Label {
-	l := &Label{Text: text, Start: start, Place: place, Axis: a}
+// add puts a label on the axis.
+func (a *Axis) add(place Place, words token.List, g *gloss.Gloss) *Label {
+	l := &Label{Gloss: g, Words: words, Start: words.At(0).Start, Place: place, Axis: a}
 	a.Labels = append(a.Labels, l)
 	return l
 }
 
-// Read runs every reader and returns the blocks in the order of the text.
-func Read(d *lines.Doc) (*Page, []*Block) {
+// Read runs every reader over a text.
+func Read(d *outline.Doc) *Page {
 	p := newPage(d)
-	var blocks []*Block
 	for _, r := range readers {
-		blocks = append(blocks, r.Read(p)...)
+		p.Blocks = append(p.Blocks, r.read(p)...)
 	}
-	slices.SortStableFunc(blocks, func(a, b *Block) int { return cmp.Compare(a.Start, b.Start) })
-	for _, b := range blocks {
-		b.Voice = d.Lines[d.LineAt(b.Start)].Voice
+	slices.SortStableFunc(p.Blocks, func(a, b *Block) int { return cmp.Compare(a.Start, b.Start) })
+	for _, b := range p.Blocks {
+		b.Voice = d.VoiceAt(b.Start)
+		for _, f := range b.Figures {
+			f.Block = b
+		}
 		settleSeparators(b.Figures)
 	}
-	return p, blocks
+	p.hangHeadings()
+	return p
 }
 
 // settleSeparators reads 1.234 and 1,234 the continental way where their neighbours are written so.

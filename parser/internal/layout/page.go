@@ -1,91 +1,109 @@
 package layout
 
 import (
+	"sort"
 	"strings"
 
-	"github.com/hearsay/hearsay/parser/internal/lines"
+	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
-// A Page is a mail's lines as the readers work through them.
+// A Page is a mail's lines, and what the readers made of them.
 type Page struct {
-	Doc      *lines.Doc
-	Segments []Segment
+	Doc        *outline.Doc
+	Segments   []Segment
+	Blocks     []*Block
+	Paragraphs []Paragraph // the text that is in no table, list of figures or tool's output
 }
 
 // A Segment is a line, or the piece of one that is left beside a tool's output.
 type Segment struct {
-	lines.Line
-	Taken   Layout // by which reader, if any
-	Figured bool   // it holds a digit
+	outline.Line
+	Taken Layout // by which reader, if any
 
-	terms token.List
+	naming bool // it stands before a tool's output, so that its digits are part of a name
 }
 
-func newPage(d *lines.Doc) *Page {
+// A Paragraph is the free segments from First to Last that one writer wrote without a break.
+type Paragraph struct {
+	First, Last int
+	Start, End  int
+	Voice       int
+	Sentences   []outline.Sentence
+}
+
+func newPage(d *outline.Doc) *Page {
 	p := &Page{Doc: d, Segments: make([]Segment, len(d.Lines))}
-	for i, l := range d.Lines {
-		p.Segments[i] = Segment{Line: l, Figured: l.Kind == lines.Text && token.HasDigit(l.Text)}
+	for i := range d.Lines {
+		p.Segments[i].Line = d.Lines[i]
 	}
 	return p
 }
 
-// Free reports whether segment i is text that no reader has taken.
-func (p *Page) Free(i int) bool {
-	return i >= 0 && i < len(p.Segments) && p.Segments[i].Kind == lines.Text && p.Segments[i].Taken == ""
+// free reports whether segment i is text that no reader has taken.
+func (p *Page) free(i int) bool {
+	return i >= 0 && i < len(p.Segments) && p.Segments[i].Genre.IsText() && p.Segments[i].Taken == "" && len(p.Segments[i].Tokens) > 0
 }
 
-// Terms returns the tokens of segment i.
-func (p *Page) Terms(i int) token.List {
-	s := &p.Segments[i]
-	if s.terms == nil {
-		s.terms = token.Terms(p.Doc.Text, s.Start, s.End())
-	}
-	return s.terms
+// figured reports whether segment i is free and holds a number.
+func (p *Page) figured(i int) bool {
+	return p.free(i) && !p.Segments[i].naming && p.Segments[i].Tokens.Any(token.Token.Numeric) && !hasDate(p.Segments[i].Tokens)
 }
 
-// Text returns what the tokens cover, with single spaces.
-func (p *Page) Text(l token.List) string {
-	if len(l) == 0 {
-		return ""
+var months = vocab.Named("month")
+
+// hasDate reports whether a line gives a date with its time of day, as listings of files and of events do.
+func hasDate(l token.List) bool {
+	for i, t := range l {
+		if t.Kind == token.Clock && strings.Contains(t.Text, ":") {
+			before := l.Clip(i-6, i)
+			if before.Any(func(t token.Token) bool { return t.Of(months) || t.Whole() && t.Value > 1990 && t.Value < 2100 }) && (before.Contains("-", "/") || before.Words() > 0) {
+				return true
+			}
+		}
 	}
-	return p.Doc.Excerpt(l[0].Start, l[len(l)-1].End)
+	return false
 }
 
-// FlowsOn reports whether segment i is a line of prose that was wrapped onto the next.
-func (p *Page) FlowsOn(i int) bool {
-	const wrapsFrom = 45
-	if !p.Free(i) || !p.Free(i+1) || p.Segments[i].Voice != p.Segments[i+1].Voice {
-		return false
-	}
-	text, next := p.Segments[i].Text, strings.TrimSpace(p.Segments[i+1].Text)
-	if strings.ContainsAny(text[len(text)-1:], ".:!?") || bulletWidth(next) > 0 {
-		return false
-	}
-	return len(text) >= wrapsFrom && strings.Count(strings.TrimSpace(text), "  ") < 2 || strings.HasSuffix(text, ",")
+// is reports whether segment i exists and is of a genre.
+func (p *Page) is(i int, g outline.Genre) bool {
+	return i >= 0 && i < len(p.Segments) && p.Segments[i].Genre == g
 }
 
-// bulletWidth returns the length of the list marker that text starts with: "- ", "* ", "1) ", "2. ".
-func bulletWidth(text string) int {
-	if len(text) > 2 && strings.ContainsRune("-*+", rune(text[0])) && text[1] == ' ' {
-		return 2
-	}
-	n := 0
-	for n < len(text) && n < 2 && token.IsDigit(text[n]) {
-		n++
-	}
-	if n > 0 && n+2 < len(text) && (text[n] == ')' || text[n] == '.') && text[n+1] == ' ' {
-		return n + 2
-	}
-	return 0
+// flowsOn reports whether segment i is a line of prose that was wrapped onto the next.
+func (p *Page) flowsOn(i int) bool {
+	return p.free(i) && p.free(i+1) && outline.FlowsOn(&p.Segments[i].Line, &p.Segments[i+1].Line)
 }
 
-// Unbulleted returns the tokens of segment i without its list marker.
-func (p *Page) Unbulleted(i int) token.List {
-	s, l := p.Segments[i], p.Terms(i)
-	text := strings.TrimLeft(s.Text, " \t")
-	for from := s.End() - len(text) + bulletWidth(text); len(l) > 0 && l[0].Start < from; {
-		l = l[1:]
+func (p *Page) cutParagraphs() {
+	for i := 0; i < len(p.Segments); i++ {
+		if !p.free(i) {
+			continue
+		}
+		para := Paragraph{First: i, Start: p.Segments[i].Start, Voice: p.Segments[i].Voice}
+		lines := []*outline.Line{&p.Segments[i].Line}
+		for ; p.free(i+1) && p.Segments[i+1].Voice == para.Voice; i++ {
+			lines = append(lines, &p.Segments[i+1].Line)
+		}
+		para.Last, para.End, para.Sentences = i, p.Segments[i].End(), outline.Sentences(lines)
+		p.Paragraphs = append(p.Paragraphs, para)
 	}
-	return l
+}
+
+// ParagraphAt returns the index of the first paragraph that ends after an offset.
+func (p *Page) ParagraphAt(offset int) int {
+	return sort.Search(len(p.Paragraphs), func(i int) bool { return p.Paragraphs[i].End > offset })
+}
+
+// within returns the tokens that start in a range of the text.
+func within(l token.List, from, to int) token.List {
+	at := func(offset int) int { return sort.Search(len(l), func(i int) bool { return l[i].Start >= offset }) }
+	return l.Clip(at(from), at(to))
+}
+
+// isGapped reports whether a line has the wide gaps of aligned columns. Two spaces after a full stop are none.
+func isGapped(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.Count(text, "  ") > strings.Count(text, ".  ") || strings.Contains(text, "\t")
 }

@@ -2,8 +2,9 @@ package layout
 
 import (
 	"slices"
-	"strings"
+	"strconv"
 
+	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
@@ -18,121 +19,151 @@ func (p *Page) tableBlock(t *table) *Block {
 	if !slices.Contains(keys, false) {
 		return nil
 	}
-	last := t.rows[len(t.rows)-1].segment
-	b := &Block{Layout: Table, Start: p.Segments[t.first].Start, End: p.Segments[last].End()}
-	if keys[0] && t.heads[0].text != "" {
-		b.Caption = new(Axis).Add(InColumn, t.heads[0].text, t.heads[0].start)
-	}
-	columns := t.columnLabels(keys)
-	axes, sections := make([]Axis, width), &Axis{Closed: true}
-	latest := make([]*Label, width)
-	var section *Label
-	t.joinLoneSections(p, keys)
-	for _, r := range t.rows {
-		if r.section >= 0 && (section == nil || section.Start != p.Segments[r.section].Start) {
-			section = sections.Add(InRow, strings.TrimSpace(p.Segments[r.section].Text), p.Segments[r.section].Start)
-		}
-		var labels []*Label
-		if section != nil {
-			labels = append(labels, section)
-		}
-		for j, c := range r.cells[:min(width, len(r.cells))] {
-			if keys[j] && c.text != "" {
-				axes[j].Closed = true
-				latest[j] = axes[j].Add(InRow, c.text, c.start)
-				latest[j].Head = t.heads[j].text
-			}
-			if keys[j] && latest[j] != nil && (c.text != "" || slices.Contains(keys[j:], false)) {
-				labels = append(labels, latest[j]) // an empty cell repeats the one above
-			}
-		}
+	b := &Block{Layout: Table, Start: p.Segments[t.first].Start, End: p.Segments[t.last().segment].End()}
+	p.joinLoneSubheadings(t, keys)
+	rows, columns := p.rowLabels(t, keys), t.columnLabels(keys)
+	for i, r := range t.rows {
 		for j, c := range r.cells[:min(width, len(r.cells))] {
 			if keys[j] {
 				continue
 			}
 			for _, q := range c.values {
-				b.Figures = append(b.Figures, &Figure{Quantity: q, Labels: slices.Concat(labels, columns[j]), Row: r.segment, Beside: c.beside})
+				q.Unit = c.unit(q)
+				b.Figures = append(b.Figures, &Figure{Quantity: q, Labels: slices.Concat(rows[i], columns[j]), Row: r.segment, Beside: c.beside})
 			}
 		}
 	}
-	for i := t.first; i <= last; i++ {
-		if p.Free(i) {
+	if len(b.Figures) == 0 {
+		return nil
+	}
+	for i := t.first; i <= t.last().segment; i++ {
+		if p.free(i) {
 			p.Segments[i].Taken = Table
 		}
 	}
 	return b
 }
 
-// joinLoneSections makes a subheading part of its row's label where each has just one row: the label was wrapped.
-func (t *table) joinLoneSections(p *Page, keys []bool) {
+// unit returns the unit of one of a cell's values: its own, or the one after the last of them.
+func (c *cell) unit(q token.Quantity) *vocab.Unit {
+	if q.Unit != nil {
+		return q.Unit
+	}
+	return c.values[len(c.values)-1].Unit
+}
+
+func (p *Page) rowLabels(t *table, keys []bool) [][]*Label {
+	out := make([][]*Label, len(t.rows))
+	axes, subheadings := make([]Axis, len(keys)), &Axis{Closed: true}
+	latest := make([]*Label, len(keys)) // an empty cell repeats the one above
+	var corner, subheading *Label
+	if words := t.heads[0].words; keys[0] && (words.Has(vocab.Speeds) || words.HasUnit(vocab.Speeds)) && !t.rows[0].cells[0].numeric() {
+		corner = new(Axis).add(InColumn, words, &gloss.Gloss{Measure: gloss.OfLabel(words).Measure})
+	}
 	for i, r := range t.rows {
-		if !keys[0] || r.section < 0 || i > 0 && r.section == t.rows[i-1].section {
+		if r.subheading >= 0 && (i == 0 || r.subheading != t.rows[i-1].subheading) {
+			words := p.Segments[r.subheading].Tokens
+			subheading = subheadings.add(InRow, words, gloss.OfLabel(words))
+		}
+		for j, c := range r.cells[:min(len(keys), len(r.cells))] {
+			if keys[j] && !c.empty() {
+				axes[j].Closed, axes[j].Head = true, t.heads[j].words
+				latest[j] = axes[j].add(InRow, c.words, gloss.OfCell(t.heads[j].words, c.words))
+			} else if keys[j] && !slices.Contains(keys[j:], false) {
+				latest[j] = nil
+			}
+		}
+		out[i] = slices.DeleteFunc(append([]*Label{corner, subheading}, latest...), func(l *Label) bool { return l == nil })
+	}
+	return out
+}
+
+// joinLoneSubheadings makes a subheading part of its row's label where each has just one row: the label was wrapped.
+func (p *Page) joinLoneSubheadings(t *table, keys []bool) {
+	for i, r := range t.rows {
+		if !keys[0] || r.subheading < 0 || i > 0 && r.subheading == t.rows[i-1].subheading {
 			return
 		}
 	}
 	for i := range t.rows {
 		r := &t.rows[i]
-		r.cells[0].text, r.section = strings.TrimSpace(p.Segments[r.section].Text)+" "+r.cells[0].text, -1
+		r.cells[0].words, r.subheading = slices.Concat(p.Segments[r.subheading].Tokens, r.cells[0].words), -1
 	}
 }
 
 func (t *table) columnLabels(keys []bool) [][]*Label {
 	out := make([][]*Label, len(keys))
-	axis, groups := &Axis{Closed: true}, &Axis{Closed: true}
+	axis, spans := &Axis{Closed: true}, &Axis{Closed: true}
 	// The corner says what the heads are ("clients 1 8 32") unless it is the head of numbers below it.
-	corner := ""
-	if name := t.heads[0].text; keys[0] && !t.rows[0].cells[0].numeric() && !token.Terms(name, 0, len(name)).Has(vocab.Workload|vocab.Variant) {
-		corner = t.heads[0].text
+	if corner := t.heads[0].words; keys[0] && !t.rows[0].cells[0].numeric() && !corner.Has(vocab.Workload|vocab.Variant) {
+		axis.Head = corner
 	}
 	for j, h := range t.heads {
 		if keys[j] {
 			continue
 		}
-		if h.group != nil {
-			out[j] = append(out[j], groups.Add(InColumn, h.group.text, h.group.start))
+		if h.span != nil {
+			out[j] = append(out[j], spans.add(InColumn, h.span, gloss.OfLabel(h.span)))
 		}
-		l := axis.Add(InColumn, h.text, h.start)
-		if h.text == "" {
-			l.Text, l.Start = strings.Repeat("'", j), t.rows[0].cells[j].start // nameless columns still differ
-		} else if strings.Trim(h.text, "0123456789.kKMGB") == "" {
-			l.Head = corner
+		g := gloss.OfLabel(h.words)
+		if q, ok := h.words.Quantity(0, false); ok && q.Next == len(h.words) {
+			g = gloss.OfCell(axis.Head, h.words)
+		} else if len(h.words) == 0 {
+			g.Key, g.Swept = "column "+strconv.Itoa(j), true // nameless columns still differ
+		}
+		l := axis.add(InColumn, h.words, g)
+		if len(h.words) == 0 {
+			l.Start = t.rows[0].cells[j].start
 		}
 		out[j] = append(out[j], l)
 	}
 	return out
 }
 
+// A census counts what a column holds.
+type census struct {
+	words, numbers int
+	counts         int  // whole numbers with no unit of speed
+	measured       bool // some have such a unit
+}
+
+func (t *table) census(j int) (c census) {
+	for _, r := range t.rows {
+		switch cell := r.cells[min(j, len(r.cells)-1)]; {
+		case cell.numeric():
+			q := cell.values[0]
+			c.numbers, c.measured = c.numbers+1, c.measured || q.Measures()
+			if q.Step >= 1 && !q.Measures() && !q.Signed {
+				c.counts++
+			}
+		case cell.filled():
+			c.words++
+		}
+	}
+	return c
+}
+
 // keyColumns reports for each column whether it labels the rows, and so holds no figures.
 func (t *table) keyColumns() []bool {
 	keys, measured := make([]bool, len(t.heads)), make([]bool, len(t.heads))
 	for j, h := range t.heads {
-		words, numbers, counts := 0, 0, 0
-		for _, r := range t.rows {
-			switch c := r.cells[min(j, len(r.cells)-1)]; {
-			case c.numeric():
-				numbers++
-				measured[j] = measured[j] || c.values[0].Measures()
-				if q := c.values[0]; q.Step >= 1 && !q.Measures() && !q.Signed {
-					counts++
-				}
-			case c.filled():
-				words++
-			}
-		}
-		name := token.Terms(h.text, 0, len(h.text))
-		named := name.Has(vocab.Role|vocab.Throughput|vocab.Time|vocab.Delta) || slices.ContainsFunc(name, func(t token.Token) bool {
-			return t.Unit != nil && t.Unit.Class != vocab.OtherMetric || token.IsCompound(t.Text)
-		})
-		first := j == 0 && len(keys) > 1 && (words > 0 || !named && (counts == numbers || name.Has(vocab.Variant)))
-		leading := !slices.Contains(keys[:j], false)
-		headless := h.text == "" && leading && counts == numbers && t.heads[len(keys)-1].text != ""
-		dimension := namesDimension(name) && (leading || name.Has(vocab.Clients|vocab.Threads|vocab.Scale) || slices.ContainsFunc(name, token.Token.IsSetting))
-		keys[j] = words > numbers || first || headless || dimension && (!measured[j] || j == 0) && j < len(keys)-1
-		measured[j] = measured[j] || named
+		c, name := t.census(j), h.words.Unjoined()
+		named := name.Has(vocab.Role|vocab.Speeds|vocab.Delta) || name.HasUnit(vocab.Speeds)
+		leading, counted := !slices.Contains(keys[:j], false), c.counts == c.numbers
+		first := j == 0 && len(keys) > 1 && (c.words > 0 || !named && (counted || name.Has(vocab.Variant)))
+		headless := len(name) == 0 && leading && counted && len(t.heads[len(keys)-1].words) > 0
+		dimension := gloss.NamesDimension(h.words) && (!c.measured || j == 0) &&
+			(leading && j < len(keys)-1 && !name.Has(vocab.Workload) && !t.namesSides(keys[:j]) || counted && (name.Has(vocab.Count) || name.Any(token.Token.IsSetting)))
+		keys[j], measured[j] = c.words > c.numbers || first || headless || dimension, c.measured || named
 	}
 	// Labels stand together at the left, so a column between two of them is one too.
 	for j := len(keys) - 3; j >= 0; j-- {
 		keys[j] = keys[j] || keys[j+1] && !measured[j] && slices.Contains(keys[j+1:], false)
 	}
 	return keys
+}
+
+// namesSides reports whether the first column names variants that have one row each, so that no other is needed to tell rows apart.
+func (t *table) namesSides(keys []bool) bool {
+	return len(keys) > 0 && len(t.rows) == 2 && t.rows[0].cells[0].words.Has(vocab.Baseline) && t.rows[1].cells[0].words.Has(vocab.Candidate)
 }

@@ -3,42 +3,44 @@ package layout
 import (
 	"strings"
 
-	"github.com/hearsay/hearsay/parser/internal/lines"
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/tool"
 )
 
-// toolReader reads what a benchmark program printed.
+// toolReader reads what a benchmark program or a timer printed.
 type toolReader struct{}
 
-func (toolReader) Read(p *Page) []*Block {
+func (toolReader) read(p *Page) []*Block {
 	scanner := tool.NewScanner(p.Doc.Text)
 	if scanner == nil {
 		return nil
 	}
-	var runs []*tool.Block
-	readable := func(s Segment) bool { return s.Kind != lines.Diff && s.Kind != lines.Signature }
-	for i := 0; i < len(p.Segments); i++ {
-		first := p.Segments[i]
-		if !readable(first) {
+	var blocks []*Block
+	var plain token.List
+	for i := range p.Segments {
+		s := &p.Segments[i]
+		plain = append(plain, s.Plain...)
+		if i+1 < len(p.Segments) && p.Segments[i+1].Voice == s.Voice && p.Segments[i+1].Part == s.Part {
 			continue
 		}
-		for i+1 < len(p.Segments) && readable(p.Segments[i+1]) && p.Segments[i+1].Voice == first.Voice {
-			i++
+		for _, run := range scanner.Scan(plain) {
+			blocks = append(blocks, runBlock(run))
 		}
-		runs = append(runs, scanner.Scan(first.Start, p.Segments[i].End())...)
-	}
-	blocks := make([]*Block, len(runs))
-	for i, run := range runs {
-		b := &Block{Layout: ToolOutput, Start: run.Start, End: run.End, Run: run}
-		for _, field := range run.Results() {
-			r := run.Printed[field]
-			b.Figures = append(b.Figures, &Figure{Field: field, Quantity: token.Quantity{Value: r.Value, Step: r.Step, Unit: r.Unit, Start: r.Start, End: r.End}})
-		}
-		blocks[i] = b
+		plain = plain[:0]
 	}
 	p.cutOut(blocks)
 	return blocks
+}
+
+func runBlock(run *tool.Block) *Block {
+	b := &Block{Layout: ToolOutput, Start: run.Start, End: run.End, Run: run}
+	for _, field := range run.Results() {
+		r := run.Printed[field]
+		b.Figures = append(b.Figures, &Figure{Field: field, Quantity: token.Quantity{Value: r.Value, Step: r.Step, Unit: r.Unit, Start: r.Start, End: r.End}})
+	}
+	return b
 }
 
 // cutOut takes the blocks off the page. What shares a line with them stays, as segments of its own.
@@ -47,48 +49,53 @@ func (p *Page) cutOut(blocks []*Block) {
 		return
 	}
 	var out []Segment
-	keep := func(s Segment, from, to int, taken Layout) {
-		s.Start, s.Text, s.Taken = from, strings.TrimRight(p.Doc.Text[from:to], " \t"), taken
-		s.Figured = s.Kind == lines.Text && token.HasDigit(s.Text)
+	keep := func(s Segment, from, to int, taken Layout, naming bool) {
+		s.Start, s.Text, s.Tokens = from, strings.TrimRight(p.Doc.Text[from:to], " \t"), within(s.Tokens, from, to)
+		if s.Taken, s.naming = taken, naming; s.Genre == outline.Table {
+			s.Genre = outline.Prose
+		}
 		if strings.Trim(s.Text, " \t,;.|`*-") != "" {
 			out = append(out, s)
 		}
 	}
-	after := &Axis{}
+	notes := &Axis{}
 	for _, s := range p.Segments {
 		at := s.Start
 		var last *Block
 		for len(blocks) > 0 && blocks[0].Start < s.End() {
-			last = blocks[0]
-			if at < last.Start {
+			if last = blocks[0]; at < last.Start {
 				label := labelStart(p.Doc.Text, at, last.Start)
-				keep(s, at, label, "")
-				keep(s, label, last.Start, "")
-				if n := len(out) - 1; n >= 0 && out[n].Start == label && len(out[n].Text) <= longestLabel {
-					out[n].Figured = false // its digits name the block
-				}
+				keep(s, at, label, "", false)
+				keep(s, label, last.Start, "", last.Start-label <= longestLabel)
 			}
-			keep(s, max(at, last.Start), min(last.End, s.End()), ToolOutput)
+			keep(s, max(at, last.Start), min(last.End, s.End()), ToolOutput, false)
 			if at = min(last.End, s.End()); last.End > s.End() {
 				break
 			}
 			blocks = blocks[1:]
 		}
-		const longestNote = 40
-		switch rest := strings.TrimSpace(p.Doc.Text[at:s.End()]); {
+		switch rest := within(s.Tokens, at, s.End()); {
 		case last == nil:
 			out = append(out, s)
-		case rest != "" && len(rest) <= longestNote && strings.ContainsAny(rest[:1], "(<[#-"):
-			note := after.Add(OnLine, rest, at)
-			for _, f := range last.Figures {
-				f.Labels = append(f.Labels, note)
-			}
-			keep(s, at, s.End(), Labelled)
+		case s.End()-at <= longestLabel && rest.At(0).In("(", "<", "[", "#", "-", "--", "-->", "->", "=>", "/"):
+			last.annotate(rest, notes)
+			keep(s, at, s.End(), Labelled, false)
 		default:
-			keep(s, at, s.End(), "")
+			keep(s, at, s.End(), "", false)
 		}
 	}
 	p.Segments = out
+}
+
+// annotate labels a run with the note that someone put after its output. A change in the note is the author's arithmetic.
+func (b *Block) annotate(note token.List, notes *Axis) {
+	if note.Contains("%") {
+		return
+	}
+	label := notes.add(InNote, note, gloss.OfLabel(note))
+	for _, f := range b.Figures {
+		f.Labels = append(f.Labels, label)
+	}
 }
 
 const longestLabel = 60

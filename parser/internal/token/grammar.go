@@ -40,6 +40,15 @@ type Figure struct {
 // In returns the token that the figure was captured from.
 func (f *Figure) In(l List) Token { return l[f.Tokens[0].Pos.Offset] }
 
+// Duration captures a time in seconds, written either as a Number or as a Clock.
+type Duration struct {
+	Tokens []lexer.Token
+	Text   string `parser:"@Clock | @Number 's'?"`
+}
+
+// In returns the token that the duration was captured from.
+func (d *Duration) In(l List) Token { return l[d.Tokens[0].Pos.Offset] }
+
 type symbols struct{}
 
 func (symbols) Symbols() map[string]lexer.TokenType {

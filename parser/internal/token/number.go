@@ -37,7 +37,7 @@ func number(text string, start int) Token {
 			break
 		}
 		cut := strings.IndexAny(t.Text, ",:'")
-		if cut < 0 {
+		if cut < 0 || strings.Count(t.Text, ":") > 1 && !strings.Contains(t.Text, ",") { // an address is one name
 			t.Kind = Version
 			return t
 		}
@@ -151,10 +151,13 @@ func (t *Token) suffix(text string) {
 			continue
 		}
 		small := number(after, 0)
+		if small.Style == EitherComma { // there are no thousands of seconds in a minute
+			small.Value, small.Step = small.Value/1000, 1e-3
+		}
 		tail := after[small.End:wordEnd(after, small.End)]
 		switch {
 		case small.Kind == Clock && big.seconds == 3600:
-		case small.Kind == Number && (tail == "s" || tail == "sec"):
+		case small.Kind == Number && (tail == "s" || tail == "sec" || tail == "secs"):
 		case small.Kind == Number && big.seconds == 3600 && (tail == "m" || tail == "min"):
 			small.Value, small.Step = small.Value*60, small.Step*60
 		default:

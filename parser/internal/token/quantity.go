@@ -15,9 +15,10 @@ type Quantity struct {
 	Percent     bool
 	Factor      bool // 1.8x
 	Signed      bool
+	Clock       bool // it is written as 02:44, and may be a time of day
 	Style       Style
 	Start, End  int // offsets in the text
-	Next        int // the position of the token after it
+	First, Next int // the positions of its first token, and of the token after it
 }
 
 // Relative reports whether the quantity is a percentage or a factor.
@@ -29,26 +30,26 @@ func (q Quantity) Measures() bool { return q.Unit != nil && q.Unit.Class != voca
 var prefixes = map[string]float64{"k": 1e3, "m": 1e6, "million": 1e6, "thousand": 1e3}
 
 // Quantity reads the quantity that starts at token i. With spaced, "1 234" is one number.
-func (l List) Quantity(text string, i int, spaced bool) (Quantity, bool) {
-	q := Quantity{Start: l.At(i).Start}
+func (l List) Quantity(i int, spaced bool) (Quantity, bool) {
+	q := Quantity{Start: l.At(i).Start, First: i}
 	first, sign := i, 1.0
 	if l.At(i).Text == "~" {
 		i++
 	}
-	if t := l.At(i).Text; (t == "+" || t == "-") && l.At(i+1).Glued {
+	if t := l.At(i).Text; (t == "+" || t == "-") && l.At(i+1).Glued() {
 		q.Signed = true
 		if i++; t == "-" {
 			sign = -1
 		}
 	}
 	n := l.At(i)
-	if n.Kind != Number && n.Kind != Clock || l.inName(first) {
+	if !n.Numeric() || l.inName(first) {
 		return q, false
 	}
 	q.Value, q.Step, q.Style = n.Value, n.Step, n.Style
 	i++
 	if n.Kind == Clock {
-		q.Unit = vocab.UnitNamed("s")
+		q.Unit, q.Clock = vocab.UnitNamed("s"), strings.Contains(n.Text, ":")
 		if u := l.At(i).Unit; u != nil && u.Class == vocab.Time {
 			i++
 		}
@@ -56,9 +57,9 @@ func (l List) Quantity(text string, i int, spaced bool) (Quantity, bool) {
 		if spaced && n.Whole() && len(n.Text) <= 3 {
 			i = q.groups(l, i)
 		}
-		i = q.suffixes(text, l, i)
+		i = q.suffixes(l, i)
 	}
-	if l.At(i).Glued && l.continuesName(i) {
+	if l.At(i).Glued() && l.continuesName(i) {
 		return q, false
 	}
 	q.Value *= sign
@@ -68,14 +69,16 @@ func (l List) Quantity(text string, i int, spaced bool) (Quantity, bool) {
 
 // inName reports whether the token at i is the tail of a name, such as the 2 of DBT-2 or of a/2.
 func (l List) inName(i int) bool {
-	if i == 0 || !l.At(i).Glued {
+	if i == 0 || !l.At(i).Glued() {
 		return false
 	}
 	switch prev := l.At(i - 1); prev.Text {
 	case "-", "+", ".", "/":
-		return prev.Glued && l.At(i-2).Kind != Mark && (prev.Text != "/" || l.At(i-2).Kind == Word && l.At(i-2).Unit == nil)
+		return prev.Glued() && l.At(i-2).Kind != Mark && (prev.Text != "/" || l.At(i-2).Kind == Word && l.At(i-2).Unit == nil)
 	case "#", "$", "_", "@", "^":
 		return true
+	case ":": // core.c:214
+		return prev.Glued() && l.At(i-2).Glued() && l.At(i-3).Text == "." && l.At(i-2).Kind == Word
 	default:
 		return prev.Kind != Mark
 	}
@@ -83,7 +86,7 @@ func (l List) inName(i int) bool {
 
 func (l List) continuesName(i int) bool {
 	t, after := l.At(i), l.At(i+1)
-	return t.Kind == Word || (t.Text == "-" || t.Text == "+" || t.Text == ".") && after.Glued && after.Kind != Mark
+	return t.Kind == Word || (t.Text == "-" || t.Text == "+" || t.Text == ".") && after.Glued() && after.Kind != Mark
 }
 
 func (q *Quantity) groups(l List, i int) int {
@@ -106,10 +109,9 @@ func (q *Quantity) groups(l List, i int) int {
 	return i
 }
 
-func (q *Quantity) suffixes(text string, l List, i int) int {
-	t := l.At(i)
-	if by := prefixes[t.Text]; by > 0 && (t.Text != "m" || text[t.Start] == 'M') && (t.Glued || len(t.Text) > 1 || l.At(i+1).Unit != nil) {
-		q.scale(by)
+func (q *Quantity) suffixes(l List, i int) int {
+	if l.isPrefix(i) {
+		q.scale(prefixes[l[i].Text])
 		i++
 	}
 	i = q.spread(l, i)
@@ -117,24 +119,55 @@ func (q *Quantity) suffixes(text string, l List, i int) int {
 	case t.Text == "%":
 		q.Percent = true
 		return i + 1
-	case t.Text == "x" && (t.Glued || i == len(l)-1):
+	case t.Text == "x" && (t.Glued() || i == len(l)-1):
 		q.Factor = true
 		return i + 1
-	case t.Unit != nil && (t.Glued || l.At(i+1).Text != "="): // in "delay=200 tps = 90" it belongs to the next number
+	case t.Unit != nil && (t.Glued() || l.At(i+1).Text != "="): // in "delay=200 tps = 90" it belongs to the next number
 		q.Unit = t.Unit
 		i++
-	case t.Kind == Word && !t.Glued && t.Class&^vocab.Dimension == 0 && isRate(l.At(i+1).Unit):
+	case t.Text == "(" && l.At(i+1).Unit != nil && l.At(i+2).Text == ")":
+		q.Unit = l[i+1].Unit
+		i += 3
+	case t.Kind == Word && t.Gap == Space && t.Class&^vocab.Dimension == 0 && isRate(l.At(i+1).Unit):
 		q.Unit = l[i+1].Unit // "index lookups per second"
 		i += 2
 	default:
 		return i
 	}
 	q.scale(q.Unit.Factor)
-	if small, unit := l.At(i), l.At(i+1).Unit; q.Unit.Name == "min" && small.Kind == Number && unit != nil && unit.Name == "s" {
-		q.Value, q.Step, q.Unit = Round(q.Value*60+small.Value, small.Step), small.Step, unit
-		i += 2
+	return q.spread(l, q.smallerUnits(l, i))
+}
+
+func (l List) isPrefix(i int) bool {
+	t := l.At(i)
+	if prefixes[t.Text] == 0 || t.Written == "m" {
+		return false
 	}
-	return q.spread(l, i)
+	return t.Glued() || len(t.Text) > 1 || l.At(i+1).Unit != nil
+}
+
+// smallerUnits takes in the rest of "5 min 57 secs" or "1 hour and 20 minutes".
+func (q *Quantity) smallerUnits(l List, i int) int {
+	for q.Unit.Class == vocab.Time && q.Unit.Common >= 60 && q.Step == 1 {
+		at := l.Skip(i, "and")
+		small, unit := l.At(at), l.At(at+1).Unit
+		if small.Kind != Number || small.Gap == Wide || unit == nil || unit.Common*60 != q.Unit.Common {
+			break
+		}
+		q.Value, q.Step, q.Unit, i = Round(q.Value*60+small.Value, small.Step), small.Step, unit, at+2
+	}
+	return i
+}
+
+// Quantities returns every quantity among the tokens.
+func (l List) Quantities() []Quantity {
+	var out []Quantity
+	for i := 0; i < len(l); i++ {
+		if q, ok := l.Quantity(i, false); ok {
+			out, i = append(out, q), q.Next-1
+		}
+	}
+	return out
 }
 
 func isRate(u *vocab.Unit) bool { return u != nil && strings.Contains(u.Name, "/") }

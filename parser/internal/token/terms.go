@@ -6,58 +6,67 @@ import (
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
-// Terms returns the tokens of text[start:end] with their word lists and units
-// filled in. A phrase of the vocabulary becomes one token.
-func Terms(text string, start, end int) List {
-	in, n := Split(text, start, end, 0), 0
-	for i := 0; i < len(in); n++ {
-		used := 1
-		if in[i].Kind == Word {
-			used = term(in, i)
+// Terms appends plain tokens to a list, with their word lists and units filled in.
+// A phrase of the vocabulary becomes one token.
+func Terms(to, plain List) List {
+	for i := 0; i < len(plain); {
+		t, used := plain[i], 1
+		if t.Kind == Word {
+			t, used = term(plain, i)
 		}
-		if n != i {
-			in[n] = in[i]
+		if used > 1 {
+			t.End, t.Written = plain[i+used-1].End, plain[i:i+used].String()
+			t.readBits()
 		}
-		i += used
+		to, i = append(to, t), i+used
 	}
-	return in[:n]
+	return to
 }
 
-// term fills in the token at i, and returns how many tokens it stands for.
-func term(in List, i int) (used int) {
-	t, used := &in[i], 1
+// Of returns the terms of a short text that is no part of a mail's body.
+func Of(text string) List { return Terms(nil, Split(nil, text, 0, len(text))) }
+
+// term returns the term at i, and how many tokens it stands for.
+func term(in List, i int) (Token, int) {
+	t, used := in[i], 1
 	for _, e := range vocab.Lookup(t.Text) {
 		if n := match(in, i, e.Words); n > 0 {
-			t.Class, t.Unit, t.End, used = e.Class, e.Unit, in[i+n-1].End, n
-			if n > 1 {
-				t.Text = strings.Join(e.Words, " ")
-			}
+			t.Text, t.Class, t.Unit, used = e.Text, e.Class, e.Unit, n
 			break
 		}
 	}
-	if used == 1 && prefixes[t.Text] == 0 && i+2 < len(in) && (in[i+1].Text == "/" || in[i+1].Text == "per") && (t.Unit == nil || t.Unit.Class != vocab.Time) {
-		if per := vocab.UnitNamed(in.At(i + 2).Text); per != nil && per.Class == vocab.Time && per.Common >= 1 && (t.Unit == nil || per.Common == 1) {
-			t.Class, t.Unit, t.End, used = 0, vocab.Rate(t.Text, per), in[i+2].End, 3
-			t.Text = t.Unit.Name
+	if !in.At(i+used).In("/", "per") || prefixes[t.Text] > 0 {
+		return t, used
+	}
+	divisor := in.At(i + used + 1)
+	per := vocab.UnitNamed(divisor.Text)
+	switch {
+	case t.IsUnit(vocab.Time):
+		if divisor.Kind == Word && per == nil && divisor.Glued() { // ns/call
+			used += 2
 		}
+	case used == 1 && per != nil && per.Class == vocab.Time && per.Common >= 1 && (t.Unit == nil || per.Common == 1):
+		t.Class, t.Unit, used = 0, vocab.Rate(t.Text, per), 3
+		t.Text = t.Unit.Name
 	}
-	if len(t.Text) < len("_per_s") {
-		return used
-	}
-	if things, per, ok := strings.Cut(t.Text, "_per_"); ok && (per == "sec" || per == "second" || per == "s") {
-		t.Unit = vocab.Rate(things, vocab.UnitNamed("s"))
-	}
-	return used
+	return t, used
 }
 
-// match returns how many tokens from i spell the words, or 0. Hyphens inside are passed over.
+// readBits tells Gb/s from GB/s.
+func (t *Token) readBits() {
+	if t.IsUnit(vocab.Throughput) && (strings.HasPrefix(t.Written, "Gb/") || strings.HasPrefix(t.Written, "Mb/")) {
+		t.Unit = vocab.UnitNamed(t.Text[:2] + "ps")
+	}
+}
+
+// match returns how many tokens from i spell the words, or 0. Hyphens inside are passed over, and a column's gap is not.
 func match(in List, i int, words []string) int {
 	j := i + 1
 	for _, w := range words[1:] {
-		if t := in.At(j); t.Text == "-" && t.Glued {
+		if t := in.At(j); t.Text == "-" && t.Glued() {
 			j++
 		}
-		if in.At(j).Text != w {
+		if t := in.At(j); t.Text != w || t.Gap == Wide {
 			return 0
 		}
 		j++
@@ -73,20 +82,49 @@ func (t Token) IsSetting() bool {
 	if !strings.Contains(t.Text, "_") {
 		return t.Class == 0 && vocab.IsSetting(t.Text)
 	}
-	return vocab.IsSetting(t.Text) || !IsCompound(t.Text)
+	return vocab.IsSetting(t.Text) || !t.IsCompound()
 }
 
-// IsCompound reports whether a lower-case name such as patched_tps joins words that describe a result.
-func IsCompound(name string) bool {
-	if !strings.Contains(name, "_") || vocab.IsSetting(name) {
+// IsCompound reports whether the token is a name such as patched_tps, which joins words that describe a result.
+func (t Token) IsCompound() bool {
+	first, _, joined := strings.Cut(t.Text, "_")
+	if !joined || t.Kind != Word || vocab.IsSetting(t.Text) {
 		return false
 	}
-	parts := strings.Split(name, "_")
-	for _, part := range []string{parts[0], parts[len(parts)-1]} {
-		const describes = vocab.Role | vocab.Throughput | vocab.Time | vocab.Clients | vocab.Threads | vocab.Scale | vocab.Aggregate | vocab.Delta
-		if u := vocab.UnitNamed(part); vocab.Of(part)&describes != 0 || u != nil && u.Class != vocab.OtherMetric && part != "min" {
+	const describes = vocab.Role | vocab.Throughput | vocab.Time | vocab.Count | vocab.Aggregate | vocab.Delta
+	for _, part := range []string{first, t.Text[strings.LastIndexByte(t.Text, '_')+1:]} {
+		u := vocab.UnitNamed(part)
+		if vocab.Of(part)&describes != 0 || u != nil && u.Class != vocab.OtherMetric && part != "min" {
 			return true
 		}
 	}
 	return false
+}
+
+// Unjoined returns the list with each compound taken apart. Only labels are read so: in prose, old_size is a variable.
+func (l List) Unjoined() List {
+	if !l.Any(Token.IsCompound) {
+		return l
+	}
+	var out List
+	for _, t := range l {
+		if t.IsCompound() {
+			out = append(out, t.Parts()...)
+		} else {
+			out = append(out, t)
+		}
+	}
+	return out
+}
+
+// Parts returns the terms of a name that is joined by underscores.
+func (t Token) Parts() List {
+	parts := Of(strings.ReplaceAll(t.Written, "_", " "))
+	for i := range parts {
+		parts[i].Start, parts[i].End = t.Start+parts[i].Start, t.Start+parts[i].End
+	}
+	if len(parts) > 0 {
+		parts[0].Gap = t.Gap
+	}
+	return parts
 }

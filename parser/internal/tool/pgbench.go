@@ -120,7 +120,7 @@ func readPgbench(s *scanner, l token.List) int {
 	}
 	at := func(rank int) *Block { return s.block("pgbench", rank) }
 	switch {
-	case line.Version != "" && l.At(3).Kind == token.Word && !l[3].Glued:
+	case line.Version != "" && l.At(3).Kind == token.Word && !l[3].Glued():
 		return 0 // "pgbench (16 clients)"
 	case line.Version != "":
 		at(pgVersion).Version = line.Version
@@ -199,7 +199,7 @@ func readCount(s *scanner, c *pgbenchCount, l token.List, n int) int {
 
 func readTPS(s *scanner, t *pgbenchTPS, l token.List, n int) int {
 	const printedDecimals = 1e-6
-	if t.Basis == "" && (t.Figure.In(l).Step != printedDecimals && !s.continues("pgbench", pgIncluding) || l.At(n).Glued && l.At(n).Kind == token.Word) {
+	if t.Basis == "" && (t.Figure.In(l).Step != printedDecimals && !s.continues("pgbench", pgIncluding) || l.At(n).Glued() && l.At(n).Kind == token.Word) {
 		return 0 // a typed line
 	}
 	if strings.HasPrefix(t.Basis, "incl") && t.Of != "reconnection" {
@@ -208,7 +208,7 @@ func readTPS(s *scanner, t *pgbenchTPS, l token.List, n int) int {
 	}
 	b := s.block("pgbench", pgTPS)
 	b.set(TPS, t.Figure, l, "tps")
-	b.Reconnects = t.Of == "reconnection"
+	b.Reconnects, b.WholeRun = t.Of == "reconnection", t.Of == "reconnection" || t.Of == "initial"
 	return n
 }
 
@@ -231,7 +231,7 @@ func readAbort(s *scanner, l token.List, n int) int {
 // nameEnd returns where a script's name ends: at the line that follows it in pgbench's output, or else with its line.
 func (s *scanner) nameEnd(l token.List, from int) int {
 	for i := from; i < len(l); i++ {
-		if l[i].Text == "scaling" && l.At(i+1).Text == "factor" || l[i].Text == "-" && !l[i].Glued {
+		if l[i].Text == "scaling" && l.At(i+1).Text == "factor" || l[i].Text == "-" && !l[i].Glued() {
 			if first := s.lineEnd(l, from-1); i <= first || i <= s.lineEnd(l, first) {
 				return i
 			}

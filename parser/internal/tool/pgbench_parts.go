@@ -54,7 +54,7 @@ func readStatements(s *scanner, from int) int {
 
 // statementRow reports whether a row starts at i, and where its statement does: after the latency and up to two counts.
 func statementRow(l token.List, i int) (int, bool) {
-	if t := l.At(i); t.Kind != token.Number || t.Step != 1e-3 && t.Step != 1e-6 || t.Glued {
+	if t := l.At(i); t.Kind != token.Number || t.Step != 1e-3 && t.Step != 1e-6 || t.Glued() {
 		return 0, false
 	}
 	text := i + 1

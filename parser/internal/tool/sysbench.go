@@ -117,7 +117,7 @@ func readSysbench(s *scanner, l token.List) int {
 	case line.Options:
 		at(sbOptions)
 	case line.Threads != nil:
-		if s.text[l[0].Start] != 'N' {
+		if l[0].Written[0] != 'N' {
 			return 0 // pgbench prints it in lower case
 		}
 		b := at(sbThreads)

@@ -3,6 +3,7 @@
 package tool
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,12 +15,14 @@ import (
 type Block struct {
 	Tool, Version  string
 	Workload, Mode string
+	Job            string // the name of one of fio's jobs
 	Start, End     int
 
 	Clients, Threads, Scale int
 	Duration                float64 // requested, in seconds
 	Reconnects, Throttled   bool
 	Aborted                 bool
+	WholeRun                bool // its rate is worded as pgbench has since 14
 
 	Printed  map[Field]Reading
 	Progress []Point
@@ -27,6 +30,7 @@ type Block struct {
 
 	rank      int  // of the last line read, in the tool's printed order
 	inSection bool // pgbench is describing one of several scripts
+	summed    bool // iperf's figure is the sum of its streams
 }
 
 // Field names a number that a tool prints.
@@ -57,6 +61,12 @@ func (b *Block) Results() []Field {
 	})
 }
 
+// Seconds returns how long the run was asked to take or, where that is not printed, how long it took.
+func (b *Block) Seconds() float64 { return cmp.Or(b.Duration, b.Printed[TotalTime].Value) }
+
+// Incidental reports whether the tool times whatever is run, so that its output is often pasted for another purpose.
+func (b *Block) Incidental() bool { return dialects[b.Tool].incidental }
+
 // A dialect is one tool's output.
 type dialect struct {
 	signs   []string // the text holds one of these, or none of this tool's output
@@ -64,17 +74,22 @@ type dialect struct {
 	read    func(s *scanner, l token.List) int
 	results []Field // in order of preference for the headline
 	chatty  bool    // it prints lines that the grammar does not list
+
+	incidental bool // see Block.Incidental
 }
 
 var dialects = map[string]*dialect{}
 
 // order settles lines that two tools print alike.
-var order = []string{"sysbench", "pgbench", "psql", "explain", "hammerdb", "dbt2", "benchbase", "time"}
+var order = []string{
+	"sysbench", "pgbench", "psql", "explain", "hammerdb", "dbt2", "benchbase", "time", "fio", "dd", "iperf", "perf", "hyperfine",
+}
 
 func init() {
 	dialects["pgbench"], dialects["sysbench"] = pgbench, sysbench
 	dialects["psql"], dialects["explain"] = psql, explain
-	dialects["time"] = gnuTime
+	dialects["time"], dialects["perf"], dialects["hyperfine"] = shellTime, perfStat, hyperfine
+	dialects["fio"], dialects["dd"], dialects["iperf"] = fio, dd, iperf
 	dialects["hammerdb"], dialects["dbt2"], dialects["benchbase"] = hammerdb, dbt2, benchbase
 	var phrases []string
 	for i, name := range order {
@@ -97,7 +112,7 @@ type Scanner struct {
 }
 
 type scanner struct {
-	text   string
+	job    string // the last that fio named
 	blocks []*Block
 	open   *Block
 	gap    int        // words since the open block's last line
@@ -118,7 +133,7 @@ func NewScanner(text string) *Scanner {
 			continue
 		}
 		if s == nil {
-			s = &Scanner{scanner{text: text}, map[string][]*dialect{}}
+			s = &Scanner{openers: map[string][]*dialect{}}
 		}
 		for _, word := range d.openers {
 			s.openers[word] = append(s.openers[word], d)
@@ -130,9 +145,9 @@ func NewScanner(text string) *Scanner {
 // longestLine is the most tokens that a line of any grammar has.
 const longestLine = 56
 
-// Scan returns the blocks in text[start:end].
-func (s *Scanner) Scan(start, end int) []*Block {
-	s.blocks, s.open, s.list = nil, nil, token.Split(s.text, start, end, 0)
+// Scan returns the blocks in some of the text's plain tokens.
+func (s *Scanner) Scan(plain token.List) []*Block {
+	s.blocks, s.open, s.job, s.list = nil, nil, "", plain
 	for s.at = 0; s.at < len(s.list); {
 		n := 0
 		for _, d := range s.openers[s.opener()] {
@@ -140,12 +155,15 @@ func (s *Scanner) Scan(start, end int) []*Block {
 				break
 			}
 		}
+		if n == 0 {
+			n = s.fioDetail()
+		}
 		if n > 0 {
 			s.at += n
 			s.open.End, s.gap = s.list[s.at-1].End, 0
 			continue
 		}
-		if s.list[s.at].Kind != token.Mark {
+		if kind := s.list[s.at].Kind; kind == token.Word || kind != token.Mark && s.gap == 0 {
 			s.gap++
 		}
 		s.at++
@@ -155,7 +173,7 @@ func (s *Scanner) Scan(start, end int) []*Block {
 
 // opener returns the word that a line would be known by: its first, or for a number the one after it.
 func (s *scanner) opener() string {
-	if t := s.list[s.at]; t.Kind != token.Number {
+	if t := s.list[s.at]; !t.Numeric() {
 		return t.Text
 	}
 	return "0 " + s.list.At(s.at+1).Text
@@ -191,30 +209,36 @@ func (s *scanner) repeating(tool string, rank int) *Block {
 // lineEnd returns how many of the tokens stand on the line of the one at from.
 func (s *scanner) lineEnd(l token.List, from int) int {
 	for i := from + 1; i < len(l); i++ {
-		if strings.Contains(s.text[l[i-1].End:l[i].Start], "\n") {
+		if l[i].Gap == token.Break {
 			return i
 		}
 	}
 	return len(l)
 }
 
-func (s *scanner) startsLine() bool {
-	return s.at == 0 || strings.Contains(s.text[s.list[s.at-1].End:s.list[s.at].Start], "\n")
-}
+func (s *scanner) startsLine() bool { return s.list[s.at].Gap == token.Break }
 
-// words returns the text of the tokens with single spaces.
+// words returns the text of the tokens with single spaces. A name that was wrapped at a hyphen is whole again.
 func (s *scanner) words(l token.List) string {
-	if len(l) == 0 {
-		return ""
+	l = slices.Clone(l)
+	for i := range l {
+		if l[i].Gap == token.Break && l.At(i-1).Text == "-" {
+			l[i].Gap = token.None
+		}
 	}
-	return strings.Join(strings.Fields(strings.ReplaceAll(s.text[l[0].Start:l[len(l)-1].End], "-\n", "-")), " ")
+	return l.String()
 }
 
 func (b *Block) set(field Field, f *token.Figure, l token.List, unit string) {
-	if f == nil {
-		return
+	if f != nil {
+		b.setToken(field, f.In(l), unit)
 	}
-	t := f.In(l)
+}
+
+func (b *Block) setToken(field Field, t token.Token, unit string) {
+	if t.Style == token.EitherComma && strings.Contains(string(field), "time") { // times have three decimals, in the user's locale
+		t.Value, t.Step = token.Round(t.Value/1000, 1e-3), 1e-3
+	}
 	r := Reading{Value: t.Value, Step: t.Step, Start: t.Start, End: t.End}
 	if things, per, isRate := strings.Cut(unit, "/"); isRate {
 		r.Unit = vocab.Rate(things, vocab.UnitNamed(per))
@@ -222,6 +246,12 @@ func (b *Block) set(field Field, f *token.Figure, l token.List, unit string) {
 		r.Unit = vocab.UnitNamed(unit)
 	}
 	b.Printed[field] = r
+}
+
+func (b *Block) setSeconds(field Field, d *token.Duration, l token.List) {
+	if d != nil {
+		b.setToken(field, d.In(l), "s")
+	}
 }
 
 // count returns a printed count as an int, or 0 if it cannot be one.

@@ -5,50 +5,35 @@ import (
 	"strings"
 )
 
-// A Set is some words in lower case.
-type Set map[string]bool
+// A Set is some words and phrases in lower case.
+type Set struct{ phrases, openings map[string]bool }
 
-// Has reports whether a word is in the set.
-func (s Set) Has(word string) bool { return s[word] }
+// Has reports whether a word or phrase is in the set.
+func (s *Set) Has(phrase string) bool { return s.phrases[phrase] }
 
-// The sets. Each is described in sets.txt.
-var (
-	AndUp          = set("and-up")
-	FirstPerson    = set("first-person")
-	Demonstrative  = set("demonstrative")
-	Beats          = set("beats")
-	Determiner     = set("determiner")
-	Temporal       = set("temporal")
-	ClientNoun     = set("client-noun")
-	CodeNoun       = set("code-noun")
-	Absence        = set("absence")
-	ReleaseWord    = set("release-word")
-	Product        = set("product")
-	EverydayUnit   = set("everyday-unit")
-	EverydayMetric = set("everyday-metric")
-	AmountUnit     = set("amount-unit")
-	ShareNoun      = set("share-noun")
-	LooseCue       = set("loose-cue")
-	Noticing       = set("noticing")
-	Remedy         = set("remedy")
-	Apparatus      = set("apparatus")
-	ClauseOpener   = set("clause-opener")
-	Period         = set("period")
-	Switch         = set("switch")
-)
+// Continues reports whether a longer phrase of the set starts with some words.
+func (s *Set) Continues(words string) bool { return s.openings[words] }
 
 //go:embed sets.txt
 var setLists string
 
-func set(name string) Set {
+// Named returns the set of a name in sets.txt. It is for package-level variables, so a wrong name fails every test.
+func Named(name string) *Set {
 	_, text, ok := strings.Cut(setLists, "\n["+name+"]\n")
 	if !ok {
 		panic("sets.txt has no " + name)
 	}
 	text, _, _ = strings.Cut(text, "\n\n")
-	s := Set{}
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-		s[strings.TrimSpace(word)] = true
+	s := &Set{map[string]bool{}, map[string]bool{}}
+	for _, line := range records(text) {
+		for _, phrase := range spellings(line) {
+			s.phrases[phrase] = true
+			for i := range len(phrase) {
+				if phrase[i] == ' ' {
+					s.openings[phrase[:i]] = true
+				}
+			}
+		}
 	}
 	return s
 }

@@ -52,3 +52,12 @@ func UnitNamed(word string) *Unit {
 func Rate(things string, per *Unit) *Unit {
 	return &Unit{Name: things + "/" + per.Name, Class: Throughput, Factor: 1, Common: 1 / per.Common}
 }
+
+// Counts returns what a rate is of, so that rates in MB/s and GiB/s are of one thing and those in IOPS of another.
+func (u *Unit) Counts() string {
+	if strings.HasSuffix(u.Name, "B/s") || strings.HasSuffix(u.Name, "bit/s") {
+		return "bytes"
+	}
+	things, _, _ := strings.Cut(strings.TrimLeft(u.Name, "kM"), "/")
+	return things
+}

@@ -50,8 +50,6 @@ const (
 	Over
 	Under
 	Negation
-	Unreal
-	Elsewhere
 	Every
 	Except
 	LowEnd
@@ -79,7 +77,7 @@ var classNames = map[string]Class{
 	"better": Better, "worse": Worse, "ambiguous": Ambiguous, "up": Up, "down": Down,
 	"differs": Differs, "same": Same, "slight": Slight,
 	"hedge": Hedge, "up-to": UpTo, "over": Over, "under": Under,
-	"negation": Negation, "unreal": Unreal, "elsewhere": Elsewhere, "every": Every, "except": Except,
+	"negation": Negation, "every": Every, "except": Except,
 	"low-end": LowEnd, "high-end": HighEnd, "extreme": Extreme,
 	"than": Than, "versus": Versus, "contrast": Contrast, "preposition": Preposition,
 	"measured": Measured, "configured": Configured, "function": Function, "plain": Plain,
@@ -89,6 +87,9 @@ var classNames = map[string]Class{
 // Unions of lists that are asked for together.
 const (
 	Role      = Baseline | Candidate
+	State     = On | Off
+	Count     = Clients | Threads | Scale
+	Speeds    = Throughput | Time
 	Aggregate = Mean | Median | Best
 	Metric    = Throughput | Time | OtherMetric
 	Change    = Better | Worse | Up | Down | Differs
@@ -96,7 +97,8 @@ const (
 
 // An Entry is a word or phrase, with every list it is in.
 type Entry struct {
-	Words []string // in lower case
+	Text  string   // in lower case
+	Words []string // of Text
 	Class Class
 	Unit  *Unit
 }
@@ -142,14 +144,14 @@ func (p phrases) entry(phrase string) *Entry {
 	words := strings.Fields(phrase)
 	list, at := p[words[0]], 0
 	for i, e := range list {
-		if strings.Join(e.Words, " ") == strings.Join(words, " ") {
+		if e.Text == strings.Join(words, " ") {
 			return e
 		}
 		if len(e.Words) > len(words) {
 			at = i + 1
 		}
 	}
-	e := &Entry{Words: words}
+	e := &Entry{Text: strings.Join(words, " "), Words: words}
 	p[words[0]] = append(list[:at:at], append([]*Entry{e}, list[at:]...)...)
 	return e
 }

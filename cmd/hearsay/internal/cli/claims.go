@@ -33,6 +33,8 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 	f := cmd.Flags()
 	f.StringSliceVar(&filter.Verdicts, "verdict", nil, when+"only these `verdicts`")
 	f.StringSliceVar(&filter.Evidence, "evidence", nil, when+"only these `levels` of evidence")
+	f.StringSliceVar(&filter.Grounds, "ground", nil, when+"only verdicts on these `grounds`")
+	f.StringSliceVar(&filter.Causes, "cause", nil, when+"only claims that are unverifiable for these `causes`")
 	f.StringVar(&filter.Tool, "tool", "", when+"only figures from this `tool`")
 	f.StringVar(&filter.Author, "author", "", when+"only authors whose name has this `text`")
 	f.StringVar(&filter.Search, "search", "", when+"only claims or subjects that have this `text`")
@@ -41,7 +43,8 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 }
 
 func checkFilter(f warehouse.ClaimFilter) error {
-	return cmp.Or(checkWords("verdict", f.Verdicts, checked.Verdicts), checkWords("evidence", f.Evidence, checked.EvidenceLevels))
+	return cmp.Or(checkWords("verdict", f.Verdicts, checked.Verdicts), checkWords("evidence", f.Evidence, checked.EvidenceLevels),
+		checkWords("ground", f.Grounds, checked.Grounds), checkWords("cause", f.Causes, checked.Causes))
 }
 
 func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format string) error {
@@ -61,12 +64,13 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 		return nil
 	}
 	var columns []warehouse.Column
-	for _, name := range []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason", "quoted"} {
+	for _, name := range []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason", "quoted", "ground", "cause"} {
 		columns = append(columns, warehouse.Column{Name: name})
 	}
 	answer := render.NewAnswer(a.out, format)
 	for _, c := range claims {
-		if err := answer.Row(columns, []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason, c.Quoted}); err != nil {
+		row := []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason, c.Quoted, orNil(c.Ground), orNil(c.Cause)}
+		if err := answer.Row(columns, row); err != nil {
 			return err
 		}
 	}

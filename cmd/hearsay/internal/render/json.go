@@ -38,6 +38,8 @@ type resultJSON struct {
 	Unit     *string      `json:"unit"`
 	Kind     parser.Kind  `json:"kind"`
 	Metric   string       `json:"metric"`
+	Basis    parser.Basis `json:"basis"`
+	Setup    int          `json:"setup"`
 	Headline bool         `json:"headline"`
 	Tool     *string      `json:"tool"`
 	Workload *string      `json:"workload"`
@@ -83,21 +85,24 @@ type comparisonJSON struct {
 	Candidate []int    `json:"candidate"`
 	Ratio     float64  `json:"ratio"`
 	Speedup   *float64 `json:"speedup"`
+	MeanRatio *float64 `json:"mean_ratio"`
 	Low       *float64 `json:"ci_low"`
 	High      *float64 `json:"ci_high"`
 	Evidence  string   `json:"evidence"`
 }
 
 type claimJSON struct {
-	ID          string   `json:"claim_id"`
-	Text        string   `json:"text"`
-	Phrase      string   `json:"phrase"`
-	Quoted      bool     `json:"quoted"`
-	Verdict     string   `json:"verdict"`
-	Evidence    string   `json:"evidence"`
-	Reason      string   `json:"reason"`
-	Comparisons []int    `json:"comparisons"`
-	Span        spanJSON `json:"span"`
+	ID          string         `json:"claim_id"`
+	Text        string         `json:"text"`
+	Phrase      string         `json:"phrase"`
+	Quoted      bool           `json:"quoted"`
+	Verdict     string         `json:"verdict"`
+	Evidence    string         `json:"evidence"`
+	Ground      *parser.Ground `json:"ground"`
+	Cause       *parser.Cause  `json:"cause"`
+	Reason      string         `json:"reason"`
+	Comparisons []int          `json:"comparisons"`
+	Span        spanJSON       `json:"span"`
 }
 
 type findingJSON struct {
@@ -148,7 +153,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 	out := MailJSON{MessageID: m.ID, Subject: Known(m.Subject), Author: Known(m.Author), SentAt: Known(m.Sent), URL: Known(m.URL), BaseCommit: Known(m.Parsed.BaseCommit)}
 	out.Results = each(m.Parsed.Results, func(_ int, r parser.Result) resultJSON {
 		return resultJSON{
-			ID: r.ID, Run: r.Run, Value: r.Value, Unit: Known(r.Unit), Kind: r.Kind, Metric: r.Metric, Headline: r.Headline,
+			ID: r.ID, Run: r.Run, Value: r.Value, Unit: Known(r.Unit), Kind: r.Kind, Metric: r.Metric, Basis: r.Basis, Setup: r.Setup, Headline: r.Headline,
 			Tool: Known(r.Tool), Workload: Known(r.Workload), Label: Known(r.Label), Variant: Known(r.Variant), Role: Known(r.Role),
 			Clients: Known(r.Clients), Threads: Known(r.Threads), Scale: Known(r.Scale), Duration: Known(r.Duration),
 			Quoted: r.Quoted, Excerpt: m.Excerpt(r.Span), Span: spanJSON(r.Span),
@@ -165,7 +170,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 		}
 	})
 	out.Comparisons = each(m.Verified.Comparisons, func(_ int, c verify.Comparison) comparisonJSON {
-		j := comparisonJSON{Baseline: c.Baseline.Results, Candidate: c.Candidate.Results, Ratio: c.Ratio, Speedup: Known(c.Speedup), Evidence: string(c.Evidence)}
+		j := comparisonJSON{Baseline: c.Baseline.Results, Candidate: c.Candidate.Results, Ratio: c.Ratio, Speedup: Known(c.Speedup), MeanRatio: Known(c.MeanRatio), Evidence: string(c.Evidence)}
 		if c.Interval != nil {
 			j.Low, j.High = &c.Interval.Low, &c.Interval.High
 		}
@@ -175,6 +180,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 		j := m.Verified.Judgements[i]
 		return claimJSON{
 			ID: m.ClaimIDs[i], Text: c.Text, Phrase: c.Phrase, Quoted: c.Quoted, Span: spanJSON(c.Span),
+			Ground: Known(j.Ground), Cause: Known(j.Cause),
 			Verdict: string(j.Verdict), Evidence: string(j.Evidence), Reason: j.Reason, Comparisons: append([]int{}, j.Comparisons...),
 		}
 	})

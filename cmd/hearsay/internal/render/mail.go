@@ -43,7 +43,10 @@ func words(identifier string) string { return strings.ReplaceAll(identifier, "_"
 
 func claimNotes(m *checked.Mail, i int) string {
 	c, j := m.Parsed.Claims[i], m.Verified.Judgements[i]
-	notes := []string{"evidence: " + words(string(j.Evidence))}
+	notes := []string{"ground: " + string(j.Ground), "evidence: " + words(string(j.Evidence))}
+	if j.Cause != "" {
+		notes = []string{"cause: " + words(string(j.Cause))}
+	}
 	if c.Quoted {
 		notes = append(notes, strings.TrimSuffix("quoted from "+c.Author, " from "))
 	}
@@ -63,6 +66,9 @@ func (t *Terminal) Mail(m *checked.Mail, claim int) {
 		t.Printf("\n")
 		t.wrapped("  "+t.styled(verdictStyle(j.Verdict), fmt.Sprintf("%-*s", indent-2, j.Verdict)), indent, `"`+c.Text+`"`)
 		t.wrapped(strings.Repeat(" ", indent), indent, j.Reason)
+		if j.Cause != "" {
+			t.wrapped(strings.Repeat(" ", indent), indent, checked.InPlainWords(string(j.Cause)))
+		}
 		t.Printf("%*s%s\n", indent, "", t.styled(dim, Safe(claimNotes(m, i))))
 	}
 	for _, table := range FigureTables(m) {

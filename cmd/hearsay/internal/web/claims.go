@@ -82,6 +82,7 @@ func claimFilter(query url.Values) (warehouse.ClaimFilter, error) {
 	}
 	f := warehouse.ClaimFilter{
 		Verdicts: chosen("verdict", checked.Verdicts), Evidence: chosen("evidence", checked.EvidenceLevels), Order: cmp.Or(chosen("sort", orders)...), Year: int(year),
+		Grounds: chosen("ground", checked.Grounds), Causes: chosen("cause", checked.Causes),
 		Tool: typed(query.Get("tool")), Author: typed(query.Get("author")), Search: typed(query.Get("q")), Limit: perPage,
 	}
 	return f, cmp.Or(errs...)
@@ -107,6 +108,7 @@ func claims(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	years, yearsErr := tallies(r, w, "SELECT DISTINCT year(sent_at) AS name FROM claims WHERE sent_at IS NOT NULL ORDER BY name DESC")
 	for _, m := range []menu{
 		{"verdict", strings.Join(f.Verdicts, ","), checked.Verdicts, true}, {"evidence", strings.Join(f.Evidence, ","), checked.EvidenceLevels, true},
+		{"ground", strings.Join(f.Grounds, ","), checked.Grounds, true}, {"cause", strings.Join(f.Causes, ","), checked.Causes, true},
 		{"tool", f.Tool, names(tools), true}, {"year", query.Get("year"), names(years), true}, {"sort", f.Order, orders, false},
 	} {
 		if m.Chosen != "" && !slices.Contains(m.Choices, m.Chosen) {

@@ -28,6 +28,7 @@ type mailData struct {
 
 type mailClaim struct {
 	ID, Text, Verdict, Evidence, Reason string
+	Ground, Cause                       string
 	Quoted                              bool
 	FiguresID                           string // the earlier mail that has its figures
 }
@@ -81,7 +82,7 @@ func claimsOf(r *http.Request, w *warehouse.Warehouse, m *checked.Mail) ([]mailC
 	for i, c := range m.Parsed.Claims {
 		j := m.Verified.Judgements[i]
 		out = append(out, mailClaim{ID: m.ClaimIDs[i], Text: mask.Text(c.Text), Quoted: c.Quoted,
-			Verdict: string(j.Verdict), Evidence: string(j.Evidence), Reason: mask.Text(j.Reason)})
+			Verdict: string(j.Verdict), Evidence: string(j.Evidence), Reason: mask.Text(j.Reason), Ground: string(j.Ground), Cause: string(j.Cause)})
 	}
 	if len(out) == 0 || len(m.Verified.Comparisons) > 0 {
 		return out, nil
@@ -91,6 +92,7 @@ func claimsOf(r *http.Request, w *warehouse.Warehouse, m *checked.Mail) ([]mailC
 		if i := slices.Index(m.ClaimIDs, a.Text(row, "claim_id")); i >= 0 {
 			c := &out[i]
 			c.Verdict, c.Evidence, c.Reason, c.FiguresID = a.Text(row, "verdict"), a.Text(row, "evidence"), a.Text(row, "reason"), a.Text(row, "figures_message_id")
+			c.Ground, c.Cause = a.Text(row, "ground"), a.Text(row, "cause")
 		}
 	}
 	return out, err

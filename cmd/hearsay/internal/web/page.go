@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/mask"
 	"github.com/hearsay/hearsay/internal/phrase"
 )
@@ -20,7 +21,8 @@ var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"mask": mask.Text, "link": link, "date": date, "grouped": grouped, "count": phrase.Count,
-	"words": func(name string) string { return strings.ReplaceAll(name, "_", " ") },
+	"plainWords": checked.InPlainWords,
+	"words":      func(name string) string { return strings.ReplaceAll(name, "_", " ") },
 }).ParseFS(files, "templates/*.html"))
 
 // A page is a template in the site's frame.

@@ -1,0 +1,74 @@
+package claim
+
+import (
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// Stance is how the writer stands to a claim.
+type Stance string
+
+// The stances.
+const (
+	Measured  Stance = "measured"
+	Recalled  Stance = "measured at another time"
+	Reported  Stance = "measured by someone else"
+	Supposed  Stance = "hoped, feared or supposed"
+	Asked     Stance = "asked"
+	Withdrawn Stance = "denied or withdrawn"
+)
+
+// Asserts reports whether anyone is said to have measured the change.
+func (s Stance) Asserts() bool { return s == Measured || s == Recalled || s == Reported }
+
+var (
+	denying   = vocab.Named("denying")
+	recalling = vocab.Named("recalling")
+	citing    = vocab.Named("citing")
+)
+
+func stanceOf(l token.List, k core, clause int) Stance {
+	before := l[:k.from]
+	switch {
+	case l.Clip(len(l)-2, len(l)).Contains("?") && !l.Clip(k.to, len(l)).Contains(",", "-", "--", ";"):
+		return Asked
+	case gloss.Supposes(l, k.from) && (k.amount == nil || l.At(k.from-1).Text != "this"):
+		return Supposed
+	case before.Says(denying) || l[k.to:].Says(retracting) || isInQuotes(l, k) || k.amount != nil && l.Clip(max(clause, k.from-3), k.from).Any(isNot):
+		return Withdrawn
+	case before.Says(citing) || l.Clip(k.to, k.to+3).Says(citing):
+		return Reported
+	case before.Says(recalling) || l.Clip(k.to, k.to+6).Says(recalling) && !l.Clip(k.to, k.to+6).Has(vocab.Than):
+		return Recalled
+	}
+	return Measured
+}
+
+var retracting = vocab.Named("retracting")
+
+func isNot(t token.Token) bool { return t.Is(vocab.Negation) && !t.In("without", "no", "zero") }
+
+// isInQuotes reports whether the phrase stands between quotation marks.
+func isInQuotes(l token.List, k core) bool {
+	open := false
+	for _, t := range l[:k.from] {
+		open = open != (t.Text == `"`)
+	}
+	return open && l[k.to:].Contains(`"`)
+}
+
+var conceding = vocab.Named("conceding")
+
+// Concedes reports whether any sentence speaks of a loss, or of rows that are unlike the rest.
+func Concedes(p *layout.Page) bool {
+	for _, para := range p.Paragraphs {
+		for _, s := range para.Sentences {
+			if s.Tokens.Has(vocab.Worse|vocab.Except) || s.Tokens.Says(conceding) {
+				return true
+			}
+		}
+	}
+	return false
+}

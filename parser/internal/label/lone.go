@@ -1,0 +1,120 @@
+package label
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/token"
+)
+
+// loosely returns the likeness of a setup's results without what may differ between two ways of writing them down.
+func (s *Setup) loosely(metrics metricNames) likeness {
+	k := s.Results[0].likeness(metrics)
+	k.axis, k.block, k.clients, k.scale = nil, nil, 0, 0
+	if k.tool == "pgbench" {
+		k.workload = "" // its line is often cut from a paste
+	}
+	return k
+}
+
+// fits reports whether nothing that is known of two setups' configuration differs.
+func (s *Setup) fits(other *Setup) bool {
+	a, b := s.Results[0].Config, other.Results[0].Config
+	same := func(x, y int) bool { return x == y || x == 0 || y == 0 }
+	return (a.Workload == b.Workload || a.Workload == "" || b.Workload == "" || strings.Contains(a.Workload, ".")) && same(a.Clients, b.Clients) && same(a.Scale, b.Scale)
+}
+
+func (s *Setup) has(role gloss.Role) bool {
+	return slices.ContainsFunc(s.Results, func(r *Result) bool { return r.variant != nil && r.variant.role() == role })
+}
+
+// joinLone joins a named side that found no other to the only other lone side that is like it, though that is written
+// down in another way. It returns the setups that remain.
+func joinLone(setups []*Setup, metrics metricNames) []*Setup {
+	waiting := map[likeness][]*Setup{}
+	for _, s := range setups {
+		if v := s.Results[0].variant; v != nil && (v.role() != "" || v.strength() >= values) && !s.compares() {
+			waiting[s.loosely(metrics)] = append(waiting[s.loosely(metrics)], s)
+		}
+	}
+	for _, lone := range waiting {
+		if len(lone) == 2 && lone[0].fits(lone[1]) && lone[0].opposes(lone[1]) {
+			lone[0].Results, lone[1].Results = append(lone[0].Results, lone[1].Results...), nil
+		}
+	}
+	return slices.DeleteFunc(setups, func(s *Setup) bool { return len(s.Results) == 0 })
+}
+
+// opposes reports whether two lone setups are the two sides of something, and were not already held apart by their headings.
+func (s *Setup) opposes(other *Setup) bool {
+	a, b := s.Results[0], other.Results[0]
+	if a.variant.axis == b.variant.axis {
+		return a.Config != b.Config && a.variant.key() != b.variant.key() && (!s.has(gloss.Baseline) || !other.has(gloss.Baseline))
+	}
+	return s.has(gloss.Baseline) != other.has(gloss.Baseline) && a.variant.role() != "" && b.variant.role() != ""
+}
+
+// pairWithNameless pairs a lone side that says what was changed with the nameless figures just before it,
+// as in "it takes 9 s. With the patch it takes 4 s". The roles then rest on the order.
+func pairWithNameless(setups []*Setup, metrics metricNames) []*Setup {
+	slices.SortFunc(setups, func(a, b *Setup) int { return byPlace(a.Results[0], b.Results[0]) })
+	type place struct {
+		likeness
+		statement string
+	}
+	last := map[place]*Setup{}
+	for _, s := range setups {
+		if s.compares() {
+			continue
+		}
+		at := place{s.loosely(metrics), s.statement()}
+		before := last[at]
+		if last[at] = s; before != nil && before.fits(s) && before.leadsTo(s) {
+			before.nameIfNameless("before")
+			s.nameIfNameless("after")
+			before.Results, s.Results = append(before.Results, s.Results...), nil
+			delete(last, at)
+		}
+	}
+	return slices.DeleteFunc(setups, func(s *Setup) bool { return len(s.Results) == 0 })
+}
+
+// statement returns the SQL or the command that was timed, if any.
+func (s *Setup) statement() string {
+	for _, t := range slices.Backward(s.Results[0].tags) {
+		if t.Form == gloss.Statement || t.Form == gloss.Command && !t.Varied {
+			return t.Key
+		}
+	}
+	return ""
+}
+
+// leadsTo reports whether two lone setups read as the state before some change and after it.
+func (s *Setup) leadsTo(next *Setup) bool {
+	a, b := s.Results[len(s.Results)-1], next.Results[0]
+	near := 1500
+	if a.Block.Layout == layout.Sentence {
+		near = 300
+	}
+	switch {
+	case a.variant == nil && b.variant == nil:
+		return s.statement() != "" && a.Block.Section != b.Block.Section
+	case a.variant != nil && b.variant != nil:
+		return false
+	}
+	return s.statement() != "" || b.Start-a.End < near && a.Block.Layout == b.Block.Layout && (a.variant == nil || a.variant.role() == gloss.Baseline)
+}
+
+func (s *Setup) nameIfNameless(name string) {
+	if first := s.Results[0]; first.variant == nil {
+		assumed := &tag{gloss.OfLabel(token.Of(name)), &layout.Label{Start: first.Start, Place: byOrder}, &axis{}}
+		for _, r := range s.Results {
+			r.variant = assumed
+		}
+	}
+}
+
+// byOrder is the place of a name that the mail does not give.
+const byOrder layout.Place = "order"

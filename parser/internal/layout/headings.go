@@ -1,0 +1,178 @@
+package layout
+
+import (
+	"slices"
+
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// A writer is the state of one voice while its text is read from the top.
+type writer struct {
+	stack   stack
+	pending []*Label           // headings since the last block
+	lead    []outline.Sentence // prose since the last block
+	leadIn  *gloss.Gloss
+	changed bool // something since the last block may have changed what is measured
+	last    *Block
+}
+
+// hangHeadings gives each block the headings, commands and prose that stand over it.
+func (p *Page) hangHeadings() {
+	if len(p.Blocks) == 0 {
+		return
+	}
+	writers := map[[2]int]*writer{}
+	writerOf := func(s *Segment) *writer {
+		key := [2]int{s.Voice, s.Part}
+		if writers[key] == nil {
+			writers[key] = &writer{}
+		}
+		return writers[key]
+	}
+	blocks, paragraphs := p.Blocks, p.Paragraphs
+	for i := 0; i < len(p.Segments) && len(blocks) > 0; i++ {
+		s := &p.Segments[i]
+		w := writerOf(s)
+		switch {
+		case len(paragraphs) > 0 && paragraphs[0].First == i:
+			blocks = p.readParagraph(w, paragraphs[0], blocks)
+			i, paragraphs = paragraphs[0].Last, paragraphs[1:]
+		case s.Taken != "":
+			for ; len(blocks) > 0 && blocks[0].Start < s.End(); blocks = blocks[1:] {
+				w.place(blocks[0])
+			}
+		case s.Genre == outline.Session:
+			i = p.readTyped(w, i)
+		case s.Genre == outline.Settings && len(s.Tokens) > 0 && s.Tokens[0].Kind == token.Word:
+			w.hold(InHeading, s.Tokens, gloss.OfLabel(s.Tokens))
+		}
+	}
+	for _, b := range blocks {
+		b.Section = &Section{}
+	}
+}
+
+// readParagraph sorts a paragraph's sentences into headings and prose, and returns the blocks that lie beyond it.
+func (p *Page) readParagraph(w *writer, para Paragraph, blocks []*Block) []*Block {
+	for i, s := range para.Sentences {
+		switch {
+		case len(blocks) > 0 && blocks[0].Start == s.Start && blocks[0].Layout == Sentence:
+			w.placeSentence(blocks[0])
+			blocks = blocks[1:]
+			w.readProse(para.Sentences[:i+1])
+		case s.Tokens.Contains("query", "plan") && s.Tokens.Words() == len(s.Tokens) && len(s.Tokens) <= 2: // psql's head, wrapped
+		case len(s.Tokens) <= 2 && s.Tokens[0].Is(vocab.Versus):
+			w.changed = true
+		case p.isHeading(s):
+			w.hold(InHeading, s.Tokens, gloss.OfHeading(s.Tokens))
+		case s.Tokens[0].Text == "(" && len(w.pending) > 0: // an aside under a heading
+		default:
+			w.readProse(para.Sentences[:i+1])
+		}
+	}
+	return blocks
+}
+
+// isHeading reports whether a sentence is a few words on a line of their own.
+func (p *Page) isHeading(s outline.Sentence) bool {
+	l, line := s.Tokens, &p.Doc.Lines[p.Doc.LineAt(s.Start)]
+	const longest = 12
+	switch function := l.Count(vocab.Function); {
+	case l.At(0).Text == "-" && l.Words() < 2*longest && l.Last().Text == ")" && s.End <= line.End() && l[:max(0, l.Find("("))].Words() <= longest/2:
+		return true // an item of a list, with its detail in brackets
+	case s.End > line.End() || l.Words() > longest || l.Contains("i", "we", "i've", "here", "here's", "you", "?", "hi", "thanks"):
+		return false
+	case l.Last().Text == ".":
+		return function == 0 && l.Words() <= 3 && s.Start-line.Start < 4
+	case l.Last().Text == ":":
+		return function <= 1 && !l.Contains("is", "are") || function == 2 && l.Words() <= 5
+	default:
+		return function <= 1 || function == 2 && l.Words() <= 6
+	}
+}
+
+// readProse takes the last of a paragraph's sentences so far. It leads in to what follows until other prose does.
+func (w *writer) readProse(sentences []outline.Sentence) {
+	s := sentences[len(sentences)-1]
+	w.pending = slices.DeleteFunc(w.pending, func(l *Label) bool {
+		return l.Place == InLeadIn && s.Tokens.Words() > 3 || l.Place == InSQL && l.Form == gloss.Statement
+	})
+	w.lead, w.changed = append(w.lead, s), true
+	w.leadIn = gloss.OfProse(s.Tokens)
+	named, words := w.leadIn, s.Tokens
+	if n := len(sentences) - 2; named.Key == "" && n >= 0 && s.Tokens.Words() < 8 {
+		named, words = gloss.OfProse(sentences[n].Tokens), sentences[n].Tokens // "Then I applied the patch. Results:"
+	}
+	introduces := s.Tokens.Last().In(":", ",") || s.Tokens.Last().Kind != token.Mark || words.Words() < 14 && !words.Has(vocab.Change)
+	if named.Key != "" && introduces {
+		w.hold(InLeadIn, words, named)
+	}
+}
+
+// readTyped takes the statement or command that starts at segment i, and returns its last segment.
+func (p *Page) readTyped(w *writer, i int) int {
+	words, sql := outline.Typed(&p.Segments[i].Line)
+	for ; p.is(i+1, outline.Session) && p.Segments[i+1].Taken == ""; i++ {
+		more, opens := outline.Typed(&p.Segments[i+1].Line)
+		if sql && (words.Last().Text == ";" || words.At(0).Text == `\`) || !sql && (opens || words.Last().Text != `\` && more.At(0).Text != "-" && more.At(0).Text != "--") {
+			break
+		}
+		words = slices.Concat(words, more)
+	}
+	place, g := InCommand, gloss.OfCommand
+	if sql {
+		place, g = InSQL, gloss.OfStatement
+	}
+	typed := g(words)
+	if typed.Form == gloss.Empty {
+		return i
+	}
+	// Only the last thing typed was timed. What came before it prepared the ground.
+	w.pending = slices.DeleteFunc(w.pending, func(l *Label) bool {
+		prepared := l.Place == place && l.Form == typed.Form && (l.Config.Tool == "" || typed.Config.Tool != "")
+		w.changed = w.changed || prepared
+		return prepared
+	})
+	w.hold(place, words, typed)
+	return i
+}
+
+// hold keeps a heading until the block under it shows which level it is on.
+func (w *writer) hold(place Place, words token.List, g *gloss.Gloss) {
+	const most = 12
+	if g.Form != gloss.Empty {
+		w.pending = append(w.pending[max(0, len(w.pending)-most):], &Label{Gloss: g, Words: words, Start: words.At(0).Start, Place: place})
+	}
+}
+
+// place hangs the headings over a block.
+func (w *writer) place(b *Block) {
+	if w.last == nil || w.changed {
+		b.Section = &Section{Lead: w.lead, LeadIn: w.leadIn}
+	} else {
+		b.Section = w.last.Section
+	}
+	sameKind := w.last != nil && w.last.Layout == b.Layout && (b.Run == nil || b.Run.Tool == w.last.Run.Tool)
+	if len(w.lead) > 0 && !sameKind {
+		w.stack.forget()
+	}
+	if len(w.lead) > 0 {
+		w.stack.endSide(w.pending)
+	}
+	w.stack.take(w.pending)
+	b.Headings = w.stack.labels()
+	w.pending, w.lead, w.leadIn, w.changed, w.last = nil, nil, nil, false, b
+}
+
+// placeSentence puts a sentence with figures under the headings just before it. It is still prose to the next block.
+func (w *writer) placeSentence(b *Block) {
+	b.Section = &Section{Lead: w.lead}
+	for _, l := range w.pending {
+		if l.Place == InHeading && len(w.lead) <= 2 {
+			b.Headings = append(b.Headings, new(Axis).add(l.Place, l.Words, l.Gloss))
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package outline
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/token"
+)
+
+var (
+	// stamp is the time or the process that a log puts before each line.
+	stamp = regexp.MustCompile(`^(<\d>\s*)?(\[\s*\d+\.\d{3,9}\]|\[?\d{4}[-/]\d\d[-/]\d\d[ T] ?\d\d?:\d\d|` +
+		`\[?(\w{3} )?[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d|\[?\d\d:\d\d:\d\d[.,]\d{3}|\[\s*[TC]\d+\])`)
+	severity = regexp.MustCompile(`(^|[\s\]])(LOG|ERROR|FATAL|PANIC|DETAIL|NOTICE|INFO|DEBUG\d?|WARNING|CONTEXT|HINT|BUG):\s`)
+	// outcome is a line of a test suite's run.
+	outcome = regexp.MustCompile(`^(not )?ok\s+\d+\s|\[(passed|failed|not run|PASS|FAIL|OK)\b|\s(OK|FAIL|SKIP|ERROR|PASS)\s+\d+\.\d+s|` +
+		`\d+s?\s+\.\.\.\s+(\d[\d.]*s$|\[|-)|\.\.\. (ok|FAILED)\b|^runtime\s.*\.\.\.|\d+ (tests?|failures?),`)
+	frame      = regexp.MustCompile(`^(#\d+\s+(0x[0-9a-f]+|\w+ \()|\[<[0-9a-f]+>\]|at [\w.$]+\(.*\)$)`)
+	traceEvent = regexp.MustCompile(`\[\d{3}\].* \d+\.\d{6}:|^\d+,\d+\s+\d+\s+\d+\s+\d+\.\d{9}\s`)
+)
+
+// benchmarkWords show that a line is a benchmark's own output, though it may quote the server's error.
+var benchmarkWords = token.NewNeedles("tps = ", "transactions:", "transaction type:", "aborted in ", "was aborted", "pgbench: ")
+
+// logSpan covers a line of a log or a test run, with the lines that it was wrapped onto or that give its detail.
+func logSpan(d *Doc, i int, text string) int {
+	if !isLogged(text[:min(len(text), longestMarked)]) || benchmarkWords.In(text) {
+		return 0
+	}
+	const longest = 30
+	j := i + 1
+	for ; d.alongside(i, j) && j < i+longest && d.trimmed(j) != ""; j++ {
+		indented := len(d.Lines[j].Text)-len(d.trimmed(j)) > len(d.Lines[i].Text)-len(text)
+		wrapped := len(d.Lines[j-1].Text) >= wrapsAt && !isCapital(d.trimmed(j)[0]) && !endsIn(d.trimmed(j), ":")
+		if _, typed := StripPrompt(d.trimmed(j)); typed || !indented && !wrapped || hasPrefix(d.trimmed(j), "real") || benchmarkWords.In(d.trimmed(j)) {
+			break
+		}
+	}
+	return j - i
+}
+
+func isLogged(text string) bool {
+	head := text[:min(len(text), 24)]
+	if (text[0] == '[' || text[0] == '<' || strings.Contains(head, ":")) && token.HasDigit(head) && stamp.MatchString(head) {
+		return true
+	}
+	if at := strings.Index(text, ": "); at > 2 && hasCapitalsBeforeColon(text[:min(len(text), 100)]) && severity.MatchString(text) {
+		return true
+	}
+	return mayBeOutcome(text) && outcome.MatchString(text)
+}
+
+func hasCapitalsBeforeColon(text string) bool {
+	for i := 2; i < len(text); i++ {
+		if text[i] == ':' && isCapital(text[i-2]) {
+			return true
+		}
+	}
+	return false
+}
+
+func mayBeOutcome(text string) bool {
+	return token.HasDigit(text) && (hasPrefix(text, "ok ", "not ok ") || strings.Contains(text, " ...") ||
+		strings.Contains(text, "  ") && strings.ContainsAny(text, "[KLRPS") || strings.Contains(text, " tests, "))
+}
+
+func isCapital(c byte) bool { return c >= 'A' && c <= 'Z' }
+
+func isTrace(text string) bool {
+	switch {
+	case strings.Contains(text, "+0x"):
+		return true
+	case hasPrefix(text, "#", "[", "at "):
+		return frame.MatchString(text) || traceEvent.MatchString(text)
+	}
+	return (strings.Contains(text, "] ") || token.IsDigit(text[0])) && traceEvent.MatchString(text)
+}
+
+var (
+	profileRow  = regexp.MustCompile(`^[-+|\s]*\d+[.,]\d+%.*\s\[[.k]\](\s|$)|^[-+|\s]*\d+\.\d+%-+`)
+	profileHead = regexp.MustCompile(`(?i)symbol name|^#?\s*(overhead|children)\s+(command|self|shared)|^%\s+cumulative|` +
+		`^samples\s+%|^%\s*time\s+seconds|^syscall\s+calls|^time\s+seconds\s+seconds|^Latency histogram`)
+	profileWords = token.NewNeedles("symbol name", "overhead", "children", "cumulative", "samples", "seconds", "syscall", "histogram")
+)
+
+// profileSpan covers the listings of perf, oprofile, gprof and strace -c.
+func profileSpan(d *Doc, i int, text string) int {
+	likely := strings.Contains(text, "%") || hasPrefix(text, "#", "Overhead", "Children", "syscall", "time ", "Latency hist")
+	if !likely || len(text) > longestMarked {
+		return 0
+	}
+	if (strings.Contains(text, "%-") || strings.Contains(text, "] ")) && profileRow.MatchString(text) {
+		return 1
+	}
+	if !profileWords.In(text) || !profileHead.MatchString(text) {
+		return 0
+	}
+	j := i + 1
+	for d.alongside(i, j) && d.trimmed(j) != "" {
+		j++
+	}
+	return j - i
+}

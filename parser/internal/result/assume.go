@@ -1,0 +1,92 @@
+package result
+
+import (
+	"slices"
+
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// assumeKinds gives a kind, and no unit, to bare figures that set named sides against each other, where the mail shows
+// in some other way whether they are rates or times.
+func (s *sifter) assumeKinds() {
+	remarked, withUnit := s.remarkedKinds(), map[float64]gloss.Kind{}
+	for _, b := range s.blocks {
+		for _, r := range b.results {
+			const digits = 100 // enough of them that a match is no accident
+			if r.isSpeed() && r.Unit != nil && r.Value/r.Step >= digits {
+				withUnit[r.Value] = r.Measure.Kind
+			}
+		}
+	}
+	for _, b := range s.blocks {
+		if b.Layout == layout.Sentence || !b.any((*Result).mayAssume) {
+			continue
+		}
+		kind := remarked[b.Voice]
+		if at := slices.IndexFunc(b.results, func(r *Result) bool { return r.mayAssume() && withUnit[r.Value] != "" }); at >= 0 {
+			kind = withUnit[b.results[at].Value]
+		}
+		switch {
+		case kind != "":
+		case b.any((*Result).isLoaded) || s.prose.namesRateBenchmark(b.Block):
+			kind = gloss.Throughput
+		case b.any((*Result).isOpposed):
+			kind = s.prose.kindNear(b.Block)
+		}
+		for _, r := range b.results {
+			if r.mayAssume() {
+				r.Measure.Kind, r.Assumed = kind, true
+			}
+		}
+	}
+}
+
+func (r *Result) mayAssume() bool {
+	sweep := r.Block.Layout == layout.Table && len(r.Labels[len(r.Labels)-1].Words) == 0 && r.Step < 1
+	return r.Measure.Kind == "" && r.Lack == "" && !r.namesOwnMetric() && (r.isSided() || sweep)
+}
+
+// remarkedKinds returns, by voice, the kind that remarks such as "(19% speedup)" show: is the figure called better the lower?
+func (s *sifter) remarkedKinds() map[int]gloss.Kind {
+	type row struct {
+		voice int
+		key   string
+	}
+	kinds, first := map[int]gloss.Kind{}, map[row]*Result{}
+	for _, b := range s.blocks {
+		for _, r := range b.results {
+			if b.Layout != layout.Labelled || len(r.Labels) == 0 || r.Measure.Kind != "" || kinds[b.Voice] != "" {
+				continue
+			}
+			at := row{b.Voice, r.Labels[len(r.Labels)-1].Key}
+			if r.Labels[len(r.Labels)-1].Form == gloss.Side {
+				at.key = ""
+			}
+			switch base := first[at]; {
+			case base == nil:
+				first[at] = r
+			case r.Remark.Has(vocab.Better|vocab.Worse) && talksOfSpeed(r.Remark):
+				kinds[b.Voice] = gloss.Time
+				if r.Remark.Has(vocab.Better) == (r.Value > base.Value) {
+					kinds[b.Voice] = gloss.Throughput
+				}
+			}
+		}
+	}
+	return kinds
+}
+
+// namesOwnMetric reports whether the figure's label takes turns with ones that name a metric, and so names another.
+func (r *Result) namesOwnMetric() bool {
+	if len(r.Labels) == 0 || r.Measure.Kind != "" {
+		return false
+	}
+	const sample = 20
+	own := r.Labels[len(r.Labels)-1]
+	return own.Key != "" && own.Axis.Contrast() < layout.States && len(own.Words) > 0 && !own.Name.Has(vocab.Workload) && !token.HasDigit(own.Key) && slices.ContainsFunc(own.Axis.Labels[:min(len(own.Axis.Labels), sample)], func(l *layout.Label) bool {
+		return l.Kind != "" && l.Aggregate == "" && !l.Deviation && !l.Aside
+	})
+}

@@ -1,0 +1,116 @@
+// Package result decides which figures are results. The default is silence: a figure becomes one only on a Basis.
+package result
+
+import (
+	"slices"
+
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/layout"
+)
+
+// Basis is the evidence that a number is a result.
+type Basis string
+
+// The bases.
+const (
+	Tool     Basis = "tool"     // it is a speed or time in the output of a known benchmark or timer
+	Compared Basis = "compared" // it is set against others, under a unit or a metric that governs it
+	Reported Basis = "reported" // the text says that it was measured
+)
+
+// A Lack is why a figure is no result.
+type Lack string
+
+// The lacks.
+const (
+	noMeasure   Lack = "no unit or metric governs it"
+	notCompared Lack = "nothing says that it was measured to show a speed"
+	notSpeed    Lack = "it is no speed, and stands beside none"
+	aMoment     Lack = "it is a moment or a limit"
+	aSetting    Lack = "it is a setting"
+	supposed    Lack = "it is supposed, and was not measured"
+	restated    Lack = "it repeats a result"
+	preparation Lack = "it times a statement that only prepares the test"
+	aChange     Lack = "it is a change or a share"
+	aSpread     Lack = "it is a spread"
+	nothing     Lack = "it is zero or less"
+)
+
+// A Result is a figure with what it measures.
+type Result struct {
+	*layout.Figure
+	Basis   Basis
+	Measure gloss.Measure
+	// Governor is where the measure is written, if not by the number itself.
+	Governor  Origin
+	Assumed   bool // nothing says whether higher is better
+	Headline  bool
+	Aggregate gloss.Aggregate
+	Lack      Lack // for one that was dropped
+}
+
+// An Origin is where in the text something was read.
+type Origin struct {
+	Place layout.Place
+	At    int
+}
+
+// A Sifting is what became of a page's figures, each list in the order of the text.
+type Sifting struct {
+	Results []*Result
+	Dropped []*Result
+	Changes []Change
+}
+
+// Sift sorts a page's figures into results and the rest.
+func Sift(p *layout.Page) *Sifting {
+	if len(p.Blocks) == 0 {
+		return &Sifting{}
+	}
+	s := &sifter{page: p, prose: newProse(p)}
+	for _, b := range p.Blocks {
+		s.blocks = append(s.blocks, s.measure(b))
+	}
+	s.assumeKinds()
+	s.countAlike()
+	for i := range s.blocks {
+		s.weigh(&s.blocks[i])
+	}
+	s.dropRestatements()
+	out := &Sifting{}
+	for _, b := range s.blocks {
+		for _, r := range b.results {
+			if r.Lack == "" {
+				out.Results = append(out.Results, r)
+			} else {
+				out.Dropped = append(out.Dropped, r)
+			}
+		}
+		out.Changes = append(out.Changes, b.changes()...)
+	}
+	return out
+}
+
+type sifter struct {
+	page   *layout.Page
+	prose  *prose
+	blocks []block
+	alike  map[family]int
+}
+
+// A block is a layout's block with each figure as a result to be.
+type block struct {
+	*layout.Block
+	results []*Result
+}
+
+func (b *block) any(test func(*Result) bool) bool { return slices.ContainsFunc(b.results, test) }
+
+func (r *Result) isSpeed() bool { return r.Lack == "" && r.Measure.Kind.IsSpeed() }
+
+// drop gives a figure its first reason to be no result.
+func (r *Result) drop(when bool, why Lack) {
+	if when && r.Lack == "" {
+		r.Lack = why
+	}
+}

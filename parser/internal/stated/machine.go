@@ -1,0 +1,96 @@
+package stated
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// A Machine is hardware that the mail describes.
+type Machine struct {
+	CPU      string
+	Cores    int
+	MemoryGB float64
+	Span
+}
+
+var (
+	cpuModel = regexp.MustCompile(`(?i)\b(xeon(\(r\))?( (cpu|gold|silver|platinum|[ewx]\d?-?\d{4}\w?|\d{4}\w?|v\d))*|epyc( \d\w+)?|opteron( \d+)?|` +
+		`ryzen( \d( \d{4}\w*)?)?|(core )?i[3579]-\d\w+|core i[3579]|power ?(?:[5-9]|1[01])|graviton ?\d?|apple m\d|itanium|pentium( \w{1,3})?|threadripper)\b`)
+	cpuNames     = token.NewNeedles("xeon", "epyc", "opteron", "ryzen", "core i", "i3-", "i5-", "i7-", "i9-", "power", "graviton", "apple m", "itanium", "pentium", "threadripper")
+	machineNouns = vocab.Named("machine-noun")
+	using        = vocab.Named("using")
+	gigabytes    = map[string]float64{"MB": 1.0 / 1024, "GB": 1, "TB": 1024}
+)
+
+// Machines returns one machine for each paragraph that describes any.
+func Machines(d *outline.Doc) []Machine {
+	var out []Machine
+	for i := 0; i < len(d.Lines); i++ {
+		var lines []*outline.Line
+		for first := i; i < len(d.Lines) && d.Lines[i].Genre.IsText() && d.Lines[i].Voice == d.Lines[first].Voice; i++ {
+			lines = append(lines, &d.Lines[i])
+		}
+		if len(lines) == 0 {
+			continue
+		}
+		if m := machineIn(d.Text, lines); m.CPU != "" || m.Cores > 0 || m.MemoryGB > 0 {
+			out = append(out, m)
+		}
+		i--
+	}
+	return out
+}
+
+func machineIn(text string, lines []*outline.Line) Machine {
+	start, end := lines[0].Start, lines[len(lines)-1].End()
+	m := Machine{Span: Span{end, start}}
+	if !token.HasDigit(text[start:end]) {
+		return m
+	}
+	if head := text[start:min(end, start+2000)]; cpuNames.In(head) {
+		if at := cpuModel.FindStringIndex(head); at != nil {
+			m.CPU = strings.Join(strings.Fields(head[at[0]:at[1]]), " ")
+			m.cover(start+at[0], start+at[1])
+		}
+	}
+	described := m.CPU != ""
+	for _, s := range outline.Sentences(lines) {
+		// A line of a list takes the word for the machine from the line that heads it.
+		described = s.Tokens.Says(machineNouns) || described && (m.CPU != "" || s.Tokens.Count(vocab.Function) <= 1)
+		var here Machine
+		here.Span = m.Span
+		here.read(s.Tokens)
+		if described || here.Cores > 0 && here.MemoryGB > 0 {
+			m.Cores, m.MemoryGB, m.Span = cmp.Or(m.Cores, here.Cores), cmp.Or(m.MemoryGB, here.MemoryGB), here.Span
+		}
+	}
+	return m
+}
+
+func (m *Machine) cover(from, to int) { m.Start, m.End = min(m.Start, from), max(m.End, to) }
+
+// read takes the cores and the memory that a sentence says something has, and not those that something uses.
+func (m *Machine) read(l token.List) {
+	isMemory := func(t token.Token) bool { return t.In("ram", "memory", "mem", "dram") }
+	for i, t := range l {
+		if t.Kind != token.Number || l.Clip(i-4, i).Says(using) || gloss.Supposes(l, i) {
+			continue
+		}
+		noun, key := l.At(l.Skip(i+1, "-", "physical", "logical")), l.At(i-2)
+		counts := noun.Is(vocab.Machine) && !strings.HasPrefix(noun.Text, "socket") && noun.Text != "numa nodes" && l.At(i-1).Text != "%"
+		switch q, ok := l.Quantity(i, false); {
+		case counts && t.Whole() && t.Value < 1e5 && m.Cores == 0:
+			m.Cores = int(t.Value)
+			m.cover(t.Start, noun.End)
+		case ok && q.Unit != nil && m.MemoryGB == 0 && (isMemory(l.At(l.Skip(q.Next, "of"))) || l.At(i-1).Text == ":" && isMemory(key)):
+			m.MemoryGB = q.Value * gigabytes[q.Unit.Name]
+			m.cover(q.Start, q.End)
+		}
+	}
+}

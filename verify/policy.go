@@ -1,0 +1,108 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hearsay/hearsay/parser"
+)
+
+// A hearing is a claim, and what the figures would say of it if it were about them.
+type hearing struct {
+	*checker
+	claim *parser.Claim
+	ruling
+	// borneOut holds the candidates whose change another sentence gives rightly.
+	borneOut map[*sample]bool
+}
+
+// A safeguard is a condition under which nobody is accused.
+type safeguard struct {
+	cause parser.Cause
+	text  string
+	holds func(h *hearing) bool
+}
+
+// safeguards are what verdicts.md asks of an accusation beyond its ground.
+var safeguards = []safeguard{
+	{parser.Ambiguous, "the sentence stands too far from the figures", func(h *hearing) bool {
+		return h.claim.Ground == parser.Distant
+	}},
+	{parser.Unpaired, "the mail does not say which side is the reference", func(h *hearing) bool {
+		r := h.rests[0]
+		bothNamed := h.claim.Subject != "" && h.claim.Against != ""
+		return !r.ordered() && !bothNamed || r.other.RoleAssumed
+	}},
+	{parser.Ambiguous, "the mail does not say whether higher figures are better", func(h *hearing) bool {
+		return h.rests[0].base.KindAssumed && h.verdict == Contradicted && h.claim.Direction != parser.Same
+	}},
+	{parser.Ambiguous, "it holds if the sides are taken the other way round", func(h *hearing) bool {
+		r := h.rests[0]
+		shaky := r.inverted || r.base.Unit == ""
+		r.inverted = !r.inverted
+		return shaky && h.verdict == Contradicted && (r.claim.Amount != nil || !r.inverted) && r.holds(true)
+	}},
+	{parser.Ambiguous, "another sentence gives these figures rightly, so this one may be about others", func(h *hearing) bool {
+		spokenFor := !slices.ContainsFunc(slices.Concat(h.rests, h.others), func(r row) bool { return !h.borneOut[r.other] })
+		return spokenFor && h.claim.Ground != parser.Inline
+	}},
+	{parser.Ambiguous, "figures under one label differ too much to be repeats", func(h *hearing) bool {
+		const mixed = 0.3
+		return h.rests[0].noise() > mixed
+	}},
+	{parser.Ambiguous, "it may set one row against another", func(h *hearing) bool {
+		return h.claim.Amount != nil && h.holdsAcrossRows()
+	}},
+	{parser.Ambiguous, "the two sides differ in more than one thing", func(h *hearing) bool {
+		return unlike(h.rests[0].pair) != ""
+	}},
+}
+
+// decide is the one place where a ground and a measured change become a verdict.
+func (h *hearing) decide() {
+	switch {
+	case h.verdict == Supported:
+		return
+	case h.verdict == Unverifiable && (len(h.rests) > 0 || h.claim.Doubt == ""):
+		h.cause = cmp.Or(h.cause, parser.Ambiguous)
+		return
+	case h.claim.Doubt != "":
+		h.withhold(cmp.Or(h.claim.Cause, parser.Ambiguous), h.claim.Doubt)
+		return
+	}
+	for _, s := range safeguards {
+		if s.holds(h) {
+			h.withhold(s.cause, s.text)
+			return
+		}
+	}
+}
+
+func (r *ruling) withhold(cause parser.Cause, why string) {
+	r.verdict, r.cause, r.doubt = Unverifiable, cause, why
+}
+
+// holdsAcrossRows reports whether two figures that are not each other's sides bear the claim out: the baseline of one
+// case and the candidate of another, as two changes together may, or the ends of a sweep, as a claim of scaling does.
+func (h *hearing) holdsAcrossRows() bool {
+	const few = 4
+	rows := h.rests[:min(len(h.rests), mostListed*few)]
+	for _, a := range rows {
+		for _, b := range rows {
+			if a.base == b.base || a.base.Metric != b.base.Metric || h.claim.Amount.Bound == parser.Under {
+				continue
+			}
+			together := row{pair: pair{a.base, b.other}, claim: h.claim}
+			swept := a.base.Clients != b.base.Clients || a.base.Scale != b.base.Scale
+			if len(rows) <= few && !swept && together.holds(false) {
+				return true
+			}
+			for _, scaled := range []pair{{a.base, b.base}, {a.other, b.other}} {
+				if h.claim.Amount.Factor && h.claim.Amount.Bound == "" && (row{pair: scaled, claim: h.claim}).holds(false) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
