@@ -25,7 +25,8 @@ var (
 
 // parseDate reads a date in any order that mail has it in. It returns the zero time if the day is not certain.
 func parseDate(field string) time.Time {
-	field, _, _ = strings.Cut(strings.TrimSpace(field), " (")
+	const longest = 1000
+	field, _, _ = strings.Cut(strings.TrimSpace(field[:min(len(field), longest)]), " (")
 	if field == "" {
 		return time.Time{}
 	}

@@ -40,11 +40,55 @@ var inboxMail = regexp.MustCompile(`^(m|[0-9a-f]{2}/[0-9a-f]{38})\n$`)
 // ReadInbox yields the mails of a public-inbox git repository. It needs git, and fetches nothing.
 // Every error is a [*Problem], and each mail that a partial copy lacks is one.
 func ReadInbox(ctx context.Context, dir string) iter.Seq2[Item, error] {
+	return (&Inbox{Dir: dir}).Read(ctx)
+}
+
+// An Inbox is a public-inbox git repository that can be read from where an earlier reading ended.
+type Inbox struct {
+	Dir string
+
+	after, upTo mark
+}
+
+// A mark is the commits that were read up to, and the blobs before them that the repository lacked.
+type mark struct{ tips, lacking []string }
+
+// mostLacking is how many lacking blobs a mark holds. Each takes a run of git to look for.
+const mostLacking = 100
+
+var markForm = regexp.MustCompile(`^tips((?: [0-9a-f]+)+) lacking((?: [0-9a-f]+)*)$`)
+
+// Mark returns how far [Inbox.Read] came, or "" if it must all be read again next time.
+func (b *Inbox) Mark() string {
+	if len(b.upTo.tips) == 0 || len(b.upTo.lacking) > mostLacking {
+		return ""
+	}
+	return strings.Join(slices.Concat([]string{"tips"}, b.upTo.tips, []string{"lacking"}, b.upTo.lacking), " ")
+}
+
+// Resume makes [Inbox.Read] pass over what came before a mark, and reports whether it can.
+// It cannot if those commits are gone, or if a mail that was lacking has come since.
+func (b *Inbox) Resume(ctx context.Context, at string) bool {
+	m := markForm.FindStringSubmatch(at)
+	if m == nil {
+		return false
+	}
+	has := func(id string) bool { return b.git(ctx, "cat-file", "-e", id).Run() == nil }
+	tips, lacking := strings.Fields(m[1]), strings.Fields(m[2])
+	if slices.ContainsFunc(lacking, has) || slices.ContainsFunc(tips, func(id string) bool { return !has(id) }) {
+		return false
+	}
+	b.after = mark{tips, lacking}
+	return true
+}
+
+// Read is [ReadInbox].
+func (b *Inbox) Read(ctx context.Context) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		var exit *exec.ExitError
-		switch err := readInbox(ctx, dir, withEnclosed(yield)); {
+		switch dir, err := b.Dir, b.read(ctx, withEnclosed(yield)); {
 		case errors.Is(err, exec.ErrNotFound):
 			yield(Item{}, problem(dir, "reading a public-inbox repository needs git; install it"))
 		case errors.As(err, &exit) && len(exit.Stderr) > 0:
@@ -55,28 +99,34 @@ func ReadInbox(ctx context.Context, dir string) iter.Seq2[Item, error] {
 	}
 }
 
-// An inbox is the git directory of a public-inbox.
-type inbox struct{ name, gitDir string }
+func (b *Inbox) gitDir() string {
+	if isDir(b.Dir, ".git") {
+		return filepath.Join(b.Dir, ".git")
+	}
+	return b.Dir
+}
 
-func (b inbox) git(ctx context.Context, args ...string) *exec.Cmd {
+func (b *Inbox) git(ctx context.Context, args ...string) *exec.Cmd {
 	// The repository's own configuration must not make git fetch anything.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", b.gitDir}, args...)...)
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", b.gitDir()}, args...)...)
 	cmd.Env = append(os.Environ(), "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
 	return cmd
 }
 
-func (b inbox) source(blob string) string { return b.name + ", blob " + blob[:12] }
+func (b *Inbox) source(blob string) string { return b.Dir + ", blob " + blob[:12] }
 
-func readInbox(ctx context.Context, dir string, yield func(Item, error) bool) error {
-	b := inbox{dir, dir}
-	if isDir(dir, ".git") {
-		b.gitDir = filepath.Join(dir, ".git")
-	}
-	present, lacking, err := b.list(ctx)
+func (b *Inbox) read(ctx context.Context, yield func(Item, error) bool) error {
+	b.upTo = mark{}
+	out, err := b.git(ctx, "rev-parse", "--branches").Output()
 	if err != nil {
 		return err
 	}
-	if len(present)+len(lacking) == 0 {
+	tips := strings.Fields(string(out))
+	present, lacking, err := b.list(ctx, tips)
+	if err != nil {
+		return err
+	}
+	if len(present)+len(lacking)+len(b.after.tips) == 0 {
 		return errors.New("this git repository is not a public-inbox: it holds no mail")
 	}
 	for _, blob := range lacking {
@@ -85,12 +135,27 @@ func readInbox(ctx context.Context, dir string, yield func(Item, error) bool) er
 			return nil
 		}
 	}
-	return b.readBlobs(ctx, present, yield)
+	whole := true
+	err = b.readBlobs(ctx, present, func(item Item, err error) bool {
+		more := yield(item, err)
+		whole = whole && more && (err == nil || !strings.HasSuffix(err.Error(), tryFsck))
+		return more
+	})
+	// A shallow clone may yet get the commits before its first.
+	if _, shallow := os.Stat(filepath.Join(b.gitDir(), "shallow")); err == nil && whole && shallow != nil {
+		b.upTo = mark{tips, slices.Concat(b.after.lacking, lacking)}
+	}
+	return err
 }
 
 // list returns the ids of the mails' blobs. In a partial clone, asking cat-file for a lacking one would end it.
-func (b inbox) list(ctx context.Context) (present, lacking []string, _ error) {
-	objects, err := b.git(ctx, "rev-list", "--objects", "--missing=print", "--branches").Output()
+func (b *Inbox) list(ctx context.Context, tips []string) (present, lacking []string, _ error) {
+	walk := b.git(ctx, "rev-list", "--objects", "--missing=print", "--stdin")
+	for _, tip := range b.after.tips {
+		tips = append(slices.Clip(tips), "^"+tip)
+	}
+	walk.Stdin = strings.NewReader(strings.Join(tips, "\n") + "\n")
+	objects, err := walk.Output()
 	for line := range bytes.Lines(objects) {
 		if id, ok := bytes.CutPrefix(line, []byte("?")); ok {
 			lacking = append(lacking, string(bytes.TrimSpace(id)))
@@ -102,7 +167,7 @@ func (b inbox) list(ctx context.Context) (present, lacking []string, _ error) {
 	return present, lacking, err
 }
 
-func (b inbox) readBlobs(ctx context.Context, blobs []string, yield func(Item, error) bool) error {
+func (b *Inbox) readBlobs(ctx context.Context, blobs []string, yield func(Item, error) bool) error {
 	batch := b.git(ctx, "cat-file", "--batch", "--buffer")
 	batch.Stdin = strings.NewReader(strings.Join(blobs, "\n") + "\n")
 	pipe, err := batch.StdoutPipe()
@@ -126,6 +191,8 @@ func (b inbox) readBlobs(ctx context.Context, blobs []string, yield func(Item, e
 	return nil
 }
 
+const tryFsck = "try git fsck"
+
 // readBlob reads one answer of git cat-file --batch. After a [*Problem], the next can be read.
 func readBlob(source string, in *bufio.Reader) (Item, error) {
 	line, err := in.ReadString('\n')
@@ -134,7 +201,7 @@ func readBlob(source string, in *bufio.Reader) (Item, error) {
 	}
 	size, err := strconv.Atoi(line[strings.LastIndexByte(line, ' ')+1 : len(line)-1])
 	if err != nil {
-		return Item{}, problem(source, "git cannot read the mail; try git fsck")
+		return Item{}, problem(source, "git cannot read the mail; "+tryFsck)
 	}
 	if size > maxMessage {
 		_, err := in.Discard(size + 1)

@@ -27,7 +27,7 @@ const noExtensions = "?autoinstall_known_extensions=false&autoload_known_extensi
 
 // writing returns a writer's options.
 func writing() string {
-	return "&enable_external_access=false&memory_limit=400MB" +
+	return "&enable_external_access=false&memory_limit=" + strconv.Itoa(usualMemory) + "B" +
 		// A batch goes straight into the file, and not first into the log. It also gets row groups of its own,
 		// so later mail never rewrites it, and a query for a few mails reads little else.
 		"&checkpoint_threshold=64KB&auto_checkpoint_skip_wal_threshold=0" +

@@ -61,21 +61,57 @@ func (c *copies) post(list string) bool {
 	return true
 }
 
+// A ledger has the copies of each text that a load has met. Nearly all are one mail with no attachment, and are kept
+// without pointers, or the collector would go through a whole archive's again and again.
+type ledger struct {
+	plain  map[uint64]plainCopy
+	others map[uint64]copies
+	lists  [][]string // the sets of lists that plain copies were posted to
+}
+
+type plainCopy struct {
+	rank uint64
+	list int
+}
+
+func newLedger() *ledger {
+	return &ledger{plain: map[uint64]plainCopy{}, others: map[uint64]copies{}}
+}
+
+func (l *ledger) get(text uint64) (copies, bool) {
+	if p, ok := l.plain[text]; ok {
+		return copies{[]keptCopy{{text, identity.Identity{Text: text, Rank: p.rank}}}, l.lists[p.list]}, true
+	}
+	c, ok := l.others[text]
+	return c, ok
+}
+
+func (l *ledger) set(text uint64, c copies) {
+	const mostLists = 100
+	list := slices.IndexFunc(l.lists, func(lists []string) bool { return slices.Equal(lists, c.lists) })
+	if list < 0 && len(l.lists) < mostLists {
+		list, l.lists = len(l.lists), append(l.lists, c.lists)
+	}
+	if only := c.kept[0]; list >= 0 && len(c.kept) == 1 && only.key == text && len(only.Files) == 0 {
+		l.plain[text] = plainCopy{only.Rank, list}
+	} else {
+		delete(l.plain, text)
+		l.others[text] = c
+	}
+}
+
 // A stock tells which copies were stored when a load began. It is safe on any goroutine.
-// At first it reads only the texts, which is all that new mail needs. The rest comes a shard at a time.
+// At first it reads only a sieve of the texts, which is all that most new mail needs.
+// The rest comes a shard at a time.
 type stock struct {
-	texts  func() (map[uint64]struct{}, error)
+	texts  func() (sieve, error)
 	shards [32]func() (map[uint64]copies, error)
 }
 
 func (w *Warehouse) newStock(ctx context.Context) *stock {
-	s := &stock{texts: sync.OnceValues(func() (map[uint64]struct{}, error) {
-		var list []any
-		err := w.db.QueryRowContext(ctx, statement("known texts")).Scan(&list)
-		texts := make(map[uint64]struct{}, len(list))
-		for _, text := range list {
-			texts[text.(uint64)] = struct{}{}
-		}
+	s := &stock{texts: sync.OnceValues(func() (sieve, error) {
+		var texts []byte
+		err := w.db.QueryRowContext(ctx, statement("known texts")).Scan(&texts)
 		return texts, err
 	})}
 	for i := range s.shards {
@@ -86,7 +122,7 @@ func (w *Warehouse) newStock(ctx context.Context) *stock {
 
 func (s *stock) copies(text uint64) (copies, error) {
 	texts, err := s.texts()
-	if _, known := texts[text]; !known {
+	if !texts.mayHave(text) {
 		return copies{}, err
 	}
 	shard, err := s.shards[text%uint64(len(s.shards))]()

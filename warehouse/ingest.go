@@ -106,7 +106,10 @@ func (w *Warehouse) changed(ctx context.Context, inputs []*pipeline.Input) ([]*p
 		stamps[path] = stamp
 		return err
 	}, paths)
-	same := func(in *pipeline.Input) bool { return in.Stamp != "" && stamps[validText(in.Key)] == in.Stamp }
+	for i, in := range inputs {
+		in.Loaded = stamps[paths[i]]
+	}
+	same := func(in *pipeline.Input) bool { return in.Stamp != "" && in.Stamp == in.Loaded }
 	return slices.DeleteFunc(slices.Clone(inputs), same), err
 }
 
@@ -130,7 +133,8 @@ func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error 
 	}
 	aliases, err := w.aliases(ctx)
 	for i, m := range messages {
-		kept, _ := l.met[ids[i].Text].covering(ids[i])
+		c, _ := l.met.get(ids[i].Text)
+		kept, _ := c.covering(ids[i])
 		m.ID = cmp.Or(aliases[kept.key], m.ID)
 	}
 	return err
@@ -169,8 +173,8 @@ func (l *loader) take(e pipeline.Event, s *Summary) error {
 		if !e.Input.Missing {
 			b.problems = append(b.problems, fileProblem{file, e.Problem, e.Kept})
 		}
-	case e.Whole && e.Input.Stamp != "":
-		b.files = append(b.files, [2]string{file, e.Input.Stamp})
+	case e.Stamp != "":
+		b.files = append(b.files, [2]string{file, e.Stamp})
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ import (
 type loader struct {
 	w     *Warehouse
 	stock *stock
-	met   map[uint64]copies // by text, as they are once the batches are in
+	met   *ledger // as they are once the batches are in
 
 	batch   *batch
 	writing chan error // for the batch before, while it is being written
@@ -56,19 +56,19 @@ type fileProblem struct {
 const batchBytes = 24 << 20
 
 func (w *Warehouse) newLoader(ctx context.Context) *loader {
-	return &loader{w: w, stock: w.newStock(ctx), met: map[uint64]copies{}, batch: &batch{}}
+	return &loader{w: w, stock: w.newStock(ctx), met: newLedger(), batch: &batch{}}
 }
 
 // add puts a mail in the batch, and reports whether it is new.
 func (l *loader) add(id identity.Identity, m *checked.Mail, its []words.Word) (isNew bool, err error) {
 	b := l.batch
-	c, met := l.met[id.Text]
+	c, met := l.met.get(id.Text)
 	if !met {
 		if c, err = l.stock.copies(id.Text); err != nil {
 			return false, err
 		}
 	}
-	defer func() { l.met[id.Text] = c }()
+	defer func() { l.met.set(id.Text, c) }()
 	if c.post(unique.Make(m.List).Value()) {
 		for _, kept := range c.kept {
 			b.postings = append(b.postings, posting{kept.key, m.List})
@@ -115,7 +115,14 @@ func (l *loader) flush(ctx context.Context) error {
 	l.batch, l.writing = &batch{}, make(chan error, 1)
 	// An interrupt lets the write finish: it is short, and it keeps the work.
 	ctx = context.WithoutCancel(ctx)
-	go func() { l.writing <- l.w.inTransaction(ctx, func(conn *sql.Conn) error { return b.write(ctx, conn) }) }()
+	// A checkpoint that ran out of memory could not be tried again, so a huge mail gets its room at once.
+	const copiesHeld = 4
+	extra := copiesHeld * int64(max(0, b.size-2*batchBytes))
+	go func() {
+		l.writing <- l.w.withMemory(ctx, extra, func() error {
+			return l.w.inTransaction(ctx, func(conn *sql.Conn) error { return b.write(ctx, conn) })
+		})
+	}()
 	return nil
 }
 
@@ -134,9 +141,13 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 			return err
 		}
 	}
-	for _, name := range []string{"forget files", "forget problems"} {
-		if len(b.begun) > 0 {
-			if _, err := conn.ExecContext(ctx, statement(name), b.begun); err != nil {
+	restamped := slices.Clone(b.begun)
+	for _, f := range b.files {
+		restamped = append(restamped, f[0])
+	}
+	for name, files := range map[string][]string{"forget files": restamped, "forget problems": b.begun} {
+		if len(files) > 0 {
+			if err := exec(ctx, conn, name, files); err != nil {
 				return err
 			}
 		}

@@ -39,10 +39,13 @@ func (w *Warehouse) eachStretch(ctx context.Context, work func(mails []storedMai
 		return err
 	}
 	for first := int64(0); first <= last; first += stretch {
-		mails, err := scanMails(ctx, w.db, "mails in rows", first, first+stretch-1)
-		if err == nil && len(mails) > 0 {
-			err = work(mails, total)
-		}
+		err := w.withMemory(ctx, 0, func() error {
+			mails, err := scanMails(ctx, w.db, "mails in rows", first, first+stretch-1)
+			if err != nil || len(mails) == 0 {
+				return err
+			}
+			return work(mails, total)
+		})
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -33,7 +34,7 @@ var statements = sync.OnceValue(func() map[string]string {
 	for _, file := range []string{"sql/queries.sql", "sql/settle.sql"} {
 		for _, block := range strings.Split(sqlFile(file), "-- name: ")[1:] {
 			name, text, _ := strings.Cut(block, "\n")
-			all[name] = strings.TrimSpace(text)
+			all[name] = strings.ReplaceAll(strings.TrimSpace(text), "{bits}", strconv.Itoa(sieveBits))
 		}
 	}
 	return all

@@ -38,10 +38,18 @@ func (w *Warehouse) Reparse(ctx context.Context, progress func(done, total int))
 			}
 		}
 		err = w.inTransaction(ctx, func(conn *sql.Conn) error { return replaceDerived(ctx, conn, keysOf(mails), renewed) })
-		if done += len(mails); err == nil && progress != nil {
+		if err != nil {
+			for i, m := range renewed { // it may be tried again
+				if m.key != mails[i].Key {
+					delete(taken, m.key)
+				}
+			}
+			return err
+		}
+		if done += len(mails); progress != nil {
 			progress(done, total)
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return err

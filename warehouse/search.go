@@ -3,6 +3,7 @@ package warehouse
 import (
 	"context"
 	"database/sql"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,7 +23,9 @@ func (w *Warehouse) Search(ctx context.Context, text string, offset, limit int) 
 	if strings.TrimSpace(text) == "" {
 		keys, err = queryKeys(ctx, w.db, "newest mails", offset, limit)
 	} else if len(q) > 0 {
-		keys, err = w.indexed(ctx, q)
+		// The few that only seem to match are dropped later, so some more than are wanted must be ranked.
+		const most = math.MaxInt32
+		keys, err = w.indexed(ctx, q, 2*(min(max(offset, 0), most)+min(max(limit, 0), most))+100)
 		keys = keys[min(max(offset, 0), len(keys)):]
 	}
 	var found []*ingest.Message
@@ -42,7 +45,7 @@ func (w *Warehouse) Search(ctx context.Context, text string, offset, limit int) 
 }
 
 // indexed returns the keys of the mails that the index has for a query, in the order of a search's answer.
-func (w *Warehouse) indexed(ctx context.Context, q words.Query) ([]uint64, error) {
+func (w *Warehouse) indexed(ctx context.Context, q words.Query, limit int) ([]uint64, error) {
 	texts := map[uint64]bool{}
 	var pages concordance.Pages
 	err := each(ctx, w.db, "index pages", func(rows *sql.Rows) error {
@@ -60,7 +63,10 @@ func (w *Warehouse) indexed(ctx context.Context, q words.Query) ([]uint64, error
 	if err != nil || len(texts) == 0 {
 		return nil, err
 	}
-	// To rank all the mail and pick here is quicker than to send DuckDB a list that may be as long.
+	matching := make(sieve, sieveBits/8)
+	for text := range texts {
+		matching.add(text)
+	}
 	var ranked []uint64
 	err = each(ctx, w.db, "ranked mails", func(rows *sql.Rows) error {
 		var key, text uint64
@@ -69,7 +75,7 @@ func (w *Warehouse) indexed(ctx context.Context, q words.Query) ([]uint64, error
 		}
 		ranked = append(ranked, key)
 		return nil
-	})
+	}, []byte(matching), limit)
 	return ranked, err
 }
 

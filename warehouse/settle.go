@@ -22,7 +22,7 @@ func (w *Warehouse) settle(ctx context.Context) error {
 	named := func(name string) func(context.Context, *sql.Conn) error {
 		return func(ctx context.Context, conn *sql.Conn) error { return exec(ctx, conn, name) }
 	}
-	return w.inTransaction(ctx, func(conn *sql.Conn) error {
+	steps := func(conn *sql.Conn) error {
 		for _, step := range []func(context.Context, *sql.Conn) error{
 			named("unsettle families"), placeMails, storePlaces, named("mark echoes"), judgeInThreads, named("finish placing"),
 		} {
@@ -31,12 +31,23 @@ func (w *Warehouse) settle(ctx context.Context) error {
 			}
 		}
 		return nil
-	})
+	}
+	return w.withMemory(ctx, 0, func() error { return w.inTransaction(ctx, steps) })
 }
 
 func placeMails(ctx context.Context, conn *sql.Conn) error {
+	// A join reads every mail's header. A list reads only those near its mails, but is slow if it is long.
+	const few = 300
+	keys, err := queryKeys(ctx, conn, "few unsettled mails", few)
+	if err != nil {
+		return err
+	}
+	facts, args := "threading facts", []any{}
+	if len(keys) < few {
+		facts, args = "threading facts of", []any{keys}
+	}
 	var builder threads.Builder
-	err := each(ctx, conn, "threading facts", func(rows *sql.Rows) error {
+	err = each(ctx, conn, facts, func(rows *sql.Rows) error {
 		var m threads.Mail
 		var refs string
 		var sent sql.NullTime
@@ -44,7 +55,7 @@ func placeMails(ctx context.Context, conn *sql.Conn) error {
 		m.References, m.Sent = strings.Fields(refs), sent.Time
 		builder.Add(m)
 		return err
-	})
+	}, args...)
 	if err != nil {
 		return err
 	}

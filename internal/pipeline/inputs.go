@@ -20,12 +20,14 @@ type Input struct {
 	Key string
 	// Stamp changes when its content may have. It is empty for a stream.
 	Stamp string
+	// Loaded is the stamp that an earlier run ended with, if the caller knows one.
+	Loaded string
 	// Missing is set for a path that the user gave and that holds nothing.
 	Missing bool
 
 	size    int64
 	problem *ingest.Problem
-	inbox   bool
+	inbox   *ingest.Inbox
 	failed  bool // it was read and gave no mail, or its download broke off
 }
 
@@ -90,7 +92,9 @@ func inputsAt(path string, isWarehouse func(string) bool) iter.Seq[*Input] {
 				in.Key = abs
 			}
 			if info, statErr := os.Stat(file); !errors.As(err, &in.problem) && statErr == nil {
-				if in.inbox = info.IsDir(); info.Mode().IsRegular() {
+				if info.IsDir() {
+					in.inbox = &ingest.Inbox{Dir: file}
+				} else if info.Mode().IsRegular() {
 					in.size, in.Stamp = info.Size(), fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 				}
 			}
@@ -119,6 +123,22 @@ func Size(inputs []*Input) (total int64) {
 	return total
 }
 
+// resumes reports whether only the mail since the last run will be read.
+func (in *Input) resumes(ctx context.Context) bool {
+	return in.inbox != nil && in.inbox.Resume(ctx, in.Loaded)
+}
+
+// finalStamp returns what to remember of an input that has been read.
+func (in *Input) finalStamp(problems int) string {
+	switch {
+	case in.inbox != nil:
+		return in.inbox.Mark()
+	case problems > 0: // it is tried again next time, since the cause may have passed
+		return ""
+	}
+	return in.Stamp
+}
+
 // items yields an input's mails, and adds the bytes that it reads to read.
 func (in *Input) items(ctx context.Context, stdin io.Reader, read *atomic.Int64) iter.Seq2[ingest.Item, error] {
 	return func(yield func(ingest.Item, error) bool) {
@@ -127,8 +147,8 @@ func (in *Input) items(ctx context.Context, stdin io.Reader, read *atomic.Int64)
 			yield(ingest.Item{}, in.problem)
 		case ingest.IsURL(in.Path):
 			counted(ingest.Fetch(ctx, in.Path), read)(yield)
-		case in.inbox:
-			counted(ingest.ReadInbox(ctx, in.Path), read)(yield)
+		case in.inbox != nil:
+			counted(in.inbox.Read(ctx), read)(yield)
 		case in.Path == "-":
 			ingest.Read(in.Key, counter{stdin, read})(yield)
 		default:

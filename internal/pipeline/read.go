@@ -19,7 +19,8 @@ import (
 
 // An Event is one thing that happened to an input: it began, it gave a mail or a problem, or it was read to its end.
 type Event struct {
-	Input    *Input
+	Input *Input
+	// Begins is set when an input is read from its start.
 	Begins   bool
 	Mail     *checked.Mail
 	Identity identity.Identity
@@ -28,8 +29,9 @@ type Event struct {
 	Enclosed bool
 	Problem  *ingest.Problem
 	// Kept is the Message-ID of the mail that has the Problem, if that is handed on all the same.
-	Kept  string
-	Whole bool
+	Kept string
+	// Stamp is set at the end of an input that need not be read again. It is for the Loaded of the next run.
+	Stamp string
 	// Bytes is about how much of all the inputs has been read.
 	Bytes int64
 
@@ -123,7 +125,8 @@ func split(ctx context.Context, inputs []*Input, stdin io.Reader, send func(*job
 		return send(full)
 	}
 	for _, in := range inputs {
-		if !add(Event{Input: in, Begins: true}) {
+		resumed := in.resumes(ctx)
+		if !resumed && !add(Event{Input: in, Begins: true}) {
 			return
 		}
 		mails, problems, cut, previous := 0, 0, false, ""
@@ -140,8 +143,8 @@ func split(ctx context.Context, inputs []*Input, stdin io.Reader, send func(*job
 				return
 			}
 		}
-		// An input with a problem is tried again next time: its cause may have passed.
-		if in.failed = mails == 0 || cut && ingest.IsURL(in.Path); !add(Event{Input: in, Whole: problems == 0}) {
+		in.failed = mails == 0 && (!resumed || problems > 0) || cut && ingest.IsURL(in.Path)
+		if !add(Event{Input: in, Stamp: in.finalStamp(problems)}) {
 			return
 		}
 	}

@@ -5,6 +5,9 @@
 package words
 
 import (
+	"cmp"
+	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -84,32 +87,57 @@ var spelled = map[rune]string{
 	'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'þ': "th", 'ı': "i", 'ς': "σ",
 }
 
+// A letter is what a character is to a search.
+type letter struct {
+	folded string // empty for an accent
+	inWord bool
+	// alone is for scripts without spaces. Each character is a word, so a search for several is a phrase.
+	alone bool
+}
+
+func letterOf(r rune) letter {
+	if r != '_' && !unicode.In(r, unicode.L, unicode.Nd, unicode.M) {
+		return letter{}
+	}
+	var folded strings.Builder
+	for _, part := range strings.ToLower(norm.NFKD.String(string(r))) {
+		if !unicode.Is(unicode.Mn, part) {
+			folded.WriteString(cmp.Or(spelled[part], string(part)))
+		}
+	}
+	alone := folded.Len() > 0 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	return letter{folded.String(), true, alone}
+}
+
+// alphabets has letterOf for the Latin, Greek, Cyrillic, Hebrew and Arabic letters, since that is slow.
+var alphabets = sync.OnceValue(func() []letter {
+	letters := make([]letter, 0x700)
+	for r := range letters {
+		letters[r] = letterOf(rune(r))
+	}
+	return letters
+})
+
 // withForeign hashes the rest of a word that is not all ASCII, and returns where it ends.
 func (h hash) withForeign(text string, at int) (_ hash, end int) {
+	known := alphabets()
 	for at < len(text) {
+		var l letter
 		r, size := utf8.DecodeRuneInString(text[at:])
-		// These scripts have no spaces. Each character is a word, so a search for several is a phrase.
-		alone := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-		if alone && h != emptyHash || r != '_' && !unicode.In(r, unicode.L, unicode.Nd, unicode.M) {
+		if int(r) < len(known) {
+			l = known[r]
+		} else {
+			l = letterOf(r)
+		}
+		if !l.inWord || l.alone && h != emptyHash {
 			break
 		}
-		for _, part := range norm.NFKD.String(text[at : at+size]) {
-			h = h.withFolded(unicode.ToLower(part))
+		for _, part := range l.folded {
+			h = h.with(part)
 		}
-		if at += size; alone && h != emptyHash {
+		if at += size; l.alone {
 			break
 		}
 	}
 	return h, at
-}
-
-func (h hash) withFolded(r rune) hash {
-	if letters, ok := spelled[r]; ok {
-		for _, letter := range letters {
-			h = h.with(letter)
-		}
-	} else if !unicode.Is(unicode.Mn, r) {
-		h = h.with(r)
-	}
-	return h
 }

@@ -17,7 +17,8 @@ UPDATE hearsay_tables.meta SET parser = $1;
 UPDATE hearsay_tables.meta SET parser = $1 WHERE parser IS NULL OR parser > $1;
 
 -- name: known texts
-SELECT coalesce(list(text), []) FROM hearsay_tables.identities;
+-- As a sieve, or null.
+SELECT bitstring_agg((text % {bits})::INTEGER, 0, {bits} - 1)::BLOB FROM hearsay_tables.identities;
 
 -- name: known mails
 WITH shard AS (SELECT mail, text, files FROM hearsay_tables.identities WHERE text % $2::UBIGINT = $1::UBIGINT)
@@ -98,8 +99,11 @@ SELECT mail FROM hearsay_tables.mails ORDER BY sent_at DESC NULLS LAST, mail LIM
 SELECT page, entries FROM hearsay_tables.words WHERE list_contains($1::INTEGER[], page);
 
 -- name: ranked mails
+-- Those whose text passes the sieve $1.
 SELECT mail, text FROM hearsay_tables.mails JOIN hearsay_tables.identities USING (mail)
-ORDER BY mail IN (SELECT mail FROM hearsay_tables.results WHERE NOT quoted) DESC, sent_at DESC NULLS LAST, mail;
+WHERE get_bit($1::BLOB::BIT, (text % {bits})::INTEGER) = 1
+ORDER BY mail IN (SELECT mail FROM hearsay_tables.results WHERE NOT quoted) DESC, sent_at DESC NULLS LAST, mail
+LIMIT $2;
 
 -- name: list claims
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,

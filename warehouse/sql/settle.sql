@@ -12,6 +12,13 @@ touched AS (SELECT mail FROM links SEMI JOIN new_links USING (link) UNION ALL FR
 SELECT mail FROM hearsay_tables.threads
 WHERE family IN (SELECT family FROM hearsay_tables.threads SEMI JOIN touched USING (mail));
 
+-- name: few unsettled mails
+SELECT mail FROM hearsay_tables.unsettled LIMIT $1;
+
+-- name: threading facts of
+SELECT mail, id, refs, coalesce(subject, ''), sent_at FROM hearsay_tables.mails WHERE list_contains($1::UBIGINT[], mail)
+ORDER BY sent_at NULLS LAST, id, mail;
+
 -- name: threading facts
 SELECT mail, id, refs, coalesce(subject, ''), sent_at FROM hearsay_tables.mails SEMI JOIN hearsay_tables.unsettled USING (mail)
 ORDER BY sent_at NULLS LAST, id, mail;

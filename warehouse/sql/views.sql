@@ -228,6 +228,7 @@ CREATE OR REPLACE VIEW problems AS SELECT DISTINCT
 FROM (
     SELECT source, reason, id FROM hearsay_tables.problems
     UNION ALL
-    SELECT '<' || m.id || '>', 'different mails have this Message-ID; each is kept, this one as ' || a.message_id, a.message_id
-    FROM hearsay_tables.aliases a JOIN hearsay_tables.mails m USING (mail)
+    SELECT '<' || regexp_replace(message_id, '#[0-9a-f]+$', '') || '>',
+        'different mails have this Message-ID; each is kept, this one as ' || message_id, message_id
+    FROM hearsay_tables.aliases
 ) p;

@@ -183,13 +183,15 @@ func Topic(subject string) (topic string, isReply bool) {
 	topic = strings.ToLower(subject)
 	for {
 		topic = strings.TrimSpace(topic)
-		head, rest, _ := strings.Cut(topic, ":")
-		tag, after, closed := strings.Cut(topic, "]")
+		const longest = 200 // of a tag, so that a subject of nothing else is not searched again and again
+		start := topic[:min(len(topic), longest)]
+		head, _, _ := strings.Cut(start, ":")
+		tag, _, closed := strings.Cut(start, "]")
 		switch {
 		case head == "re" || head == "aw" || head == "sv" || head == "re " || strings.HasPrefix(head, "re[") && len(head) < 7:
-			topic, isReply = rest, true
+			topic, isReply = strings.TrimPrefix(topic[len(head):], ":"), true
 		case closed && strings.HasPrefix(tag, "[") && !strings.ContainsAny(tag, " /"):
-			topic = after
+			topic = topic[len(tag)+1:]
 		default:
 			return topic, isReply
 		}
