@@ -94,7 +94,7 @@ func writeArchive(t *testing.T, mail []string, files int) string {
 	return dir
 }
 
-func newDB(t *testing.T) string { return filepath.Join(t.TempDir(), "w.duckdb") }
+func newDB(t testing.TB) string { return filepath.Join(t.TempDir(), "w.duckdb") }
 
 // succeed runs hearsay, which TestMain has put on the path, as a process of its own.
 func succeed(t testing.TB, args ...string) {

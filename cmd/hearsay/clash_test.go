@@ -39,7 +39,7 @@ func clashingMail() []string {
 	}
 }
 
-func writeMbox(t *testing.T, mail ...string) string {
+func writeMbox(t testing.TB, mail ...string) string {
 	path := filepath.Join(t.TempDir(), "list.mbox")
 	must(t, os.WriteFile(path, []byte(strings.Join(mail, "")), 0o600))
 	return path

@@ -176,7 +176,7 @@ func BenchmarkPages(b *testing.B) {
 	site := serve(b, db)
 	for _, page := range [][2]string{
 		{"overview", "/"}, {"claims", "/claims"}, {"claims-filtered", "/claims?verdict=supported&q=faster"}, {"mail", "/mail/" + url.PathEscape(mail)},
-		{"thread", "/thread/" + url.PathEscape(mail)}, {"search-common", "/search?q=patch"}, {"search-absent", "/search?q=no+mail+says+this"},
+		{"thread", "/thread/" + url.PathEscape(mail)},
 	} {
 		b.Run(page[0], func(b *testing.B) {
 			for b.Loop() {
