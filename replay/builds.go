@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,14 +42,11 @@ func (p *Plan) SetBuilds(baseline, candidate string) error {
 			p.forget(sideNames[i] + " patches")
 		}
 		for _, file := range parts[1:] {
-			text, err := os.ReadFile(file)
-			if err == nil && !source.IsPatch(string(text)) {
-				err = fmt.Errorf("%s is not a patch", file)
-			}
+			patch, err := ReadPatch(file)
 			if err != nil {
 				return err
 			}
-			side.Patches = append(side.Patches, File{Name: filepath.Base(file), Text: string(text)})
+			side.Patches = append(side.Patches, patch)
 		}
 	}
 	return nil
@@ -65,13 +61,6 @@ func (s *Side) setBuild(name string) {
 
 func isRevision(name string) bool {
 	return name != "" && !postgres.IsURL(name) && !strings.ContainsAny(name[:1], "/.~") && !postgres.IsPrefix(name)
-}
-
-func (s *Side) patches() (out []source.Patch) {
-	for _, f := range s.Patches {
-		out = append(out, source.Patch{Name: f.Name, Text: f.Text})
-	}
-	return out
 }
 
 // Locate works out each side's build on this machine without running anything, or says what is wrong with them.
@@ -110,7 +99,7 @@ func (p *Plan) findBase(ctx context.Context, checkout string) error {
 	if err != nil {
 		return err
 	}
-	base, err := repo.Base(ctx, p.Base.Commit, p.Candidate.patches(), p.Base.Date)
+	base, err := repo.Base(ctx, p.Base.Commit, patchesOf(p.Candidate.Patches), p.Base.Date)
 	if err != nil {
 		return err
 	}
@@ -194,5 +183,5 @@ func (s *session) compile(ctx context.Context, side *Side) (*postgres.Install, e
 		s.deviate("the builds have assertions on")
 	}
 	builder := build.Builder{Cache: build.DefaultCache(), Checkout: repo, Box: s.box, Step: s.step}
-	return builder.Get(ctx, build.Recipe{Commit: side.Build, Patches: side.patches(), Configure: s.plan.Configure})
+	return builder.Get(ctx, s.plan.recipe(side))
 }

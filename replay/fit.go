@@ -42,15 +42,14 @@ const (
 )
 
 // refitted is the deviations that Fit works out anew each time.
-var refitted = regexp.MustCompile(`^(\d+ cores here|\d+ clients instead|scale \d+ instead|runs of )`)
+var refitted = regexp.MustCompile(`^(\d+ cores here|\d+ clients instead|scale \d+ instead|runs of |the \w+ is not built here|both sides are built )`)
 
 // Fit adapts the plan to a machine and a budget, and records each change as a deviation.
 func (p *Plan) Fit(m Machine, o Overrides) {
 	p.BudgetSeconds = int(math.Ceil(cmp.Or(o.Budget, seconds(p.BudgetSeconds), defaultBudget).Seconds()))
-	if len(o.Configure) > 0 {
-		p.Configure, p.ownConfigure = o.Configure, true
-	}
+	p.Configure, p.ownConfigure = appendNew(p.Configure, o.Configure...), o.Configure
 	p.Deviations = slices.DeleteFunc(p.Deviations, refitted.MatchString)
+	p.noteBuilding()
 	p.fitCells(m, o)
 	p.fitDuration(o)
 	if !o.Exact {

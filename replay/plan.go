@@ -29,6 +29,7 @@ type Plan struct {
 	Missing     []string `toml:"missing,multiline" json:"missing" comment:"what the mail does not give; fill it in below, then empty this list"`
 
 	Base      Base              `toml:"base" json:"base" comment:"what the baseline is built from if no build is given"`
+	Building  Building          `toml:"building" json:"building" comment:"for both sides, where configure and make alone fail; in a file this needs --trust"`
 	Baseline  Side              `toml:"baseline" json:"baseline"`
 	Candidate Side              `toml:"candidate" json:"candidate"`
 	Settings  map[string]string `toml:"settings" json:"settings" comment:"server settings for both sides"`
@@ -36,8 +37,11 @@ type Plan struct {
 	Cells     []Cell            `toml:"cell" json:"cells"`
 	Origins   []Origin          `toml:"origin,inline,multiline" json:"origins" comment:"where each value comes from; for the reader only"`
 
-	ownConfigure bool   // the user typed Configure, so it needs no trust
-	strayBase    string // a commit that the mail led to, outside the project's own history
+	// These are what the user typed, which needs no trust.
+	ownConfigure []string
+	ownBuilding  Building
+
+	strayBase string // a commit that the mail led to, outside the project's own history
 }
 
 // A Base is what a mail says of the commit that its patches apply to.

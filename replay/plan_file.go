@@ -86,7 +86,7 @@ func (p *Plan) validate() error {
 			return fmt.Errorf("cell %d needs a claimed_ratio above 0", i+1)
 		}
 	}
-	return nil
+	return p.Building.validate()
 }
 
 var settingName = regexp.MustCompile(`^[a-zA-Z][\w.]{0,80}$`)

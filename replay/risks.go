@@ -49,11 +49,11 @@ func (p *Plan) Risks() []string {
 		add("the mail's base %.12s is on no main or release branch, and building it runs its code", c)
 	}
 	for _, option := range p.Configure {
-		if !plainConfigure.MatchString(option) && !p.ownConfigure {
+		if !plainConfigure.MatchString(option) && !slices.Contains(p.ownConfigure, option) {
 			add("configure's option %s can name a program", option)
 		}
 	}
-	return risks
+	return appendNew(risks, p.Building.risks(p.ownBuilding)...)
 }
 
 func (p *Plan) where(of string) string {

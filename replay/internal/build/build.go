@@ -10,9 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -66,8 +64,14 @@ func (b Builder) Get(ctx context.Context, r Recipe) (*postgres.Install, error) {
 	return b.cached(ctx, r)
 }
 
+// Has reports whether a build is in the cache.
+func (c Cache) Has(r Recipe) bool {
+	_, err := c.entry(r.key())
+	return err == nil
+}
+
 func (r Recipe) describe() string {
-	if len(r.Patches) == 0 {
+	if len(r.patchNames()) == 0 {
 		return fmt.Sprintf("%.12s", r.Commit)
 	}
 	return fmt.Sprintf("%.12s with %s", r.Commit, strings.Join(r.patchNames(), ", "))
@@ -75,7 +79,7 @@ func (r Recipe) describe() string {
 
 func (r Recipe) patchNames() []string {
 	names := []string{}
-	for _, p := range r.Patches {
+	for _, p := range slices.Concat(r.Shared, r.Patches) {
 		names = append(names, p.Name)
 	}
 	return names
@@ -125,17 +129,15 @@ func (b Builder) build(ctx context.Context, r Recipe, tree string) (err error) {
 	return errors.Join(os.RemoveAll(j.built), os.Rename(j.work, j.built))
 }
 
-func (j job) failure(cause error) error {
-	log, _ := os.ReadFile(j.log.Name()) // without it, the cause is all there is
-	return fmt.Errorf("cannot build %s: %w\nThe log ends:\n%s\nThe rest is in %s", j.describe(), cause, sandbox.Tail(string(log), 15), j.log.Name())
-}
-
 // toolchain is the variables that tell a build where the user's tools and libraries are.
 var toolchain = []string{"PKG_CONFIG_PATH", "CPATH", "LIBRARY_PATH", "SDKROOT"}
 
 func (j job) run(ctx context.Context, stdin io.Reader, program string, args ...string) error {
-	fmt.Fprintf(j.log, "$ %s %s\n", program, strings.Join(args, " "))
+	fmt.Fprintf(j.log, "%s%s %s\n", stepMark, program, strings.Join(args, " "))
 	cmd := j.Box.Command(ctx, program, args...)
+	if slices.ContainsFunc(j.Env, func(v string) bool { return strings.HasPrefix(v, "PATH=") }) {
+		cmd = j.Box.Command(ctx, "env", append([]string{program}, args...)...) // it looks the program up on that PATH
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, j.log, j.log
 	if _, err := os.Stat(j.work); err == nil {
 		cmd.Dir = j.work
@@ -145,6 +147,8 @@ func (j job) run(ctx context.Context, stdin io.Reader, program string, args ...s
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
+	// git must not take a repository around the cache for the tree's own.
+	cmd.Env = slices.Concat(cmd.Env, j.Env, []string{"PREFIX=" + j.staged, "JOBS=" + jobs(), "GIT_CEILING_DIRECTORIES=" + filepath.Dir(j.work)})
 	if err := cmd.Run(); errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("%s is not installed; 'hearsay doctor' lists what building needs", program)
 	} else if err != nil {
@@ -155,22 +159,26 @@ func (j job) run(ctx context.Context, stdin io.Reader, program string, args ...s
 
 // layOut fills the work folder with a configured tree.
 func (j job) layOut(ctx context.Context) error {
-	if len(j.Patches) > 0 {
-		if err := j.run(ctx, nil, "cp", "-pPR", j.built, j.work); err != nil {
+	if len(j.Patches) == 0 {
+		if err := j.export(ctx); err != nil {
 			return err
 		}
-		changed, err := j.patch(ctx)
-		if err != nil || !slices.Contains(changed, "configure") {
+		if err := j.apply(ctx, j.Shared); err != nil {
 			return err
 		}
-	} else if err := j.export(ctx); err != nil {
+		return j.configure(ctx)
+	}
+	if err := j.run(ctx, nil, "cp", "-pPR", j.built, j.work); err != nil {
 		return err
 	}
-	if _, err := os.Stat(filepath.Join(j.work, "configure")); err != nil {
-		return errors.New("the commit has no configure script")
+	if err := j.apply(ctx, j.Patches); err != nil {
+		return err
 	}
-	// Without --enable-depend, make does not notice that a header has changed.
-	return j.run(ctx, nil, "./configure", append([]string{"--prefix=" + j.staged, "--enable-depend"}, j.Configure...)...)
+	changed, err := j.changed()
+	if err != nil || !slices.Contains(changed, "configure") {
+		return err
+	}
+	return j.configure(ctx)
 }
 
 func (j job) export(ctx context.Context) error {
@@ -189,41 +197,14 @@ func (j job) export(ctx context.Context) error {
 	return cmp.Or(<-archived, err)
 }
 
-func (j job) compile(ctx context.Context) error {
-	make := func(args ...string) error {
-		return j.run(ctx, nil, "make", append([]string{"-j", strconv.Itoa(runtime.GOMAXPROCS(0))}, args...)...)
-	}
-	has := func(name string) bool {
-		_, err := os.Stat(filepath.Join(j.work, name, "Makefile"))
-		return err == nil
-	}
-	if err := make(); err != nil {
-		return err
-	}
-	if err := make("install"); err != nil {
-		return err
-	}
-	if has("contrib/pgbench") { // before 9.5
-		if err := make("-C", "contrib/pgbench", "install"); err != nil {
-			return err
-		}
-	}
-	if !has("contrib") {
-		return nil
-	}
-	// A script may need an extension. One that no longer compiles matters only if a patch changes contrib.
-	err := make("-k", "-C", "contrib", "install")
-	if !slices.ContainsFunc(j.Patches, func(p source.Patch) bool { return strings.Contains(strings.Join(p.Paths(), " "), "contrib/") }) {
-		return nil
-	}
-	return err
-}
-
 // accept moves the install into the cache if its server works. An old tree can compile into one that crashes.
 func (j job) accept(ctx context.Context) error {
 	prefix := j.Cache.path("installs", j.key())
 	if err := cmp.Or(os.RemoveAll(prefix+".json"), os.RemoveAll(prefix)); err != nil {
 		return err
+	}
+	if !postgres.IsPrefix(j.staged) {
+		return errors.New("it installs no bin/postgres and bin/initdb under $PREFIX")
 	}
 	if err := relocate(j.staged, prefix); err != nil {
 		return err

@@ -25,20 +25,27 @@ import (
 // A Recipe is all that a build depends on.
 type Recipe struct {
 	Commit    string
+	Shared    []source.Patch // applied first, and part of the tree that Patches start from
 	Patches   []source.Patch
 	Configure []string
+	Env       []string // NAME=value, in order
+	Command   string   // for the shell, in place of configure and make
+	Contrib   bool     // the modules are needed too
 }
 
 func (r Recipe) key() string {
 	sum := sha256.New()
-	fmt.Fprintf(sum, "%s %q", r.Commit, r.Configure)
-	for _, p := range r.Patches {
+	fmt.Fprintf(sum, "%s %q %q %q %t %d", r.Commit, r.Configure, r.Env, r.Command, r.Contrib, len(r.Shared))
+	for _, p := range slices.Concat(r.Shared, r.Patches) {
 		fmt.Fprintf(sum, " %d %s", len(p.Text), p.Text)
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:6])
 }
 
-func (r Recipe) unpatched() Recipe { return Recipe{Commit: r.Commit, Configure: r.Configure} }
+func (r Recipe) unpatched() Recipe {
+	r.Patches = nil
+	return r
+}
 
 // An Entry is a build in the cache.
 type Entry struct {

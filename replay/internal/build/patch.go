@@ -13,8 +13,29 @@ import (
 	"github.com/hearsay/hearsay/replay/internal/source"
 )
 
-// patch applies the patches in order, and returns the files that now differ from the commit's.
-func (j job) patch(ctx context.Context) (changed []string, err error) {
+// apply applies a series in order.
+func (j job) apply(ctx context.Context, series []source.Patch) error {
+	work, err := os.OpenRoot(j.work)
+	if err != nil {
+		return err
+	}
+	defer work.Close()
+	for i, p := range series {
+		// patch reads context diffs and puts up with lines that have moved. Only git reads binary files.
+		dir, strip := place(work, p)
+		command := []string{"patch", "-d", dir, "-p", strconv.Itoa(strip), "--forward", "--batch", "--no-backup-if-mismatch"}
+		if p.IsBinary() {
+			command = []string{"git", "apply", "-p", strconv.Itoa(strip)}
+		}
+		if err := j.run(ctx, strings.NewReader(p.Text+"\n"), command[0], command[1:]...); err != nil {
+			return fmt.Errorf("%s does not apply to %.12s (patch %d of %d: %w); give the right base with --baseline", p.Name, j.Commit, i+1, len(series), err)
+		}
+	}
+	return nil
+}
+
+// changed returns the files in which the patched tree differs from the one that it was copied from.
+func (j job) changed() (changed []string, err error) {
 	work, err := os.OpenRoot(j.work)
 	if err != nil {
 		return nil, err
@@ -25,22 +46,15 @@ func (j job) patch(ctx context.Context) (changed []string, err error) {
 		return nil, err
 	}
 	defer built.Close()
-	var named []string
 	for _, p := range j.Patches {
 		dir, strip := place(work, p)
-		// patch reads context diffs too, which git does not.
-		if err := j.run(ctx, strings.NewReader(p.Text+"\n"), "patch", "-d", dir, "-p", strconv.Itoa(strip), "--forward", "--batch", "--no-backup-if-mismatch"); err != nil {
-			return nil, fmt.Errorf("%s does not apply (%w); give the right base with --baseline", p.Name, err)
-		}
 		for _, name := range p.Paths() {
-			named = append(named, path.Join(dir, source.Strip(name, strip)))
-		}
-	}
-	for _, name := range named {
-		before, _ := built.ReadFile(name) // a missing file is as good as an empty one
-		after, _ := work.ReadFile(name)
-		if !bytes.Equal(before, after) {
-			changed = append(changed, name)
+			name = path.Join(dir, source.Strip(name, strip))
+			before, _ := built.ReadFile(name) // a missing file is as good as an empty one
+			after, _ := work.ReadFile(name)
+			if !bytes.Equal(before, after) {
+				changed = append(changed, name)
+			}
 		}
 	}
 	if len(changed) == 0 {

@@ -4,7 +4,10 @@ package script
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/hearsay/hearsay/replay/internal/sqlscan"
 )
 
 var (
@@ -102,4 +105,11 @@ func UnknownTables(text string) (names []string) {
 		}
 	}
 	return names
+}
+
+var usesModule = regexp.MustCompile(`(?i)\bcreate extension\b|^load '`)
+
+// UsesModules reports whether a script asks for an extension or a library.
+func UsesModules(s sqlscan.Script) bool {
+	return slices.ContainsFunc(s, func(c sqlscan.Command) bool { return usesModule.MatchString(c.SQL()) })
 }

@@ -10,10 +10,15 @@ import (
 // A Patch is a diff, unified or context, with any text before it.
 type Patch struct{ Name, Text string }
 
-var fileHead = regexp.MustCompile(`(?m)^(?:--- (\S+).*\n\+\+\+ (\S+).*\n@@ |\*\*\* (\S+).*\n--- (\S+).*\n\*{15})`)
+// fileHead matches the start of one file's changes: unified, context, or what git writes for a file that has no hunks.
+var fileHead = regexp.MustCompile(`(?m)^(?:--- (\S+).*\n\+\+\+ (\S+).*\n@@ |\*\*\* (\S+).*\n--- (\S+).*\n\*{15}|` +
+	`diff --git (\S+) (\S+)\n(?:[a-z].*\n){0,6}?(?:rename to |copy to |new mode |GIT binary patch))`)
 
 // IsPatch reports whether text holds a diff.
 func IsPatch(text string) bool { return fileHead.MatchString(text) }
+
+// IsBinary reports whether a patch holds the content of a binary file.
+func (p Patch) IsBinary() bool { return strings.Contains(p.Text, "\nGIT binary patch\n") }
 
 // Paths returns the files that a patch names, old and new, as it writes them.
 func (p Patch) Paths() (paths []string) {

@@ -82,8 +82,9 @@ var boundless = replay.Machine{Cores: 1 << 16, Memory: 1 << 50, FreeDisk: 1 << 5
 
 func newRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
 	// A worker cannot tell who typed an option, so these need trust as a mail's would.
-	if o.Configure != nil {
-		plan.Configure, o.Configure = o.Configure, nil
+	plan.Configure, o.Configure = append(plan.Configure, o.Configure...), nil
+	if err := plan.SetBuilding(replay.Building{}); err != nil {
+		return queue.Request{}, err
 	}
 	if o.calibrate && plan.Baseline.Build+plan.Candidate.Build != "" { // otherwise the worker must find the base first
 		plan.Calibrate()
@@ -156,7 +157,7 @@ func claimPlan(ctx context.Context, w *warehouse.Warehouse, o replayOptions, id 
 }
 
 func runnableRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
-	if err := plan.SetBuilds(o.baseline, o.candidate); err != nil {
+	if err := o.setBuilds(plan); err != nil {
 		return queue.Request{}, err
 	}
 	r, err := newRequest(plan, o)

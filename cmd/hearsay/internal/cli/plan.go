@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,6 +24,8 @@ type planOptions struct {
 	baseline, candidate, source string
 	claim                       int
 	variants                    []string
+	buildCommand                string
+	buildEnv, buildPatches      []string
 	replay.Overrides
 }
 
@@ -83,6 +86,9 @@ func (a *app) planFlags(cmd *cobra.Command, o *planOptions) {
 	f.StringVar(&o.candidate, "candidate", "", "the `BUILD` that is claimed to differ")
 	sourceFlag(cmd, &o.source)
 	f.StringArrayVar(&o.Configure, "configure", nil, "a further `option` for configure, on both sides; may be repeated")
+	f.StringArrayVar(&o.buildEnv, "build-env", nil, "a `NAME=VALUE` for building both sides, such as CC, CFLAGS or PATH; may be repeated")
+	f.StringArrayVar(&o.buildPatches, "build-patch", nil, "a patch `file` for both sides, as to make an old tree compile; may be repeated")
+	f.StringVar(&o.buildCommand, "build-command", "", "a shell `command` that builds the tree and installs it to $PREFIX, in place of configure and make")
 	f.IntVar(&o.claim, "claim", 0, "take the mail's `N`th claim, as check lists them")
 	f.StringSliceVar(&o.variants, "variants", nil, "the mail's two variants to compare, as `BASELINE,CANDIDATE`")
 	f.DurationVar(&o.Budget, "budget", 0, "the longest `time` to spend, building aside (default 10m)")
@@ -97,6 +103,8 @@ func (o planOptions) check() error {
 		return usageError("--claim, --scale, --clients, --budget and --duration cannot be negative")
 	case len(o.variants) != 0 && len(o.variants) != 2:
 		return usageError("--variants takes two names")
+	case slices.ContainsFunc(o.buildEnv, func(pair string) bool { return !strings.Contains(pair, "=") }):
+		return usageError("--build-env takes NAME=VALUE")
 	}
 	return nil
 }
@@ -113,7 +121,24 @@ func (a *app) makePlan(ctx context.Context, o *planOptions, what string) (*repla
 	if err != nil {
 		return nil, err
 	}
-	return plan, plan.SetBuilds(o.baseline, o.candidate)
+	return plan, o.setBuilds(plan)
+}
+
+// setBuilds gives a plan what the flags say of its builds.
+func (o planOptions) setBuilds(plan *replay.Plan) error {
+	building := replay.Building{Command: o.buildCommand, Env: map[string]string{}}
+	for _, pair := range o.buildEnv {
+		name, value, _ := strings.Cut(pair, "=")
+		building.Env[name] = value
+	}
+	for _, path := range o.buildPatches {
+		patch, err := replay.ReadPatch(path)
+		if err != nil {
+			return err
+		}
+		building.Patches = append(building.Patches, patch)
+	}
+	return cmp.Or(plan.SetBuilds(o.baseline, o.candidate), plan.SetBuilding(building))
 }
 
 // readPlan returns nil if the argument is not a plan file.

@@ -42,8 +42,9 @@ func (t *Terminal) fact(name, text string) {
 
 func (t *Terminal) facts(name string, texts []string) {
 	for _, text := range texts {
-		t.fact(name, text)
-		name = ""
+		if t.fact(name, text); text != "" {
+			name = ""
+		}
 	}
 }
 
@@ -58,6 +59,7 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	t.fact("baseline", describeSide(p.Baseline, cmp.Or(p.Baseline.Build, "the commit that the mail is based on")))
 	t.fact("candidate", describeSide(p.Candidate, cmp.Or(p.Candidate.Build, "the baseline's build")))
 	t.fact("configure", strings.Join(p.Configure, " "))
+	t.facts("building", append(settingList(p.Building.Env), p.Building.Command))
 	t.fact("settings", strings.Join(settingList(p.Settings), ", "))
 	t.facts("cells", each(p.Cells, func(_ int, c replay.Cell) string {
 		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, phrase.Percent(cmp.Or(c.ClaimedRatio, 1)))

@@ -13,6 +13,6 @@ src/brake.so: src/brake.o
 install: all
 	mkdir -p $(prefix)/bin $(prefix)/lib
 	cp src/brake.so $(prefix)/lib
-	ln -s $(server)/bin/initdb $(server)/bin/pgbench $(prefix)/bin
+	ln -s $(server)/bin/initdb $(server)/bin/pgbench $(server)/bin/psql $(prefix)/bin
 	printf '#!/bin/sh\nexec %s/bin/postgres "$$@" -c shared_preload_libraries=%s/lib/brake.so\n' $(server) $(prefix) >$(prefix)/bin/postgres
 	chmod +x $(prefix)/bin/postgres

@@ -1,0 +1,124 @@
+package replay
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/replay/internal/build"
+	"github.com/hearsay/hearsay/replay/internal/script"
+	"github.com/hearsay/hearsay/replay/internal/source"
+)
+
+// Building is what it takes to build both sides where configure and make alone fail, as on an old tree.
+type Building struct {
+	Command string            `toml:"command" json:"command,omitempty" comment:"a shell command in place of configure and make; it installs to $PREFIX"`
+	Env     map[string]string `toml:"env" json:"env,omitempty" comment:"such as CC, CFLAGS and PATH"`
+	Patches []File            `toml:"patch,omitempty" json:"patches,omitempty"`
+}
+
+// ReadPatch reads a patch from a file.
+func ReadPatch(path string) (File, error) {
+	text, err := os.ReadFile(path)
+	if err == nil && !source.IsPatch(string(text)) {
+		err = fmt.Errorf("%s is not a patch", path)
+	}
+	return File{Name: filepath.Base(path), Text: string(text)}, err
+}
+
+// SetBuilding adds what the user has typed to the plan's Building. Unlike what a plan file says there, it needs no trust.
+func (p *Plan) SetBuilding(b Building) error {
+	if b.Command != "" {
+		p.Building.Command = b.Command
+	}
+	if p.Building.Env == nil {
+		p.Building.Env = map[string]string{}
+	}
+	maps.Copy(p.Building.Env, b.Env)
+	p.Building.Patches = appendNew(p.Building.Patches, b.Patches...)
+	p.ownBuilding = b
+	return p.Building.validate()
+}
+
+func appendNew[T comparable](list []T, more ...T) []T {
+	for _, v := range more {
+		if !slices.Contains(list, v) {
+			list = append(list, v)
+		}
+	}
+	return list
+}
+
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func (b Building) validate() error {
+	for _, name := range sortedKeys(b.Env) {
+		if !variableName.MatchString(name) {
+			return fmt.Errorf("%q is not the name of an environment variable", name)
+		}
+	}
+	return nil
+}
+
+// risks lists the parts that are not among the user's own.
+func (b Building) risks(own Building) (risks []string) {
+	if b.Command != own.Command {
+		risks = append(risks, "the build runs the command "+b.Command)
+	}
+	for _, name := range sortedKeys(b.Env) {
+		if value, typed := own.Env[name]; !typed || value != b.Env[name] {
+			risks = append(risks, fmt.Sprintf("the build's variable %s=%s can name a program", name, b.Env[name]))
+		}
+	}
+	for _, f := range b.Patches {
+		if !slices.Contains(own.Patches, f) {
+			risks = append(risks, fmt.Sprintf("building the patch %s runs its code", f.Name))
+		}
+	}
+	return risks
+}
+
+func patchesOf(files []File) (out []source.Patch) {
+	for _, f := range files {
+		out = append(out, source.Patch{Name: f.Name, Text: f.Text})
+	}
+	return out
+}
+
+// recipe returns all that the build of a side depends on, once the side has been located.
+func (p *Plan) recipe(side *Side) build.Recipe {
+	r := build.Recipe{
+		Commit: side.Build, Patches: patchesOf(side.Patches), Configure: p.Configure,
+		Shared: patchesOf(p.Building.Patches), Command: p.Building.Command,
+	}
+	for _, name := range sortedKeys(p.Building.Env) {
+		r.Env = append(r.Env, name+"="+p.Building.Env[name])
+	}
+	r.Contrib = slices.ContainsFunc(p.scripts(), func(s parsed) bool { return script.UsesModules(s.Script) })
+	for _, s := range p.sides() {
+		r.Contrib = r.Contrib || slices.ContainsFunc(sortedKeys(p.settingsOf(s)), func(name string) bool { return strings.HasSuffix(name, "_libraries") })
+	}
+	return r
+}
+
+// noteBuilding records what the plan says of building and this replay does otherwise than the mail.
+func (p *Plan) noteBuilding() {
+	for i, side := range p.sides() {
+		if len(p.Configure) > 0 && side.Build != "" && !isRevision(side.Build) {
+			p.deviate("the %s is not built here, so configure's %s may not hold for it", sideNames[i], strings.Join(p.Configure, " "))
+		}
+	}
+	for _, f := range p.Building.Patches {
+		p.deviate("both sides are built with %s", f.Name)
+	}
+	if len(p.Building.Env) > 0 {
+		p.deviate("both sides are built with %s set", strings.Join(sortedKeys(p.Building.Env), ", "))
+	}
+	if p.Building.Command != "" {
+		p.deviate("both sides are built by a command of the user's")
+	}
+}
