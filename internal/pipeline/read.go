@@ -7,9 +7,8 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
@@ -49,41 +48,52 @@ type Options struct {
 
 // A job is a stretch of the input. Jobs finish in any order and are handed on in the order they were made.
 type job struct {
-	events []Event
-	size   int64
-	done   chan struct{}
+	events  []Event
+	size    int64 // undecoded
+	counted int64 // in the budget
+	done    chan struct{}
 }
 
 const (
 	jobBytes  = 256 << 10
 	jobEvents = 500
-	// inFlight bounds the undecoded mail in memory. A larger mail goes through alone.
-	inFlight = 16 << 20
+	// eventBytes is about what a mail takes apart from its text.
+	eventBytes = 1 << 10
+	// largeText is the size from which mails are parsed one at a time, since that takes many times their memory.
+	largeText = 4 << 20
 )
 
 // Read calls handle with the events of the inputs, one at a time.
 func Read(ctx context.Context, inputs []*Input, o Options, handle func(Event) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	const queued = 256
-	todo, inOrder, room := make(chan *job, queued), make(chan *job, queued), semaphore.NewWeighted(inFlight)
+	// Few jobs wait to be started, so that they are still in the processor's cache. Many may wait to be handed on.
+	workers, room := runtime.GOMAXPROCS(0), newBudget()
+	todo, inOrder := make(chan *job, workers), make(chan *job, inFlight/jobBytes)
+	var parsingLarge sync.Mutex
 	// Nothing waits for the reader after an interrupt, since a read from standard input cannot be cut short.
 	go func() {
 		defer close(todo)
 		defer close(inOrder)
 		split(ctx, inputs, o.Stdin, func(j *job) bool {
-			if j.size = min(max(j.size, inFlight/queued), inFlight); room.Acquire(ctx, j.size) != nil {
+			if !room.wait(ctx, j.size) {
 				return false
 			}
-			inOrder <- j
-			todo <- j
-			return true
+			room.resize(j, j.size)
+			select {
+			case inOrder <- j:
+				todo <- j
+				return true
+			case <-ctx.Done():
+				return false
+			}
 		})
 	}()
-	for range runtime.GOMAXPROCS(0) {
+	for range workers {
 		go func() {
 			for j := range todo {
-				j.run(ctx, o)
+				room.resize(j, j.run(ctx, o, &parsingLarge))
+				close(j.done)
 			}
 		}()
 	}
@@ -98,6 +108,7 @@ func Read(ctx context.Context, inputs []*Input, o Options, handle func(Event) er
 		}
 		select {
 		case <-ctx.Done():
+			return ctx.Err()
 		case <-j.done:
 		}
 		for i := 0; ctx.Err() == nil && i < len(j.events); i++ {
@@ -105,7 +116,7 @@ func Read(ctx context.Context, inputs []*Input, o Options, handle func(Event) er
 				return err
 			}
 		}
-		room.Release(j.size)
+		room.resize(j, 0)
 	}
 }
 
@@ -151,30 +162,52 @@ func split(ctx context.Context, inputs []*Input, stdin io.Reader, send func(*job
 	send(j)
 }
 
-func (j *job) run(ctx context.Context, o Options) {
-	defer close(j.done)
+// run decodes and checks a job's mail, and returns about how much memory that now takes.
+func (j *job) run(ctx context.Context, o Options, parsingLarge *sync.Mutex) (size int64) {
 	out := make([]Event, 0, len(j.events))
 	for _, e := range j.events {
 		if e.item == nil || ctx.Err() != nil {
 			out = append(out, e)
 			continue
 		}
-		item := e.item
-		message, problems := item.Decode()
-		e.item, e.Identity, e.Mail = nil, identity.Of(message), checked.Unchecked(message)
-		if o.Stored == nil || !o.Stored(e.Identity) {
-			if o.Words {
-				e.Words = words.Of(message)
-			}
-			var err error
-			if e.Mail, err = checked.Check(message); err != nil {
-				problems = append(problems, &ingest.Problem{Source: item.Source, Reason: err.Error()})
-			}
+		source := e.item.Source
+		message, problems := e.item.Decode()
+		*e.item = ingest.Item{} // its bytes are not needed while it is parsed
+		e.item, e.Identity = nil, identity.Of(message)
+		text := textSize(message)
+		if text >= largeText {
+			parsingLarge.Lock()
 		}
-		out = append(out, e)
+		if err := e.check(message, o); err != nil {
+			problems = append(problems, &ingest.Problem{Source: source, Reason: err.Error()})
+		}
+		if text >= largeText {
+			parsingLarge.Unlock()
+		}
+		out, size = append(out, e), size+int64(text+eventBytes)
 		for _, p := range problems {
 			out = append(out, Event{Input: e.Input, Problem: p, Kept: message.ID})
 		}
 	}
 	j.events = out
+	return size
+}
+
+func (e *Event) check(m *ingest.Message, o Options) (err error) {
+	if o.Stored != nil && o.Stored(e.Identity) {
+		e.Mail = checked.Unchecked(m)
+		return nil
+	}
+	if e.Mail, err = checked.Check(m); o.Words {
+		e.Words = words.Of(m)
+	}
+	return err
+}
+
+func textSize(m *ingest.Message) int {
+	size := len(m.Body)
+	for _, a := range m.Attachments {
+		size += len(a.Text)
+	}
+	return size
 }

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -67,14 +66,6 @@ func (a *app) writeJSON(v any) error {
 
 func (a *app) dbFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.db, "db", cmp.Or(os.Getenv("HEARSAY_DB"), "hearsay.duckdb"), "the warehouse `file`; $HEARSAY_DB sets the default")
-}
-
-// tuneCollector trades memory for speed: parsing makes much garbage and keeps little. The user's own settings win.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(300)
-		debug.SetMemoryLimit(400 << 20)
-	}
 }
 
 // Main runs the command line and returns the exit status.
