@@ -33,6 +33,8 @@ func writing() string {
 		"&checkpoint_threshold=64KB&auto_checkpoint_skip_wal_threshold=0" +
 		// A vacuum would merge those row groups.
 		"&max_vacuum_tasks=0" +
+		// FSST trains a table for each column of each row group, to save a hundredth of the file.
+		"&disabled_compression_methods=fsst" +
 		// The parser has every core busy, and a thread of DuckDB's spins while it waits for another.
 		"&threads=" + strconv.Itoa(max(1, runtime.GOMAXPROCS(0)/2))
 }
