@@ -32,7 +32,10 @@ func (w *Warehouse) settle(ctx context.Context) error {
 		}
 		return nil
 	}
-	return w.withMemory(ctx, 0, func() error { return w.inTransaction(ctx, steps) })
+	if err := w.withMemory(ctx, 0, func() error { return w.inTransaction(ctx, steps) }); err != nil {
+		return err
+	}
+	return w.tidy(ctx)
 }
 
 func placeMails(ctx context.Context, conn *sql.Conn) error {

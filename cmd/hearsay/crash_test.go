@@ -102,12 +102,13 @@ func TestInterruptedIngestIsFinishedByTheSameCommand(t *testing.T) {
 		finish(t, db)
 	})
 
-	t.Run("deleted after a kill", func(t *testing.T) {
+	t.Run("deleted without its log", func(t *testing.T) {
 		db := newDB(t)
-		interrupt(t, db, archive, syscall.SIGKILL, size/2, 0)
-		if _, err := os.Stat(db + ".wal"); err != nil {
-			t.Skip("the kill left no log behind")
-		}
+		succeed(t, "ingest", "--db", db, examples)
+		// A kill seldom leaves a log, since only small writes go through it.
+		tamper(t, db, "PRAGMA disable_checkpoint_on_shutdown; INSERT INTO hearsay_tables.mails FROM hearsay_tables.mails")
+		_, err := os.Stat(db + ".wal")
+		must(t, err)
 		must(t, os.Remove(db))
 		succeed(t, "ingest", "--db", db, writeArchive(t, madeUpMail(1, 0), 1))
 		if n := mailsIn(t, db); n != mailsInThread {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -58,6 +60,28 @@ func TestNewMailLeavesOtherThreadsAlone(t *testing.T) {
 	got := ask(t, db, "SELECT thread_id || ' ' || count(*) FROM messages GROUP BY thread_id ORDER BY 1")
 	if want := fmt.Sprintf("t1.0@example.org %d\nuntouched %d", mailsInThread+1, 2*mailsInThread); got != want {
 		t.Errorf("the threads and their sizes are\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestManySmallLoadsDoNotSwellTheFile(t *testing.T) {
+	const loads = 40
+	db, mail := newDB(t), quotingThread(loads)
+	var sizes []int64
+	for _, one := range mail {
+		succeed(t, "ingest", "--db", db, writeMbox(t, one))
+		info, err := os.Stat(db)
+		must(t, err)
+		sizes = append(sizes, info.Size())
+	}
+	if half, all := slices.Max(sizes[:loads/2]), sizes[loads]; all > half*5/4 {
+		t.Errorf("the file has %d bytes after %d loads, and had %d after half as many", all, loads, half)
+	}
+	clean := newDB(t)
+	succeed(t, "ingest", "--db", clean, writeMbox(t, mail...))
+	viewsOf(t, clean).check(t, viewsOf(t, db))
+	// The index depends on the order of its rows.
+	if n := strings.Count(get(t, serve(t, db)+"/search?q=thank+you", http.StatusOK), "<mark>"); n != loads {
+		t.Errorf("a search finds %d mails, want %d", n, loads)
 	}
 }
 

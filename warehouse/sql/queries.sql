@@ -128,6 +128,28 @@ LIMIT $limit OFFSET $offset;
 SELECT (SELECT count(*) FROM hearsay_tables.mails), (SELECT count(*) FROM results), (SELECT count(*) FROM comparisons),
        (SELECT count(*) FROM claims), (SELECT count(*) FROM findings), (SELECT count(*) FROM problems);
 
+-- name: small tail
+-- The first rowid and the number of the last row groups, as far back as each has at most $1 blocks and all have $2.
+WITH groups AS (
+    SELECT row_group_id AS id, sum(count) FILTER (column_path = '[0, 0]') AS size,
+        len(list_distinct(flatten(list(list_append(additional_block_ids, nullif(block_id, -1)))))) AS blocks
+    FROM pragma_storage_info('hearsay_tables.{table}') GROUP BY id
+), marked AS (
+    SELECT size, max(blocks) OVER later <= $1 AND sum(blocks) OVER later <= $2 AS small
+    FROM groups WINDOW later AS (ORDER BY id DESC)
+)
+SELECT coalesce(sum(size) FILTER (NOT small), 0)::BIGINT, count(*) FILTER (small) FROM marked;
+
+-- name: copy tail
+CREATE TEMP TABLE tail AS FROM hearsay_tables.{table} WHERE rowid >= $1;
+
+-- name: delete tail
+DELETE FROM hearsay_tables.{table} WHERE rowid >= $1;
+
+-- name: restore tail
+INSERT INTO hearsay_tables.{table} FROM tail;
+DROP TABLE tail;
+
 -- name: find replays
 SELECT report FROM hearsay_tables.replays WHERE starts_with(id, $1) ORDER BY id LIMIT 2;
 
