@@ -55,7 +55,7 @@ type Report struct {
 }
 
 // Parse reads a mail.
-func Parse(m Mail) *Report { return read(m, Answered{}).report() }
+func Parse(m Mail) *Report { return ParseReply(m, Answered{}) }
 
 // Answered says that a mail's Body starts with the text of the mail that it answers.
 type Answered struct {
@@ -64,7 +64,12 @@ type Answered struct {
 }
 
 // ParseReply reads a reply whose claims may speak of the figures in the mail that it answers.
-func ParseReply(m Mail, a Answered) *Report { return read(m, a).report() }
+func ParseReply(m Mail, a Answered) *Report {
+	if !outline.MayHold(m.Subject, parts(m)...) {
+		return &Report{}
+	}
+	return read(m, a).report()
+}
 
 // A reading is what each stage made of a mail.
 type reading struct {
@@ -84,13 +89,15 @@ func read(m Mail, a Answered) *reading {
 	return r
 }
 
-// outlineOf outlines the body and the attachments. Of a patch, only the commit message is read.
-func outlineOf(m Mail) *outline.Doc {
-	parts := []string{m.Body}
+func outlineOf(m Mail) *outline.Doc { return outline.Read(m.Subject, parts(m)...) }
+
+// parts returns the body and the attachments. Of a patch, only the commit message is read.
+func parts(m Mail) []string {
+	all := append(make([]string, 0, 1+len(m.Attachments)), m.Body)
 	for _, text := range m.Attachments {
-		parts = append(parts, text[:outline.PatchStart(text)])
+		all = append(all, text[:outline.PatchStart(text)])
 	}
-	return outline.Read(m.Subject, parts...)
+	return all
 }
 
 func sourceOf(d *outline.Doc, start, end int) Source {

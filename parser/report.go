@@ -38,14 +38,20 @@ func (r *reading) report() *Report {
 	return out
 }
 
-// kept leaves out the results that are no speeds, unless they stand beside speeds or a claim speaks of them.
-func (r *reading) kept() []*label.Result {
-	wanted, beside := map[*label.Setup]bool{}, map[*layout.Section]bool{}
+// claimed returns the setups that some claim speaks of.
+func (r *reading) claimed() map[*label.Setup]bool {
+	claimed := map[*label.Setup]bool{}
 	for _, l := range r.links {
-		for _, s := range l.Setups {
-			wanted[s] = wanted[s] || l.Stands
+		for _, s := range slices.Concat(l.Setups, l.Others) {
+			claimed[s] = claimed[s] || l.Stands
 		}
 	}
+	return claimed
+}
+
+// kept leaves out the results that are no speeds, unless they stand beside speeds or a claim speaks of them.
+func (r *reading) kept() []*label.Result {
+	wanted, beside := r.claimed(), map[*layout.Section]bool{}
 	for _, f := range r.labelled.Results {
 		beside[f.Block.Section] = beside[f.Block.Section] || f.Measure.Kind.IsSpeed()
 	}
@@ -54,7 +60,7 @@ func (r *reading) kept() []*label.Result {
 
 func (r *reading) results() ([]Result, ids) {
 	var out []Result
-	id, runs := ids{}, runCounter{}
+	id, runs, claimed := ids{}, runCounter{}, r.claimed()
 	for _, f := range r.kept() {
 		v := Result{
 			ID: len(out) + 1, Number: Number{f.Value, f.Step}, Spread: f.Spread, Kind: Kind(f.Measure.Kind), Metric: f.Metric(), Basis: Basis(f.Basis),
@@ -64,7 +70,9 @@ func (r *reading) results() ([]Result, ids) {
 		if u := f.Measure.Unit; u != nil {
 			v.Unit, v.Common = u.Name, u.Common
 		}
-		if f.Variant != nil {
+		if f.Setup.Tentative && !claimed[f.Setup] {
+			v.Label = strings.Trim(v.Label+", "+clip(f.Variant.Words.String(), longestName), ", ")
+		} else if f.Variant != nil {
 			v.Variant, v.Role, v.RoleAssumed = clip(f.Variant.Name, longestName), Role(f.Variant.Role), f.Variant.Assumed
 		}
 		v.Run = runs.of(f, v)

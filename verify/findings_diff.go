@@ -26,7 +26,7 @@ func wrongDiff(c *checker, report reporter) {
 			return p.gives(change) || own && slices.Contains(p.base.ids, change.Results[0]) && len(change.Results) == 1
 		}) {
 			t.right++
-		} else if p := pairs[len(pairs)-1]; len(p.base.ids)+len(p.other.ids) == 2 && len(pairs) <= 2 {
+		} else if p := pairs[len(pairs)-1]; len(p.base.ids)+len(p.other.ids) == 2 && len(pairs) <= 2 && p.standsBeside(change) {
 			wrong[i] = p
 		}
 		columns[change.Column] = t
@@ -90,4 +90,9 @@ func (c *checker) pairsAround(ids []int) []pair {
 		}
 	}
 	return out
+}
+
+// standsBeside reports whether a change is printed on the line of both sides, or after the figure of one.
+func (p pair) standsBeside(change parser.PrintedChange) bool {
+	return len(change.Results) == 1 || slices.Contains(change.Results, p.base.ID) && slices.Contains(change.Results, p.other.ID)
 }

@@ -46,9 +46,16 @@ var safeguards = []safeguard{
 		spokenFor := !slices.ContainsFunc(slices.Concat(h.rests, h.others), func(r row) bool { return !h.borneOut[r.other] })
 		return spokenFor && h.claim.Ground != parser.Inline
 	}},
+	{parser.Ambiguous, "the figures show so much more that it may be about others", func(h *hearing) bool {
+		const far = 5 // nobody undersells their own result by this much
+		if h.verdict != Understated || h.claim.Ground == parser.Inline {
+			return false
+		}
+		size, _ := stated(h.claim.Amount, h.claim.Amount.High)
+		return h.rests[0].size(&size) > far*size
+	}},
 	{parser.Ambiguous, "figures under one label differ too much to be repeats", func(h *hearing) bool {
-		const mixed = 0.3
-		return h.rests[0].noise() > mixed
+		return h.rests[0].noise() > mixedRepeats
 	}},
 	{parser.Ambiguous, "it may set one row against another", func(h *hearing) bool {
 		return h.claim.Amount != nil && h.holdsAcrossRows()
@@ -62,6 +69,9 @@ var safeguards = []safeguard{
 func (h *hearing) decide() {
 	switch {
 	case h.verdict == Supported:
+		if h.mayMatchByChance() {
+			h.withhold(cmp.Or(h.claim.Cause, parser.Ambiguous), cmp.Or(h.claim.Doubt, "nothing but a loose match ties it to the figures"))
+		}
 		return
 	case h.verdict == Unverifiable && (len(h.rests) > 0 || h.claim.Doubt == ""):
 		h.cause = cmp.Or(h.cause, parser.Ambiguous)
@@ -77,6 +87,26 @@ func (h *hearing) decide() {
 		}
 	}
 }
+
+// mayMatchByChance reports whether a claim on weak ground fits so loosely, or among so many rows, that it could not well have missed.
+func (h *hearing) mayMatchByChance() bool {
+	const many = 8 // results
+	claim, r := h.claim, h.rests[0]
+	switch a := claim.Amount; {
+	case claim.Ground != parser.Distant && !h.distant, isNoChange(claim):
+		return false
+	case a == nil:
+		return len(h.others) > len(h.rests) || r.either && !r.ordered() || r.noise() > mixedRepeats
+	case claim.Cause != parser.OtherSubject && !h.distant:
+		return false
+	default:
+		loose := a.Bound == parser.Over || a.Bound == parser.Under || a.Low != a.High
+		return !r.holds(false) || loose && len(claim.Results) > many && len(h.others) > 2*len(h.rests)
+	}
+}
+
+// mixedRepeats is the spread beyond which figures under one label may be different tests.
+const mixedRepeats = 0.3
 
 func (r *ruling) withhold(cause parser.Cause, why string) {
 	r.verdict, r.cause, r.doubt = Unverifiable, cause, why

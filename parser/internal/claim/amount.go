@@ -2,6 +2,7 @@ package claim
 
 import (
 	"math"
+	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -136,7 +137,7 @@ func wordedAt(l token.List, i int) *Amount {
 	}
 	switch {
 	case t.Kind != token.Word:
-	case wordAmounts[t.Text] > 0 && l.At(i+1).Text != "-" && (!t.Is(vocab.Up|vocab.Down) || l.Clip(i-8, i+6).Any(isSpeedWord)):
+	case wordAmounts[t.Text] > 0 && l.At(i+1).Text != "-" && !l.At(i-1).In("two", "both", "the") && (t.Text != "twice" || l.At(i+1).In("the", "faster", "slower") || strings.HasPrefix(l.At(i+1).Text, "as")) && (!t.Is(vocab.Up|vocab.Down) || l.Clip(i-8, i+6).Any(isSpeedWord)):
 		a := factor(wordAmounts[t.Text], i, i+1)
 		a.verb = t.Is(vocab.Up | vocab.Down)
 		return a

@@ -40,6 +40,8 @@ type Claim struct {
 
 	// Printed is set for a change that is written beside a figure, and has no words of its own.
 	Printed bool
+	// Elliptic is set when the words for the change stand in another sentence, or it adds to another: "a further 5%".
+	Elliptic bool
 	// AfterSpeed is set when the claim before it in its paragraph is about speed.
 	AfterSpeed bool
 	// Known is set for "the regression": a change that the reader is taken to know of already.
@@ -105,6 +107,7 @@ func inSentence(s outline.Sentence, onLine bool) []*Claim {
 		c := &Claim{Sentence: s, Clause: l[from:to], Phrase: l[k.from:k.to], Direction: k.direction, Amount: k.amount}
 		c.Printed = k.cue < 0 && l.At(k.from-1).Text == "("
 		c.Known = isKnown(l, k)
+		c.Elliptic = k.amount != nil && l.Clip(k.amount.from-2, k.amount.from+1).Contains("another", "further", "additional", "extra") || c.Clause.Contains("total", "cumulative", "combined")
 		c.Stance = stanceOf(l, k, from)
 		if !c.Printed {
 			c.Metric = metricOf(l, k, from, to)
@@ -205,6 +208,9 @@ var changeNouns = vocab.Named("noun-of-change")
 
 // metricOf returns the metric that stands nearest to the phrase in its clause.
 func metricOf(l token.List, k core, from, to int) Metric {
+	if cue, next := l.At(k.cue), l.At(k.to); cue.In("more", "less", "fewer", "as many", "as much") && k.cue == k.to-1 && next.Kind == token.Word && next.Class == 0 && next.Unit == nil {
+		return Metric{vocab.OtherMetric, l[k.to : k.to+1]} // "3x more evictions"
+	}
 	const reach = 12
 	for distance := range reach {
 		positions := []int{k.to + distance - 1, k.from - distance}
@@ -219,7 +225,9 @@ func metricOf(l token.List, k core, from, to int) Metric {
 				continue
 			}
 			if class := metricAt(l, i); class != 0 && (class != vocab.OtherMetric || i >= k.from || !l[i:k.from].Contains(":", ",") && !l.Clip(i-3, i).Has(vocab.Preposition)) {
-				if next := metricAt(l, i+1); class == vocab.OtherMetric && next != 0 {
+				if class == vocab.Throughput && l[i].Text == "rate" && metricAt(l, i-1) == vocab.OtherMetric {
+					class = vocab.OtherMetric // "hit rate"
+				} else if next := metricAt(l, i+1); class == vocab.OtherMetric && next != 0 {
 					class = next // "memory bandwidth"
 				}
 				return Metric{class, l.Clip(max(from, i-1), min(to, i+2))}

@@ -228,7 +228,7 @@ func statesDirection(l token.List, i int) bool {
 	from, to := clauseOf(l, []core{{from: i, to: i + 1}}, 0)
 	t, near := l[i], l.Clip(max(from, i-9), min(to, i+7))
 	switch {
-	case l.Words() < 2 || l.Contains("re", "subject") || l.At(i+1).In("nothing", "]", "reports", "report") || t.Glued() && l.At(i-1).Text == "-" && l.At(i+1).Text == "-":
+	case l.Words() < 2 || l.Contains("re", "subject") || l.At(i+1).In("nothing", "]", "reports", "report") || l.At(i-1).Text == "(" || t.Glued() && l.At(i-1).Text == "-" && l.At(i+1).Text == "-":
 		return false
 	case l.Phrase(i, idioms) > 0 || l.Phrase(i-1, idioms) > 1 || l.Clip(i-3, i).Has(vocab.Negation) || l.At(i-1).In("to", "for") && !t.Of(changeNouns):
 		return false

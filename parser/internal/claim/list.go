@@ -20,7 +20,7 @@ func (list *listing) next(s outline.Sentence) *Claim {
 	l := s.Tokens.Trim(";", ".", ",")
 	if colon := l.Find(":"); list.direction != "" && list.voice == s.Voice && colon > 0 && l[:colon].Words() <= longest {
 		if all := amounts(l); len(all) == 1 && all[0].from == colon+1 && all[0].to == len(l) && !l.Has(vocab.OtherMetric) {
-			c := &Claim{Sentence: s, Clause: l, Phrase: l[colon+1:], Direction: list.direction, Amount: all[0], Stance: Measured}
+			c := &Claim{Sentence: s, Clause: l, Phrase: l[colon+1:], Direction: list.direction, Amount: all[0], Stance: Measured, Elliptic: true}
 			c.Circumstances, c.Metric.Class = []token.List{l[:colon]}, vocab.Speed
 			if all[0].sign != 0 {
 				c.Direction = Different

@@ -28,7 +28,7 @@ func OfCounter(l token.List) *Gloss {
 	}
 	for _, t := range words {
 		switch {
-		case t.IsUnit(vocab.Speeds) && t.Text != "min":
+		case t.IsUnit(vocab.Throughput) || t.IsUnit(vocab.Time) && t.Text != "min" && words.Has(vocab.Time):
 			g.Kind, g.Unit = KindOf(t.Unit.Class), t.Unit
 			if strings.HasSuffix(t.Written, "Bps") {
 				g.Unit = token.Of(t.Text[:1] + "b/s")[0].Unit

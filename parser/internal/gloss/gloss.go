@@ -60,7 +60,7 @@ func OfLabel(l token.List) *Gloss {
 		return g
 	}
 	l = l.Trim("=").Unjoined()
-	g := &Gloss{}
+	g := &Gloss{Delta: len(l) == 3 && l[1].In("/", "vs") && l[0].Is(vocab.Candidate) && l[2].Is(vocab.Baseline)} // "after/before"
 	var rest token.List
 	for i, taken := 0, false; i < len(l); {
 		n := g.takeCount(l, i)

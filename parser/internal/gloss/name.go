@@ -23,7 +23,7 @@ var (
 
 // RoleOf returns the role that a name's own words give it.
 func RoleOf(l token.List) Role {
-	if open := l.Find("("); open > 0 && l[:open].Has(vocab.State|vocab.Role) {
+	if open := l.Find("("); open > 0 && (l[:open].Has(vocab.State|vocab.Role) || len(l)-open > 5) {
 		l = l[:open] // what stands in brackets is detail
 	}
 	candidate := -1

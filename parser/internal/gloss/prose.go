@@ -179,6 +179,9 @@ func OfClause(l token.List, first, next int) *Gloss {
 	if !words.At(0).Is(vocab.Preposition) && words.At(0).Text != "(" || !words.Clip(0, 4).Any(isName) {
 		words = l[:first]
 	}
+	if words.Contains("%") {
+		return g // it is the claim, and names nothing
+	}
 	if from := slices.IndexFunc(words, isName); from >= 0 {
 		end := from + 1
 		for end < min(len(words), from+6) && (isName(words[end]) || words[end].Glued() && words.At(end+1).Glued()) {

@@ -42,6 +42,9 @@ type Setup struct {
 	Variants []*Variant
 	// Cases are the labels that tell it from the mail's other setups.
 	Cases []*gloss.Gloss
+	// Tentative is set when its variants are only rows with different names, or two figures with "vs" between them.
+	// They may as well be two cases, unless a claim sets them against each other.
+	Tentative bool
 }
 
 // A Labelling is a mail's results, and their setups, in the order of the text.
@@ -67,6 +70,7 @@ func Read(p *layout.Page, sifted *result.Sifting) *Labelling {
 		s.nameVariants()
 		s.giveRoles(sifted.Changes)
 		s.findCases()
+		s.Tentative = s.isTentative()
 	}
 	return out
 }

@@ -95,7 +95,9 @@ func (s *Setup) baseline() *Variant {
 	case len(versioned) > 1 && byVersion(versioned[0], versioned[len(versioned)-1]) != 0:
 		return slices.MinFunc(versioned, byVersion)
 	case len(rest) == 2 && len(s.Variants) == 2 && rest[0].Words.Has(vocab.On) != rest[1].Words.Has(vocab.On):
-		return rest[boolRank(rest[0].Words.Has(vocab.On))]
+		base := rest[boolRank(rest[0].Words.Has(vocab.On))]
+		base.Assumed = base.Words.Words() > 2 // "with x" against some other phrase may be two cases
+		return base
 	case len(rest) > 0 && len(rest) < len(s.Variants) && rest[0] == s.Variants[0]:
 		rest[0].Assumed = true
 		return rest[0]
@@ -144,4 +146,13 @@ func (s *Setup) findCases() {
 			s.Cases = append(s.Cases, t.Gloss)
 		}
 	}
+}
+
+func (s *Setup) isTentative() bool {
+	t := s.Results[0].variant
+	if len(s.Variants) < 2 || slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Firm }) {
+		return false
+	}
+	unnamed := t.from.Side >= layout.Left && slices.ContainsFunc(s.Variants, func(v *Variant) bool { return len(v.Words) == 0 })
+	return unnamed || t.strength() == namedRows && s.Variants[0].Role == ""
 }

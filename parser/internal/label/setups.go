@@ -39,6 +39,11 @@ func formSetups(all []*Result) []*Setup {
 	f.take(pairWithNameless(gather(f.alone, f.metrics), f.metrics))
 	f.byTags(namedColumns, namedRows)
 	f.choose(bothRoles, loneState)
+	for _, r := range f.alone {
+		if v := r.variant; v != nil && (!layout.IsName(v.Name) || v.role() == "" && !v.Varied && v.from.Side == 0) {
+			r.variant = nil // with nothing to set it against, it may be any heading
+		}
+	}
 	return number(splitAggregates(append(f.setups, gather(f.alone, f.metrics)...)))
 }
 
@@ -113,10 +118,11 @@ func distinctMetrics(all []*Result) metricNames {
 	}
 	first, several := map[place]string{}, map[place]bool{}
 	for _, r := range all {
+		at := place{r.Block, r.Measure.Kind}
+		several[at] = several[at] || slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return l.Aside })
 		if r.Measure.Metric == "" || !slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return l.Metric == r.Measure.Metric }) {
 			continue
 		}
-		at := place{r.Block, r.Measure.Kind}
 		several[at] = several[at] || first[at] != "" && first[at] != r.Measure.Metric
 		first[at] = r.Measure.Metric
 	}
@@ -176,7 +182,8 @@ func gather(all []*Result, metrics metricNames) []*Setup {
 		if r.Block.Run != nil && r.Block.Run.Job != "" {
 			o.context = append(o.context, r.Block.Run.Job)
 		}
-		if groups[k] == nil {
+		slices.Sort(o.context)
+		if o.context = slices.Compact(o.context); groups[k] == nil {
 			order = append(order, k)
 		}
 		groups[k] = o.addTo(groups[k])

@@ -38,11 +38,11 @@ func (t *tag) strength() strength {
 		return bothRoles
 	case a.contrast == layout.OneRole:
 		return oneRole
-	case t.Form == gloss.Side && a.contrast == layout.Alike:
+	case t.Form == gloss.Side && a.contrast == layout.Alike && layout.IsName(t.Name):
 		return loneRole
 	case a.contrast == layout.States, a.contrast == layout.Names && a.headed:
 		return states
-	case a.contrast == layout.Alike && (t.Varied || t.Name.Has(vocab.State) || gloss.Version(t.Name) != nil):
+	case a.contrast == layout.Alike && layout.IsName(t.Name) && (t.Varied || t.Name.Has(vocab.State) || gloss.Version(t.Name) != nil):
 		return loneState
 	case a.contrast == layout.Alike || a.swept:
 		return noVariant

@@ -92,7 +92,7 @@ func (p *Page) splitAt(s *Segment, d byte) []cell {
 			quoted = quoted != (s.Text[i] == '"' && d != '|')
 			continue
 		}
-		l := within(s.Tokens, s.Start+from, s.Start+i)
+		l := s.Tokens.Within(s.Start+from, s.Start+i)
 		if d == ',' { // in "4,700.5" the comma was taken for part of a number
 			l = token.Terms(nil, token.Split(nil, p.Doc.Text, s.Start+from, s.Start+i))
 		}

@@ -40,7 +40,7 @@ func (a *Axis) Contrast() Contrast {
 // ContrastOf returns the contrast between the names of some labels.
 func ContrastOf(labels []*gloss.Gloss) Contrast {
 	keys, roles := map[string]bool{}, map[gloss.Role]int{}
-	off, versions := 0, 0
+	off, versions, plain := 0, 0, 0 // the last counts names that are little else than a role
 	var first []int
 	for _, g := range labels {
 		if g.Key == "" || keys[g.Key] || g.Delta || g.Deviation {
@@ -50,8 +50,16 @@ func ContrastOf(labels []*gloss.Gloss) Contrast {
 		if g.Form == gloss.Statement || g.Form == gloss.Command && !g.Varied {
 			continue
 		}
-		roles[gloss.RoleOf(g.Name)]++
-		if IsOff(g.Name) {
+		if IsName(g.Name) {
+			role := gloss.RoleOf(g.Name)
+			if roles[role]++; role != "" && (g.Name.Words() <= 3 && len(g.Name) <= 8 || g.Name.Says(changeNouns)) {
+				plain++
+			}
+		}
+		if g.Name.Words() > longestState {
+			continue
+		}
+		if IsOff(g.Name) && len(g.Name) <= 2*longestState {
 			off++
 		}
 		if v := gloss.Version(g.Name); v != nil && (first == nil || !slices.Equal(v, first)) {
@@ -61,17 +69,36 @@ func ContrastOf(labels []*gloss.Gloss) Contrast {
 	switch named := roles[gloss.Baseline] + roles[gloss.Candidate]; {
 	case len(keys) < 2:
 		return Alike
-	case roles[gloss.Baseline] > 0 && roles[gloss.Candidate] > 0:
+	case roles[gloss.Baseline] > 0 && roles[gloss.Candidate] > 0 && (len(keys) <= 12 && plain > 0 || 2*named > len(keys)):
 		return BothRoles
-	case named > 0 && (len(keys) <= 6 || 3*named >= len(keys)):
+	case named > 0 && (len(keys) <= 6 && plain > 0 || 3*named >= len(keys) && len(keys) <= 2 || 3*plain >= len(keys)):
 		return OneRole
-	case off > 0 && off < len(keys) && len(keys) <= 4*off, versions > 1 && 2*versions > len(keys):
+	case off > 0 && off < len(keys) && len(keys) <= 4*off, versions > 1 && 2*versions > len(keys) && len(keys) <= 24:
 		return States
 	}
 	return Names
 }
 
+// longestState is the most words in which a state or a version is named.
+const longestState = 6
+
+var changeNouns = vocab.Named("change-noun")
+
+// IsName reports whether a label is short enough for a role word in it to name a side, or says what is changed.
+func IsName(name token.List) bool {
+	if open := name.Find("("); open > 0 {
+		name = name[:open]
+	}
+	return name.Words() <= longestState || name.Words() <= 2*longestState && (name.Says(changeNouns) || name[0].Is(vocab.Role))
+}
+
 // IsOff reports whether a name says that something is absent or off.
 func IsOff(name token.List) bool {
-	return name.Has(vocab.Off) || len(name) > 1 && name.Last().Text == "0" && !name.At(len(name)-2).Numeric()
+	return name.Has(vocab.Off) || len(name) > 1 && name.Last().Text == "0" && (name.At(len(name)-2).Text == "=" || name.At(len(name)-2).Kind == token.Word)
+}
+
+// HasChange reports whether one of the labels heads a change that the author worked out.
+func (a *Axis) HasChange() bool {
+	const sample = 20
+	return slices.ContainsFunc(a.Labels[:min(len(a.Labels), sample)], func(l *Label) bool { return l.Delta || l.Relative && l.Key == "" })
 }

@@ -14,8 +14,8 @@ type writer struct {
 	stack   stack
 	pending []*Label           // headings since the last block
 	lead    []outline.Sentence // prose since the last block
-	leadIn  *gloss.Gloss
-	changed bool // something since the last block may have changed what is measured
+	leadIn  []outline.Sentence // its last paragraph, up to its last sentence
+	changed bool               // something since the last block may have changed what is measured
 	last    *Block
 }
 
@@ -47,7 +47,7 @@ func (p *Page) hangHeadings() {
 		case s.Genre == outline.Session:
 			i = p.readTyped(w, i)
 		case s.Genre == outline.Settings && len(s.Tokens) > 0 && s.Tokens[0].Kind == token.Word:
-			w.hold(InHeading, s.Tokens, gloss.OfLabel(s.Tokens))
+			w.hold(InHeading, s.Tokens, nil)
 		}
 	}
 	for _, b := range blocks {
@@ -66,14 +66,21 @@ func (p *Page) readParagraph(w *writer, para Paragraph, blocks []*Block) []*Bloc
 		case s.Tokens.Contains("query", "plan") && s.Tokens.Words() == len(s.Tokens) && len(s.Tokens) <= 2: // psql's head, wrapped
 		case len(s.Tokens) <= 2 && s.Tokens[0].Is(vocab.Versus):
 			w.changed = true
+		case isPrinted(s.Tokens):
 		case p.isHeading(s):
-			w.hold(InHeading, s.Tokens, gloss.OfHeading(s.Tokens))
+			w.hold(InHeading, s.Tokens, nil)
 		case s.Tokens[0].Text == "(" && len(w.pending) > 0: // an aside under a heading
 		default:
 			w.readProse(para.Sentences[:i+1])
 		}
 	}
 	return blocks
+}
+
+// isPrinted reports whether a line is mostly numbers and marks, as a program's are.
+func isPrinted(l token.List) bool {
+	l = l.Trim("*", "=", "-", "--", "#", "~", ":")
+	return len(l) > 8 && 3*l.Words() < len(l) && !l.Has(vocab.Function|vocab.Role|vocab.Count)
 }
 
 // isHeading reports whether a sentence is a few words on a line of their own.
@@ -98,18 +105,40 @@ func (p *Page) isHeading(s outline.Sentence) bool {
 func (w *writer) readProse(sentences []outline.Sentence) {
 	s := sentences[len(sentences)-1]
 	w.pending = slices.DeleteFunc(w.pending, func(l *Label) bool {
-		return l.Place == InLeadIn && s.Tokens.Words() > 3 || l.Place == InSQL && l.Form == gloss.Statement
+		return l.Place == InLeadIn || l.Place == InSQL && l.Form == gloss.Statement
 	})
 	w.lead, w.changed = append(w.lead, s), true
-	w.leadIn = gloss.OfProse(s.Tokens)
-	named, words := w.leadIn, s.Tokens
-	if n := len(sentences) - 2; named.Key == "" && n >= 0 && s.Tokens.Words() < 8 {
-		named, words = gloss.OfProse(sentences[n].Tokens), sentences[n].Tokens // "Then I applied the patch. Results:"
+	w.leadIn = sentences
+	w.hold(InLeadIn, s.Tokens, nil)
+}
+
+// glossPending reads the headings that were held, and drops those that say nothing. It returns what the lead-in says.
+// Most of a mail's lines are never over a block, so this waits until one is.
+func (w *writer) glossPending() (leadIn *gloss.Gloss) {
+	if n := len(w.leadIn); n > 0 {
+		leadIn = gloss.OfProse(w.leadIn[n-1].Tokens)
 	}
-	introduces := s.Tokens.Last().In(":", ",") || s.Tokens.Last().Kind != token.Mark || words.Words() < 14 && !words.Has(vocab.Change)
-	if named.Key != "" && introduces {
-		w.hold(InLeadIn, words, named)
+	w.pending = slices.DeleteFunc(w.pending, func(l *Label) bool {
+		switch {
+		case l.Place == InLeadIn:
+			return !w.nameLeadIn(l, leadIn)
+		case l.Gloss == nil:
+			l.Gloss = gloss.OfHeading(l.Words)
+		}
+		return l.Form == gloss.Empty
+	})
+	return leadIn
+}
+
+// nameLeadIn gives a sentence before some figures the variant that it names, and reports whether there is one.
+func (w *writer) nameLeadIn(l *Label, leadIn *gloss.Gloss) bool {
+	last := l.Words.Last()
+	l.Gloss = leadIn
+	if n := len(w.leadIn) - 2; l.Key == "" && n >= 0 && l.Words.Words() < 8 { // "Then I applied the patch. Results:"
+		l.Words, l.Start = w.leadIn[n].Tokens, w.leadIn[n].Start
+		l.Gloss = gloss.OfProse(l.Words)
 	}
+	return l.Key != "" && (last.In(":", ",") || last.Kind != token.Mark || l.Words.Words() < 14 && !l.Words.Has(vocab.Change))
 }
 
 // readTyped takes the statement or command that starts at segment i, and returns its last segment.
@@ -122,36 +151,48 @@ func (p *Page) readTyped(w *writer, i int) int {
 		}
 		words = slices.Concat(words, more)
 	}
-	place, g := InCommand, gloss.OfCommand
-	if sql {
-		place, g = InSQL, gloss.OfStatement
+	if !sql {
+		w.holdTyped(InCommand, words, gloss.OfCommand(words))
 	}
-	typed := g(words)
+	for sql && len(words) > 0 {
+		end := words.Find(";") + 1
+		if end == 0 {
+			end = len(words)
+		}
+		w.holdTyped(InSQL, words[:end], gloss.OfStatement(words[:end]))
+		words = words[end:]
+	}
+	return i
+}
+
+// holdTyped keeps only the last thing typed as the one that was timed. What came before it prepared the ground.
+func (w *writer) holdTyped(place Place, words token.List, typed *gloss.Gloss) {
 	if typed.Form == gloss.Empty {
-		return i
+		return
 	}
-	// Only the last thing typed was timed. What came before it prepared the ground.
 	w.pending = slices.DeleteFunc(w.pending, func(l *Label) bool {
 		prepared := l.Place == place && l.Form == typed.Form && (l.Config.Tool == "" || typed.Config.Tool != "")
 		w.changed = w.changed || prepared
 		return prepared
 	})
 	w.hold(place, words, typed)
-	return i
 }
 
 // hold keeps a heading until the block under it shows which level it is on.
 func (w *writer) hold(place Place, words token.List, g *gloss.Gloss) {
 	const most = 12
-	if g.Form != gloss.Empty {
-		w.pending = append(w.pending[max(0, len(w.pending)-most):], &Label{Gloss: g, Words: words, Start: words.At(0).Start, Place: place})
+	if len(w.pending) == most {
+		oldest := max(0, slices.IndexFunc(w.pending, func(l *Label) bool { return !l.Words.Has(vocab.Role) }))
+		w.pending = slices.Delete(w.pending, oldest, oldest+1)
 	}
+	w.pending = append(w.pending, &Label{Gloss: g, Words: words, Start: words.At(0).Start, Place: place})
 }
 
 // place hangs the headings over a block.
 func (w *writer) place(b *Block) {
+	leadIn := w.glossPending()
 	if w.last == nil || w.changed {
-		b.Section = &Section{Lead: w.lead, LeadIn: w.leadIn}
+		b.Section = &Section{Lead: w.lead, LeadIn: leadIn}
 	} else {
 		b.Section = w.last.Section
 	}
@@ -172,7 +213,7 @@ func (w *writer) placeSentence(b *Block) {
 	b.Section = &Section{Lead: w.lead}
 	for _, l := range w.pending {
 		if l.Place == InHeading && len(w.lead) <= 2 {
-			b.Headings = append(b.Headings, new(Axis).add(l.Place, l.Words, l.Gloss))
+			b.Headings = append(b.Headings, new(Axis).add(l.Place, l.Words, gloss.OfHeading(l.Words)))
 		}
 	}
 }

@@ -138,7 +138,7 @@ func (line *labelledLine) shareUnits() {
 		if at := slices.IndexFunc(values, func(f *Figure) bool { return f.Unit != nil }); at >= 0 {
 			for _, f := range values {
 				if f.Unit == nil {
-					f.Unit = values[at].Unit
+					f.adopt(values[at])
 				}
 			}
 		}

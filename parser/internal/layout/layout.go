@@ -152,3 +152,12 @@ func settleSeparators(figures []*Figure) {
 		}
 	}
 }
+
+// adopt gives a bare figure the unit of another, and that one's prefix too, as in "4.5 to 4.7M IOPS".
+func (f *Figure) adopt(model *Figure) {
+	f.Unit = model.Unit
+	if by := model.Prefix; f.Prefix == 0 && by > 0 && f.Value*by < 12*model.Value {
+		f.Step *= by
+		f.Value, f.Prefix = token.Round(f.Value*by, f.Step), by
+	}
+}

@@ -86,7 +86,7 @@ func (p *Page) cutParagraphs() {
 		for ; p.free(i+1) && p.Segments[i+1].Voice == para.Voice; i++ {
 			lines = append(lines, &p.Segments[i+1].Line)
 		}
-		para.Last, para.End, para.Sentences = i, p.Segments[i].End(), outline.Sentences(lines)
+		para.Last, para.End, para.Sentences = i, p.Segments[i].End(), p.Doc.Sentences(lines)
 		p.Paragraphs = append(p.Paragraphs, para)
 	}
 }
@@ -94,12 +94,6 @@ func (p *Page) cutParagraphs() {
 // ParagraphAt returns the index of the first paragraph that ends after an offset.
 func (p *Page) ParagraphAt(offset int) int {
 	return sort.Search(len(p.Paragraphs), func(i int) bool { return p.Paragraphs[i].End > offset })
-}
-
-// within returns the tokens that start in a range of the text.
-func within(l token.List, from, to int) token.List {
-	at := func(offset int) int { return sort.Search(len(l), func(i int) bool { return l[i].Start >= offset }) }
-	return l.Clip(at(from), at(to))
 }
 
 // isGapped reports whether a line has the wide gaps of aligned columns. Two spaces after a full stop are none.

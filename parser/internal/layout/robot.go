@@ -29,9 +29,13 @@ func (robotReader) read(p *Page) []*Block {
 			s := &p.Segments[i]
 			s.Taken, b.End = Table, s.End()
 			nameAt := s.Start + strings.LastIndexAny(s.Text, " \t") + 1
-			if q := within(s.Tokens, s.Start, nameAt).Quantities(); len(q) == 3 && q[1].Signed {
-				name := within(s.Tokens, nameAt, s.End())
-				counter := counters.add(InRow, name, gloss.OfCounter(name))
+			if q := s.Tokens.Within(s.Start, nameAt).Quantities(); len(q) == 3 && q[1].Signed {
+				name := s.Tokens.Within(nameAt, s.End())
+				g := gloss.OfCounter(name)
+				if !g.Kind.IsSpeed() {
+					continue // there are thousands
+				}
+				counter := counters.add(InRow, name, g)
 				b.Figures = append(b.Figures,
 					&Figure{Quantity: q[0], Labels: []*Label{counter, before}, Row: i},
 					&Figure{Quantity: q[2], Labels: []*Label{counter, after}, Row: i, Beside: q[1:2]})

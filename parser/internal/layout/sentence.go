@@ -59,7 +59,7 @@ func figuresIn(l token.List, earlier *Figure) []*Figure {
 	}
 	shareUnits(l, all, metric, earlier)
 	return slices.DeleteFunc(all, func(f *Figure) bool {
-		return !f.Measures() || f.Signed || isBound(l, f) || f.Unit.Class == vocab.Time && isPeriod(l, f)
+		return !f.Measures() || f.Signed || l.At(f.First-1).Text == "=" && l.At(f.First-2).Is(counted) || isBound(l, f) || f.Unit.Class == vocab.Time && isPeriod(l, f)
 	})
 }
 
@@ -93,10 +93,14 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 				f.Unit = earlier.Unit // "with one client it is 29.4k vs 29.6k"
 			}
 		case i > 0 && all[i-1].Measures() && comparable(f, all[i-1]) && (lead.In("to", "and", ",", "but", "->") || lead.Is(vocab.Versus|vocab.Measured|vocab.Role)):
-			f.Unit = all[i-1].Unit
-		case rate.IsUnit(vocab.Throughput) && metric < f.First && f.First-metric < 8 && !l[metric:f.First].Contains("when", "if", "while") && l.At(metric-1).Kind != token.Number && (f.Value >= 100 || f.Step != 1):
+			f.adopt(all[i-1])
+		case rate.IsUnit(vocab.Throughput) && metric < f.First && f.First-metric < 9 && !l[metric:f.First].Contains("when", "if", "while") && l.At(metric-1).Kind != token.Number && (f.Value >= 100 || f.Step != 1):
 			if lead.Text == "(" && at == metric+1 || isFrom(lead) || lead.In("of", "was", "is", "are", "were") || lead.Is(vocab.Measured) {
 				f.Unit = rate.Unit
+				if i+1 < len(all) && isFrom(lead) && isBare(l, all[i+1]) && all[i+1].Prefix > 0 {
+					all[i+1].Unit = rate.Unit
+					f.adopt(all[i+1])
+				}
 			}
 		}
 	}
@@ -105,8 +109,8 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 		between := l.Clip(f.Next, Lead(l, next)+1).Trim(".")
 		listed := len(between) == 1 && (between[0].In("and", ",", "->", "=>", "/") || between[0].Is(vocab.Versus))
 		moved := isFrom(l.At(Lead(l, f))) && l.At(Lead(l, next)).Text == "to" && len(between) <= 4
-		if isBare(l, f) && next.Measures() && (listed || moved) && (comparable(f, next) || len(between) == 1 && !between[0].In(",", "and")) {
-			f.Unit = next.Unit
+		if isBare(l, f) && next.Measures() && (listed || moved) && (comparable(f, next) || moved && next.Prefix > 0 || len(between) == 1 && !between[0].In(",", "and")) {
+			f.adopt(next)
 		}
 	}
 }
@@ -119,12 +123,12 @@ func comparable(a, b *Figure) bool { return a.Value < 12*b.Value && b.Value < 12
 
 // isBound reports whether a figure is one end of a range, a limit or a difference, and so no single measurement.
 func isBound(l token.List, f *Figure) bool {
-	before, after, moved := l.At(f.First-1), l.At(f.Next), l[:f.First].Any(isFrom)
+	before, after, moved := l.At(f.First-1), l.At(f.Next), l.Clip(f.First-9, f.First).Any(isFrom) && l.Clip(f.First-9, f.First).Any(token.Token.Numeric) || l.Clip(f.First-2, f.First).Any(isFrom)
 	ranged := func(t token.Token) bool { return t.In("-", "~", "..", "or") || t.Text == "to" && !moved }
 	switch {
 	case ranged(before) && l.At(f.First-2).Kind == token.Number, ranged(after) && l.At(f.Next+1).Kind == token.Number && after.Text != "to":
 		return true
-	case l.Clip(f.First-5, f.First).Contains("between") && !l.Has(vocab.Role):
+	case l.Clip(f.First-5, f.First).Contains("between"):
 		return true
 	case before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !moved, before.In("<", ">", "±", "+/-"):
 		return true
@@ -144,6 +148,6 @@ func isPeriod(l token.List, f *Figure) bool {
 	case before.Text == "at" && l.Clip(at-3, at).Has(vocab.Measured|vocab.Time), before.Text == "=" && l.At(at-1).Is(vocab.Time|vocab.Role|vocab.Aggregate):
 		return false
 	}
-	return before.Of(periods) || before.Is(vocab.Configured) || after.Is(vocab.Configured|vocab.Repeat|vocab.Workload|vocab.Benchmark) && after.Text != "each" ||
+	return before.Of(periods) || before.Text == "of" && l.At(at-1).Is(vocab.Configured) || before.Is(vocab.Configured) || after.Is(vocab.Configured|vocab.Repeat|vocab.Workload|vocab.Benchmark) && after.Text != "each" ||
 		after.In("of", "long", "old") || after.Text == "-" && after.Glued()
 }

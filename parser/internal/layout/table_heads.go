@@ -31,6 +31,9 @@ func (p *Page) findHeads(t *table) bool {
 	if t.heads == nil && p.isSubheading(line) && t.rows[0].figures > 1 {
 		between := line
 		line = p.lineAbove(line)
+		if r, isRow := p.rowAt(line, t.delimiter); isRow && !p.headsRows(r, t.delimiter) && r.numbers() > 2 {
+			return false
+		}
 		if t.heads = p.fitHeads(t, line, loosely); t.heads != nil && p.is(t.first-1, outline.Rule) && !p.is(between-1, outline.Rule) && line == between-1 {
 			last := &t.heads[len(t.heads)-1] // the rule stands below, so this is the tail of a wrapped head
 			last.words = slices.Concat(last.words, p.Segments[between].Tokens)

@@ -18,17 +18,16 @@ func (toolReader) read(p *Page) []*Block {
 		return nil
 	}
 	var blocks []*Block
-	var plain token.List
+	from := 0
 	for i := range p.Segments {
 		s := &p.Segments[i]
-		plain = append(plain, s.Plain...)
 		if i+1 < len(p.Segments) && p.Segments[i+1].Voice == s.Voice && p.Segments[i+1].Part == s.Part {
 			continue
 		}
-		for _, run := range scanner.Scan(plain) {
+		for _, run := range scanner.Scan(p.Doc.Plain(from, s.End())) {
 			blocks = append(blocks, runBlock(run))
 		}
-		plain = plain[:0]
+		from = s.End()
 	}
 	p.cutOut(blocks)
 	return blocks
@@ -48,9 +47,9 @@ func (p *Page) cutOut(blocks []*Block) {
 	if len(blocks) == 0 {
 		return
 	}
-	var out []Segment
+	out := make([]Segment, 0, len(p.Segments)+2*len(blocks))
 	keep := func(s Segment, from, to int, taken Layout, naming bool) {
-		s.Start, s.Text, s.Tokens = from, strings.TrimRight(p.Doc.Text[from:to], " \t"), within(s.Tokens, from, to)
+		s.Start, s.Text, s.Tokens = from, strings.TrimRight(p.Doc.Text[from:to], " \t"), s.Tokens.Within(from, to)
 		if s.Taken, s.naming = taken, naming; s.Genre == outline.Table {
 			s.Genre = outline.Prose
 		}
@@ -74,7 +73,7 @@ func (p *Page) cutOut(blocks []*Block) {
 			}
 			blocks = blocks[1:]
 		}
-		switch rest := within(s.Tokens, at, s.End()); {
+		switch rest := s.Tokens.Within(at, s.End()); {
 		case last == nil:
 			out = append(out, s)
 		case s.End()-at <= longestLabel && rest.At(0).In("(", "<", "[", "#", "-", "--", "-->", "->", "=>", "/"):

@@ -46,6 +46,8 @@ const (
 	ownFigure
 	notOwn
 	knownChange
+	vague
+	echoed
 	someRows
 	acrossRows
 )
@@ -70,6 +72,8 @@ var kinds = [...]struct {
 	ownFigure:           {Unpaired, "it gives a figure of its own, whose other side is not in the mail"},
 	notOwn:              {Ambiguous, "it may not be the writer's own measurement of these figures"},
 	knownChange:         {Ambiguous, "it may speak of a change that was known before these figures"},
+	vague:               {Ambiguous, "it does not say plainly what changed from what"},
+	echoed:              {Ambiguous, "its amount stands elsewhere in the mail, and may come from there"},
 	someRows:            {Ambiguous, "it speaks of some rows, and does not say which"},
 	acrossRows:          {Ambiguous, "it may set one row against another"},
 }

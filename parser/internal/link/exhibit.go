@@ -202,3 +202,19 @@ func nearest(c *claim.Claim, among []*exhibit) []*exhibit {
 	distance := func(e *exhibit) int { return max(e.start-c.Sentence.End, c.Sentence.Start-e.end) }
 	return []*exhibit{slices.MinFunc(among, func(a, b *exhibit) int { return distance(a) - distance(b) })}
 }
+
+// keepLatest narrows a claim that follows figures to those since the claim before it, where figures and claims take turns.
+func (k *linker) keepLatest(l *Link, e *exhibit) {
+	from := e.start
+	for _, s := range k.between(e.start, l.Sentence.Start) {
+		if len(s.claims) > 0 && s.claims[0].Amount != nil && s.End < e.end {
+			from = s.End
+		}
+	}
+	isLatest := func(s *label.Setup) bool {
+		return s.Results[0].Start >= from && s.Results[len(s.Results)-1].End <= l.Sentence.Start
+	}
+	if latest := keep(l.Setups, isLatest); len(latest) > 0 && l.Sentence.Tokens.Last().Text != ":" && (from > e.start || l.Sentence.Start < e.end) {
+		l.Setups, l.Others = latest, append(l.Others, keep(l.Setups, func(s *label.Setup) bool { return !isLatest(s) })...)
+	}
+}

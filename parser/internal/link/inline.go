@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/hearsay/hearsay/parser/internal/claim"
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/label"
 	"github.com/hearsay/hearsay/parser/internal/layout"
@@ -70,12 +69,12 @@ func (k *linker) linkInline(l *Link) bool {
 	return true
 }
 
-// holdsFigure reports whether a claim's sentence has a result that is compared with nothing.
-func (k *linker) holdsFigure(c *claim.Claim) bool {
-	all := k.labelled.Results
-	at := sort.Search(len(all), func(i int) bool { return all[i].Block.End > c.Sentence.Start })
-	return slices.ContainsFunc(all[at:min(len(all), at+mostRows)], func(r *label.Result) bool {
-		return r.Start >= c.Sentence.Start && r.Start < c.Sentence.End && len(r.Setup.Variants) < 2
+// holdsOtherFigure reports whether a claim's clause gives a speed that is none of its linked results.
+func (l *Link) holdsOtherFigure() bool {
+	return slices.ContainsFunc(l.Clause.Quantities(), func(q token.Quantity) bool {
+		return q.Measures() && gloss.KindOf(q.Unit.Class) == l.Setups[0].Results[0].Measure.Kind && !slices.ContainsFunc(l.Setups, func(s *label.Setup) bool {
+			return slices.ContainsFunc(s.Results, func(r *label.Result) bool { return math.Abs(q.Value-r.Value) < max(q.Step, 0.02*r.Value) })
+		})
 	})
 }
 

@@ -40,7 +40,8 @@ type Link struct {
 	// Stands is false for what is no claim about speed, or says too little to be worth a row without figures.
 	Stands bool
 
-	near bool // it stands next to its figures, whatever the doubts
+	rows token.Bag // the labels of all the rows that it picks from
+	near bool      // it stands next to its figures, whatever the doubts
 }
 
 // An Answered is the text of the mail that a reply answers, where that has been put before the reply's own.
@@ -55,6 +56,7 @@ type linker struct {
 	exhibits []*exhibit
 	prose    []sentence
 	answered Answered
+	printed  map[float64][]int // where each percentage stands outside prose
 }
 
 // Claims links the claims on a page.
@@ -84,9 +86,11 @@ func (k *linker) isTitle(c *claim.Claim) bool {
 }
 
 var (
-	looseCues = vocab.Named("loose-cue")
-	degrees   = vocab.Named("degree")
-	observing = vocab.Named("observing")
+	looseCues  = vocab.Named("loose-cue")
+	degrees    = vocab.Named("degree")
+	explaining = vocab.Named("explaining")
+	seeing     = vocab.Named("seeing")
+	observing  = vocab.Named("observing")
 )
 
 // stands reports whether a link is worth reporting.
@@ -95,8 +99,9 @@ func (l *Link) stands() bool {
 	case l.Amount == nil:
 		observed := l.Clause.Any(func(t token.Token) bool { return t.Of(observing) }) && (l.Metric.Class != 0 || l.isOfSpeed()) ||
 			l.Clause.Contains("was", "were") && l.Clause.Says(degrees)
-		elsewhere := l.Doubt != nil && (l.Doubt.Kind == unknownSide || l.Doubt.Kind == notOwn) || l.Clause.Contains("too", "also")
-		return l.Ground != "" && !l.Known && (l.Metric.Class != vocab.OtherMetric || l.near && l.Doubt == nil) && (l.Ground != Distant || l.near || observed && !elsewhere)
+		elsewhere := l.Doubt != nil && (l.Doubt.Kind == unknownSide || l.Doubt.Kind == notOwn || len(l.Others) > 0) || l.Clause.Contains("too", "also")
+		explains := l.Ground != Inline && l.Sentence.Tokens.Says(explaining) && !l.Clause.Says(seeing)
+		return l.Ground != "" && !l.Known && !explains && (l.Metric.Class != vocab.OtherMetric || l.near && l.Doubt == nil) && (l.Ground != Distant || l.near || observed && !elsewhere)
 	case l.Metric.Class == vocab.OtherMetric && !l.isOfSpeed():
 		return l.Ground != "" && l.Ground != Distant
 	case l.Printed:
@@ -121,7 +126,8 @@ func (k *linker) link(c *claim.Claim) *Link {
 		l.Doubt = k.lack(c)
 		return l
 	}
-	picked := k.pick(c, setupsOf(pool), pool)
+	all := setupsOf(pool)
+	picked := pick(c, all)
 	if picked.doubt != nil && picked.doubt.Kind.unlinks() {
 		l.Doubt = picked.doubt
 		return l
@@ -132,6 +138,7 @@ func (k *linker) link(c *claim.Claim) *Link {
 	case len(next) > 0:
 		l.Setups, l.Others = partition(picked.setups, next)
 		l.Ground, l.near = Adjacent, true
+		k.keepLatest(l, next[0])
 		if picked.named {
 			l.Ground = Named
 		}
@@ -141,6 +148,10 @@ func (k *linker) link(c *claim.Claim) *Link {
 		l.Setups, l.Others = partition(picked.setups, nearest(c, exhibitsOf(picked.setups, pool)))
 	}
 	l.Side, l.Against = sidesNamed(c, l.Setups)
+	l.rows = token.Bag{}
+	for _, s := range all[:min(len(all), mostRows)] {
+		maps.Copy(l.rows, caseWords(s))
+	}
 	l.doubt(picked.doubt)
 	l.doubt(k.stanceDoubt(c, exhibitsOf(l.Setups, pool)))
 	l.doubt(k.topicDoubt(c, exhibitsOf(l.Setups, pool), pool))
@@ -151,38 +162,6 @@ func (k *linker) link(c *claim.Claim) *Link {
 	}
 	return l
 }
-
-// weighWording doubts what the claim's words leave open.
-func (k *linker) weighWording(l *Link) {
-	if l.Ground == "" {
-		return
-	}
-	firm := !slices.ContainsFunc(l.Setups, func(s *label.Setup) bool {
-		return !slices.ContainsFunc(s.Variants, func(v *label.Variant) bool { return v.Firm })
-	})
-	unsided := !firm && l.Side == "" && l.Against == ""
-	// Whether "a drop" is in the figure or in speed is open when no metric is named.
-	open := unsided || l.Metric.Class == 0 && !l.Printed && (l.Direction == claim.Higher || l.Direction == claim.Lower)
-	l.doubt(doubtIf(!firm && !l.near && l.Ground == Named, unknownSide, nil))
-	l.doubt(doubtIf(l.Ground != Inline && k.holdsFigure(l.Claim), ownFigure, nil))
-	if l.Amount != nil {
-		l.EitherWay = open
-		return
-	}
-	// With no amount to tie it to the figures, every word of the clause has to be about them.
-	known := token.Bag{}
-	for _, s := range l.Setups[:min(len(l.Setups), mostRows)] {
-		maps.Copy(known, caseWords(s))
-		for _, v := range s.Variants {
-			known.Add(v.Words)
-		}
-	}
-	words := topical(l.Clause).Without(known.Has)
-	l.doubt(doubtIf(open, unknownSide, nil))
-	l.doubt(doubtIf(len(words) > 0 || l.Clause.Last().Is(vocab.Preposition), unknownCircumstance, words))
-}
-
-const mostRows = 100
 
 // doubt weakens a link by a doubt, or cuts it. The gravest doubt is kept.
 func (l *Link) doubt(d *Doubt) {

@@ -23,7 +23,7 @@ func keep(setups []*label.Setup, test func(*label.Setup) bool) []*label.Setup {
 }
 
 // pick narrows setups to the metric, the counts and the cases that a claim names.
-func (k *linker) pick(c *claim.Claim, setups []*label.Setup, pool []*exhibit) picking {
+func pick(c *claim.Claim, setups []*label.Setup) picking {
 	var p picking
 	if p.setups, p.doubt = byMetric(c, setups); len(p.setups) == 0 {
 		return p

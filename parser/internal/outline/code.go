@@ -28,6 +28,9 @@ func isOptions(text string) bool {
 	if len(text) < 4 || text[0] != '-' || strings.Contains(text, "=>") || strings.Contains(text, ": ") {
 		return false
 	}
+	if strings.HasPrefix(text, "--") && token.IsLetter(text[2]) && strings.Contains(text, " --") {
+		return true
+	}
 	name, _, assigned := strings.Cut(strings.TrimLeft(text, "-"), "=")
 	return assigned && name != "" && token.IsLetter(name[0]) && strings.Count(name, " ") == strings.Count(name, " -")
 }
@@ -58,4 +61,36 @@ func (d *Doc) opensProse(j int) bool {
 		return false
 	}
 	return strings.Count(line, " ") > 7 || endsIn(line, ":") || isCapital(line[0])
+}
+
+// listingSpan covers source code that is printed with its line numbers.
+func listingSpan(d *Doc, i int, text string) int {
+	first, coded := lineNumber(text)
+	if first == 0 {
+		return 0
+	}
+	j := i + 1
+	for ; d.alongside(i, j) || j < len(d.Lines) && d.trimmed(j) != "" && d.Lines[j].Depth == d.Lines[i].Depth+1; j++ { // ">" marks the line at fault
+		n, code := lineNumber(d.trimmed(j))
+		if n != first+j-i {
+			break
+		}
+		coded = coded || code
+	}
+	if !coded || j-i < 2 && !strings.Contains(text, " | ") {
+		return 0
+	}
+	return j - i
+}
+
+// lineNumber returns the number that a line starts with, or 0, and whether the rest looks like code.
+func lineNumber(text string) (n int, code bool) {
+	i := 0
+	for ; i < len(text) && i < 6 && token.IsDigit(text[i]); i++ {
+		n = 10*n + int(text[i]-'0')
+	}
+	if i < len(text) && text[i] != ' ' && text[i] != '\t' {
+		return 0, false
+	}
+	return n, n > 0 && endsIn(text, ";{}")
 }

@@ -1,6 +1,10 @@
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/token"
+)
 
 // Genre is the kind of text that a line is.
 type Genre uint8
@@ -62,6 +66,7 @@ var markers = []marker{
 	{Session, statementSpan},
 	{Session, commandSpan},
 	{Code, scriptSpan},
+	{Code, listingSpan},
 	{Code, oneLine(isCode)},
 	{Settings, oneLine(isOptions)},
 }
@@ -107,7 +112,14 @@ func (d *Doc) mark(i int) int {
 func isData(text string) bool {
 	uuencoded := len(text) == 61 && text[0] == 'M' && text == strings.ToUpper(text)
 	base64 := len(text) >= 60 && len(text) <= 76 && !strings.ContainsAny(text, " ,;|\t.-")
-	return len(text) > LongestLine || uuencoded || base64
+	return len(text) > LongestLine || uuencoded || base64 || isBuildOption(text)
+}
+
+// isBuildOption reports whether a line is one of the thousands in a generated configuration: "HAVE_FOO=y", "# HAVE_FOO is not set".
+func isBuildOption(text string) bool {
+	name := strings.TrimPrefix(text, "# ")
+	rest := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+	return len(name)-len(rest) > 7 && (len(rest) == 2 && rest[0] == '=' && !token.IsDigit(rest[1]) || rest == " is not set")
 }
 
 func isRule(text string) bool {

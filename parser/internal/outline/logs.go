@@ -11,6 +11,7 @@ var (
 	// stamp is the time or the process that a log puts before each line.
 	stamp = regexp.MustCompile(`^(<\d>\s*)?(\[\s*\d+\.\d{3,9}\]|\[?\d{4}[-/]\d\d[-/]\d\d[ T] ?\d\d?:\d\d|` +
 		`\[?(\w{3} )?[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d|\[?\d\d:\d\d:\d\d[.,]\d{3}|\[\s*[TC]\d+\])`)
+	uptime   = regexp.MustCompile(`^\[\s*\d+\.\d{6}\]`)
 	severity = regexp.MustCompile(`(^|[\s\]])(LOG|ERROR|FATAL|PANIC|DETAIL|NOTICE|INFO|DEBUG\d?|WARNING|CONTEXT|HINT|BUG):\s`)
 	// outcome is a line of a test suite's run.
 	outcome = regexp.MustCompile(`^(not )?ok\s+\d+\s|\[(passed|failed|not run|PASS|FAIL|OK)\b|\s(OK|FAIL|SKIP|ERROR|PASS)\s+\d+\.\d+s|` +
@@ -44,6 +45,9 @@ func isLogged(text string) bool {
 	if (text[0] == '[' || text[0] == '<' || strings.Contains(head, ":")) && token.HasDigit(head) && stamp.MatchString(head) {
 		return true
 	}
+	if at := strings.IndexByte(text[:min(len(text), 48)], '['); at > 0 && uptime.MatchString(text[at:]) {
+		return true
+	}
 	if at := strings.Index(text, ": "); at > 2 && hasCapitalsBeforeColon(text[:min(len(text), 100)]) && severity.MatchString(text) {
 		return true
 	}
@@ -68,12 +72,19 @@ func isCapital(c byte) bool { return c >= 'A' && c <= 'Z' }
 
 func isTrace(text string) bool {
 	switch {
-	case strings.Contains(text, "+0x"):
+	case strings.Contains(text, "+0x"), endsIn(text, "|") && strings.ContainsAny(text, ":)]") && isBar(text):
 		return true
 	case hasPrefix(text, "#", "[", "at "):
 		return frame.MatchString(text) || traceEvent.MatchString(text)
 	}
 	return (strings.Contains(text, "] ") || token.IsDigit(text[0])) && traceEvent.MatchString(text)
+}
+
+// isBar reports whether a line ends in the bar of a histogram.
+func isBar(text string) bool {
+	const narrowest = 12
+	bar := text[strings.LastIndexByte(text[:len(text)-1], '|')+1 : len(text)-1]
+	return len(bar) >= narrowest && len(bar) < len(text)-1 && strings.Trim(bar, "*@# ") == ""
 }
 
 var (

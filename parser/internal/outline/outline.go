@@ -47,7 +47,8 @@ type Doc struct {
 	Blocks  []Block
 	Voices  []Voice
 
-	anchors []anchor
+	anchors      []anchor
+	terms, plain token.List // of all the lines
 }
 
 // An anchor ties an offset in the cleaned text to the one it came from.
@@ -97,7 +98,11 @@ func (d *Doc) makeTokens() {
 			l.Plain, l.Tokens, from = plain[from:ends[i]:ends[i]], terms[first:at:at], ends[i]
 		}
 	}
+	d.terms, d.plain = terms, plain
 }
+
+// Plain returns the plain tokens in a range of the text.
+func (d *Doc) Plain(from, to int) token.List { return d.plain.Within(from, to) }
 
 func (d *Doc) cutBlocks() {
 	for i := 0; i < len(d.Lines); {

@@ -17,17 +17,19 @@ type Sentence struct {
 const longestSentence = 250
 
 // Sentences splits the lines of a paragraph at full stops, list items and lines that stand alone.
-func Sentences(lines []*Line) []Sentence {
-	var all token.List
-	ends := map[int]bool{}
-	for i, l := range lines {
-		all = append(all, l.Tokens...)
-		ends[len(all)] = ends[len(all)] || i+1 == len(lines) || standsAlone(l, lines[i+1])
+func (d *Doc) Sentences(lines []*Line) []Sentence {
+	all := d.terms.Within(lines[0].Start, lines[len(lines)-1].End())
+	line := 0
+	endsLine := func(i int) bool { // and the statement with it
+		for line+1 < len(lines) && lines[line+1].Start <= all[i].Start {
+			line++
+		}
+		return i+1 == len(all) || line+1 < len(lines) && all[i+1].Start >= lines[line+1].Start && standsAlone(lines[line], lines[line+1])
 	}
 	var out []Sentence
 	for from, i := 0, 0; i < len(all); i++ {
 		end := sentenceEnd(all, from, i)
-		if end == 0 && (ends[i+1] || i-from >= longestSentence) {
+		if end == 0 && (endsLine(i) || i-from >= longestSentence) {
 			end = i + 1
 		}
 		if end > 0 {

@@ -33,7 +33,7 @@ func (s *sifter) assumeKinds() {
 		case kind != "":
 		case b.any((*Result).isLoaded) || s.prose.namesRateBenchmark(b.Block):
 			kind = gloss.Throughput
-		case b.any((*Result).isOpposed):
+		case b.any((*Result).isRoleNamed) && s.prose.talksBeside(b.Block):
 			kind = s.prose.kindNear(b.Block)
 		}
 		for _, r := range b.results {
@@ -45,8 +45,7 @@ func (s *sifter) assumeKinds() {
 }
 
 func (r *Result) mayAssume() bool {
-	sweep := r.Block.Layout == layout.Table && len(r.Labels[len(r.Labels)-1].Words) == 0 && r.Step < 1
-	return r.Measure.Kind == "" && r.Lack == "" && !r.namesOwnMetric() && (r.isSided() || sweep)
+	return r.Measure.Kind == "" && r.Lack == "" && !r.namesOwnMetric() && !r.anyLabel(isCounterName) && (r.isOpposed() || r.isSweep())
 }
 
 // remarkedKinds returns, by voice, the kind that remarks such as "(19% speedup)" show: is the figure called better the lower?
@@ -65,9 +64,14 @@ func (s *sifter) remarkedKinds() map[int]gloss.Kind {
 			if r.Labels[len(r.Labels)-1].Form == gloss.Side {
 				at.key = ""
 			}
-			switch base := first[at]; {
-			case base == nil:
-				first[at] = r
+			base := first[at]
+			if base == nil {
+				if first[at] = r; b.results[0].isOpposed() && len(b.results[0].Remark) > 0 || len(b.results) == 2 {
+					base = b.results[0]
+				}
+			}
+			switch {
+			case base == nil || base == r:
 			case r.Remark.Has(vocab.Better|vocab.Worse) && talksOfSpeed(r.Remark):
 				kinds[b.Voice] = gloss.Time
 				if r.Remark.Has(vocab.Better) == (r.Value > base.Value) {
@@ -79,14 +83,18 @@ func (s *sifter) remarkedKinds() map[int]gloss.Kind {
 	return kinds
 }
 
-// namesOwnMetric reports whether the figure's label takes turns with ones that name a metric, and so names another.
+// namesOwnMetric reports whether one of the figure's labels takes turns with ones that name a metric, and so names another.
 func (r *Result) namesOwnMetric() bool {
-	if len(r.Labels) == 0 || r.Measure.Kind != "" {
-		return false
-	}
 	const sample = 20
-	own := r.Labels[len(r.Labels)-1]
-	return own.Key != "" && own.Axis.Contrast() < layout.States && len(own.Words) > 0 && !own.Name.Has(vocab.Workload) && !token.HasDigit(own.Key) && slices.ContainsFunc(own.Axis.Labels[:min(len(own.Axis.Labels), sample)], func(l *layout.Label) bool {
-		return l.Kind != "" && l.Aggregate == "" && !l.Deviation && !l.Aside
+	return r.Measure.Kind == "" && slices.ContainsFunc(r.Labels, func(own *layout.Label) bool {
+		named := own.Key != "" && len(own.Words) > 0 && own.Form != gloss.Side && !own.Name.Has(vocab.Workload) && !own.Name.Any(token.Token.Numeric)
+		return own.Name.Any(token.Token.IsSetting) && len(own.Name) == 1 && own.Axis.Contrast() == layout.Names && len(own.Axis.Labels) > 4 ||
+			named && own.Axis.Contrast() < layout.States && slices.ContainsFunc(own.Axis.Labels[:min(len(own.Axis.Labels), sample)], func(l *layout.Label) bool {
+				return l.Kind != "" && l.Aggregate == "" && !l.Deviation && !l.Aside
+			})
 	})
+}
+
+func isCounterName(l *layout.Label) bool {
+	return l.Place == layout.InRow && l.Form != gloss.Side && l.Words.Last().IsSetting()
 }

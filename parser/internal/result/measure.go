@@ -3,12 +3,12 @@ package result
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/tool"
-	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
 // measure finds what each figure of a block measures.
@@ -59,6 +59,7 @@ func (r *Result) settle() {
 // readLabels takes the measure from the figure's own labels, the nearest first.
 func (r *Result) readLabels() {
 	r.drop(r.Relative() || r.Signed, aChange)
+	aside := "" // such as "max", which has no kind of its own
 	for _, l := range slices.Backward(r.Labels) {
 		r.Aggregate = cmp.Or(r.Aggregate, l.Aggregate)
 		if l.Place == layout.InNote && r.Measure.Kind != "" {
@@ -70,8 +71,11 @@ func (r *Result) readLabels() {
 		if l.Kind == gloss.OtherKind && l.Unit == nil && r.Measure.Kind == gloss.Throughput && r.Unit != nil && r.Measure.Metric == "" {
 			r.Measure.Kind = gloss.OtherKind // "WAL: 12 MB/s"
 		}
-		r.take(l.Measure, Origin{l.Place, l.Start})
+		if r.take(l.Measure, Origin{l.Place, l.Start}); l.Aside && l.Kind == "" {
+			aside = l.Metric
+		}
 	}
+	r.Measure.Metric = strings.TrimSpace(aside + " " + r.Measure.Metric)
 }
 
 // take fills in what the result lacks from a measure, unless that is of another kind.
@@ -96,7 +100,7 @@ func (s *sifter) govern(b *block) {
 		for _, h := range slices.Backward(b.Headings) {
 			r.Aggregate = cmp.Or(r.Aggregate, h.Aggregate)
 			r.drop(bare && r.Measure.Kind == "" && (h.Relative || h.Delta && h.Kind == "" && h.Key == ""), aChange)
-			if h.Place != layout.InSQL && (h.Place != layout.InCommand || h.Config.Tool != "") {
+			if h.Place != layout.InSQL && (h.Place != layout.InCommand || h.Config.Tool != "") && !h.Words.Any(token.Token.IsCompound) {
 				r.take(h.Measure, Origin{h.Place, h.Start})
 			}
 		}
@@ -104,7 +108,7 @@ func (s *sifter) govern(b *block) {
 			r.take(lead.Measure, Origin{layout.InLeadIn, b.Section.Lead[len(b.Section.Lead)-1].Start})
 		}
 		if r.Measure.Kind != "" || r.isContrasted() {
-			r.take(declared, Origin{layout.InLeadIn, at})
+			r.take(declared, Origin{declaration, at})
 		}
 		if r.Measure.Kind == "" {
 			s.takeFromParallel(r)
@@ -120,7 +124,8 @@ func (s *sifter) takeFromParallel(r *Result) {
 	const widest = 40
 	before, own := s.blocks[len(s.blocks)-1], r.Labels[len(r.Labels)-1]
 	for _, twin := range before.results[:min(len(before.results), widest)] {
-		if n := len(twin.Labels); n > 0 && twin.Lack == "" && before.Voice == r.Block.Voice && own.Key != "" && twin.Labels[n-1].Key == own.Key {
+		if n := len(twin.Labels); n > 0 && twin.Lack == "" && before.Voice == r.Block.Voice && own.Key != "" && twin.Labels[n-1].Key == own.Key &&
+			(twin.Governor.At < before.Start || twin.Governor.Place == layout.InColumn) && twin.Unit == nil {
 			r.take(twin.Measure, Origin{twin.Labels[n-1].Place, twin.Labels[n-1].Start})
 			return
 		}
@@ -147,7 +152,8 @@ func (b *block) shareUnits() {
 		if model == nil || mixed[place(r)] || r.Value > 12*model.Value || model.Value > 12*r.Value {
 			continue
 		}
-		if b.Layout == layout.Table && model.Unit != nil || r.isSided() && model.isSided() || r.Aggregate != "" || model.Aggregate != "" || len(r.Labels) == 0 {
+		if model.Unit != nil && (b.Layout == layout.Table || r.isSided() && model.isSided()) && !r.namesOwnMetric() ||
+			b.Layout == layout.Labelled && (r.Aggregate != "" || model.Aggregate != "" || len(r.Labels) == 0 || len(b.results) == 2 && r.isOpposed()) {
 			r.take(model.Measure, Origin{layout.InColumn, model.Start})
 		}
 	}
@@ -181,5 +187,3 @@ func (s *sifter) reconnects(b *block) bool {
 	flagged := slices.ContainsFunc(b.Headings, func(h *layout.Label) bool { return h.Reconnects })
 	return flagged || excluding.Value > gap*including.Value
 }
-
-func isTime(u *vocab.Unit) bool { return u != nil && u.Class == vocab.Time }

@@ -15,15 +15,16 @@ import (
 type prose struct {
 	page         *layout.Page
 	talks        bool   // some sentence, or the subject, speaks of speed
+	measures     bool   // and not just by naming a benchmark
 	talking      []bool // by paragraph
 	talkers      int    // how many sentences do
-	declarations map[int][]declaration
+	declarations map[int][]declared
 	rated        map[int]bool // by voice: it names a benchmark whose bare figures are rates
 	words        token.Bag
 }
 
-// A declaration is a sentence such as "all times are in ms".
-type declaration struct {
+// A declared is the measure that a sentence gives to figures at large.
+type declared struct {
 	gloss.Measure
 	at int
 }
@@ -35,26 +36,36 @@ var (
 
 // talksOfSpeed reports whether some words are about how fast something is.
 func talksOfSpeed(l token.List) bool {
-	return l.Has(vocab.Better|vocab.Worse) && l.Contains("%") || l.Any(func(t token.Token) bool {
-		return t.Is(vocab.Speed|vocab.Benchmark) || t.Is(vocab.Better|vocab.Worse) && !t.Is(vocab.Ambiguous) && t.Text[0] != 'r' || t.Of(measuring) ||
-			t.IsUnit(vocab.Throughput) && t.Text == "iops"
-	})
+	for i := range l {
+		switch t := &l[i]; {
+		case t.Kind != token.Word || t.Glued() && l.At(i-1).In("/", ".", "-") && !t.Is(vocab.Benchmark):
+		case t.Is(vocab.Benchmark), t.Of(measuring), t.Is(vocab.Better|vocab.Worse) && (!t.Is(vocab.Ambiguous) && t.Text[0] != 'r' || l.Contains("%") || l.Clip(i-4, i).Has(vocab.Time)):
+			return true
+		}
+	}
+	return false
+}
+
+// isWritten tells what a person wrote from a line that some program printed.
+func isWritten(l token.List) bool {
+	return 2*l.Words() >= len(l) && (l.Has(vocab.Function) || len(l) < 12 && !l.Contains("=", "_"))
 }
 
 func newProse(p *layout.Page) *prose {
-	out := &prose{page: p, talks: talksOfSpeed(p.Doc.Subject), declarations: map[int][]declaration{}, rated: map[int]bool{}}
+	out := &prose{page: p, talks: talksOfSpeed(p.Doc.Subject), declarations: map[int][]declared{}, rated: map[int]bool{}}
 	if out.talks {
-		out.talkers++
+		out.talkers, out.measures = 1, true
 	}
 	for _, para := range p.Paragraphs {
 		talking := false
 		for _, s := range para.Sentences {
-			if talksOfSpeed(s.Tokens) {
+			if isWritten(s.Tokens) && talksOfSpeed(s.Tokens) {
 				talking, out.talkers = true, out.talkers+1
+				out.measures = out.measures || !s.Tokens.Has(vocab.Benchmark) || s.Tokens.Says(measuring) || s.Tokens.Contains("results", "result")
 			}
-			if m := gloss.Declared(s.Tokens); m.Kind != "" {
+			if m := gloss.Declared(s.Tokens); m.Kind != "" && isWritten(s.Tokens) {
 				talking = talking || m.Kind == gloss.Throughput
-				out.declarations[s.Voice] = append(out.declarations[s.Voice], declaration{m, s.Start})
+				out.declarations[s.Voice] = append(out.declarations[s.Voice], declared{m, s.Start})
 			}
 		}
 		out.talks, out.talking = out.talks || talking, append(out.talking, talking)
@@ -82,13 +93,41 @@ func (p *prose) near(b *layout.Block) (from, to int) {
 // talksNear reports whether a block's labels, or the paragraphs around it, speak of speed.
 func (p *prose) talksNear(b *layout.Block) bool {
 	from, to := p.near(b)
-	headed := slices.ContainsFunc(b.Headings, func(h *layout.Label) bool { return talksOfSpeed(h.Words) })
+	headed := slices.ContainsFunc(b.Figures[:min(len(b.Figures), 8)], func(f *layout.Figure) bool { return talksOfSpeed(f.Remark) }) || slices.ContainsFunc(b.Headings, func(h *layout.Label) bool { return talksOfSpeed(h.Words) })
 	return headed || slices.Contains(p.talking[from:to], true)
 }
 
-// talksBeyond reports whether the mail speaks of speed other than by the verb of one sentence.
-func (p *prose) talksBeyond(b *layout.Block) bool {
-	return p.talkers > 1 || p.talks && !b.Words.Says(timing)
+// talksBeside reports whether the paragraph that leads to a block, its headings or the paragraph after it speak of speed.
+func (p *prose) talksBeside(b *layout.Block) bool {
+	const lines = 8
+	doc, after := p.page.Doc, p.page.ParagraphAt(b.End)
+	within := func(from, to int) bool { return doc.LineAt(to)-doc.LineAt(from) <= lines }
+	if lead := b.Section.Lead; len(lead) > 0 {
+		if last := lead[len(lead)-1]; p.talking[p.page.ParagraphAt(last.Start)] && within(last.End, b.Start) {
+			return true
+		}
+	}
+	return after < len(p.talking) && p.talking[after] && within(b.End, p.page.Paragraphs[after].Start) ||
+		slices.ContainsFunc(b.Headings, func(h *layout.Label) bool { return talksOfSpeed(h.Words) && within(h.Start, b.Start) })
+}
+
+// talksBeyond reports whether the mail speaks of speed other than by a sentence's own verb. That something took hours
+// is more often part of a story than a measurement, so then the sentence's own paragraph has to.
+func (p *prose) talksBeyond(b *layout.Block, seconds float64, several bool) bool {
+	const story = 600
+	if seconds < story && several {
+		return p.talkers > 1 || p.talks && !b.Words.Says(timing)
+	}
+	at := p.page.ParagraphAt(b.Start)
+	from, to := at, at+1
+	if seconds < story {
+		from, to = p.near(b)
+	}
+	return talksOfSpeed(p.page.Doc.Subject) || slices.ContainsFunc(p.page.Paragraphs[from:to], func(para layout.Paragraph) bool {
+		return slices.ContainsFunc(para.Sentences, func(s outline.Sentence) bool {
+			return talksOfSpeed(s.Tokens.Without(func(t token.Token) bool { return t.Of(timing) }))
+		})
+	})
 }
 
 // declared returns the measure that the writer last declared before a block, or declares just after it.

@@ -26,6 +26,8 @@ const (
 	noMeasure   Lack = "no unit or metric governs it"
 	notCompared Lack = "nothing says that it was measured to show a speed"
 	notSpeed    Lack = "it is no speed, and stands beside none"
+	recorded    Lack = "its line is a program's record, and not a result that someone set out"
+	watched     Lack = "it is one of many counters, as a monitor prints them"
 	aMoment     Lack = "it is a moment or a limit"
 	aSetting    Lack = "it is a setting"
 	supposed    Lack = "it is supposed, and was not measured"
@@ -55,6 +57,9 @@ type Origin struct {
 	At    int
 }
 
+// declaration is the place of a sentence such as "all times are in ms".
+const declaration layout.Place = "declaration"
+
 // A Sifting is what became of a page's figures, each list in the order of the text.
 type Sifting struct {
 	Results []*Result
@@ -67,7 +72,7 @@ func Sift(p *layout.Page) *Sifting {
 	if len(p.Blocks) == 0 {
 		return &Sifting{}
 	}
-	s := &sifter{page: p, prose: newProse(p)}
+	s := &sifter{page: p, prose: newProse(p), near: map[*layout.Section]bool{}}
 	for _, b := range p.Blocks {
 		s.blocks = append(s.blocks, s.measure(b))
 	}
@@ -96,12 +101,15 @@ type sifter struct {
 	prose  *prose
 	blocks []block
 	alike  map[family]int
+	near   map[*layout.Section]bool // the text before its first figures speaks of speed
 }
 
 // A block is a layout's block with each figure as a result to be.
 type block struct {
 	*layout.Block
 	results []*Result
+	// What the text around it shows, and whether it is a monitor's.
+	beside, monitor bool
 }
 
 func (b *block) any(test func(*Result) bool) bool { return slices.ContainsFunc(b.results, test) }

@@ -22,7 +22,9 @@ type Machine struct {
 var (
 	cpuModel = regexp.MustCompile(`(?i)\b(xeon(\(r\))?( (cpu|gold|silver|platinum|[ewx]\d?-?\d{4}\w?|\d{4}\w?|v\d))*|epyc( \d\w+)?|opteron( \d+)?|` +
 		`ryzen( \d( \d{4}\w*)?)?|(core )?i[3579]-\d\w+|core i[3579]|power ?(?:[5-9]|1[01])|graviton ?\d?|apple m\d|itanium|pentium( \w{1,3})?|threadripper)\b`)
-	cpuNames     = token.NewNeedles("xeon", "epyc", "opteron", "ryzen", "core i", "i3-", "i5-", "i7-", "i9-", "power", "graviton", "apple m", "itanium", "pentium", "threadripper")
+	cpuNames     = token.NewNeedles(cpuWords...)
+	cpuWords     = []string{"xeon", "epyc", "opteron", "ryzen", "core i", "i3-", "i5-", "i7-", "i9-", "power", "graviton", "apple m", "itanium", "pentium", "threadripper"}
+	hardware     = token.NewNeedles(append([]string{"core", "cpu", "vcpu", "processor", "ram", "dram", "mem"}, cpuWords...)...)
 	machineNouns = vocab.Named("machine-noun")
 	using        = vocab.Named("using")
 	gigabytes    = map[string]float64{"MB": 1.0 / 1024, "GB": 1, "TB": 1024}
@@ -39,7 +41,7 @@ func Machines(d *outline.Doc) []Machine {
 		if len(lines) == 0 {
 			continue
 		}
-		if m := machineIn(d.Text, lines); m.CPU != "" || m.Cores > 0 || m.MemoryGB > 0 {
+		if m := machineIn(d, lines); m.CPU != "" || m.Cores > 0 || m.MemoryGB > 0 {
 			out = append(out, m)
 		}
 		i--
@@ -47,10 +49,11 @@ func Machines(d *outline.Doc) []Machine {
 	return out
 }
 
-func machineIn(text string, lines []*outline.Line) Machine {
+func machineIn(d *outline.Doc, lines []*outline.Line) Machine {
 	start, end := lines[0].Start, lines[len(lines)-1].End()
 	m := Machine{Span: Span{end, start}}
-	if !token.HasDigit(text[start:end]) {
+	text := d.Text
+	if !token.HasDigit(text[start:end]) || !hardware.In(text[start:end]) {
 		return m
 	}
 	if head := text[start:min(end, start+2000)]; cpuNames.In(head) {
@@ -60,7 +63,7 @@ func machineIn(text string, lines []*outline.Line) Machine {
 		}
 	}
 	described := m.CPU != ""
-	for _, s := range outline.Sentences(lines) {
+	for _, s := range d.Sentences(lines) {
 		// A line of a list takes the word for the machine from the line that heads it.
 		described = s.Tokens.Says(machineNouns) || described && (m.CPU != "" || s.Tokens.Count(vocab.Function) <= 1)
 		var here Machine

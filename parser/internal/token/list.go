@@ -2,6 +2,7 @@ package token
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/vocab"
@@ -167,4 +168,10 @@ func (l List) String() string {
 		out.WriteString(l[i].Written)
 	}
 	return out.String()
+}
+
+// Within returns the tokens that start in a range of the text.
+func (l List) Within(from, to int) List {
+	at := func(offset int) int { return sort.Search(len(l), func(i int) bool { return l[i].Start >= offset }) }
+	return slices.Clip(l.Clip(at(from), at(to)))
 }

@@ -12,6 +12,7 @@ type Quantity struct {
 	Value, Step float64
 	Unit        *vocab.Unit // nil when none is written
 	Spread      float64     // what follows ±, in the value's unit
+	Prefix      float64     // what a k or M multiplied it by, or 0
 	Percent     bool
 	Factor      bool // 1.8x
 	Signed      bool
@@ -122,6 +123,8 @@ func (q *Quantity) suffixes(l List, i int) int {
 	case t.Text == "x" && (t.Glued() || i == len(l)-1):
 		q.Factor = true
 		return i + 1
+	case t.Written == "H" || t.Written == "S": // a letter of a name
+		return i
 	case t.Unit != nil && (t.Glued() || l.At(i+1).Text != "="): // in "delay=200 tps = 90" it belongs to the next number
 		q.Unit = t.Unit
 		i++
@@ -174,7 +177,7 @@ func isRate(u *vocab.Unit) bool { return u != nil && strings.Contains(u.Name, "/
 
 func (q *Quantity) scale(by float64) {
 	if by != 1 {
-		q.Step *= by
+		q.Step, q.Prefix = q.Step*by, by
 		q.Value, q.Spread, q.Style = Round(q.Value*by, q.Step), q.Spread*by, Unmarked
 	}
 }

@@ -143,7 +143,7 @@ func readSysbench(s *scanner, l token.List) int {
 	case line.Queries != nil:
 		at(sbQueries).set(Queries, line.Queries.Rate, l, "qps")
 	case line.Operations != nil:
-		at(sbQueries).set(Operations, line.Operations.Rate, l, "ops")
+		at(sbQueries).set(Operations, line.Operations.Rate, l, "ops/s")
 	case line.Executed != nil:
 		at(sbTransferred).set(Operations, line.Executed, l, "requests/s")
 	case line.Transferred != nil:

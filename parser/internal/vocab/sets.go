@@ -2,6 +2,7 @@ package vocab
 
 import (
 	_ "embed"
+	"iter"
 	"strings"
 )
 
@@ -36,4 +37,15 @@ func Named(name string) *Set {
 		}
 	}
 	return s
+}
+
+// Words yields the set's phrases of one word.
+func (s *Set) Words() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for phrase := range s.phrases {
+			if !strings.Contains(phrase, " ") && !yield(phrase) {
+				return
+			}
+		}
+	}
 }

@@ -4,6 +4,7 @@ package vocab
 
 import (
 	_ "embed"
+	"iter"
 	"strings"
 )
 
@@ -189,4 +190,17 @@ func records(file string) []string {
 		}
 	}
 	return out
+}
+
+// Entries yields every word and phrase.
+func Entries() iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		for _, list := range entries {
+			for _, e := range list {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
 }

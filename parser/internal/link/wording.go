@@ -1,0 +1,83 @@
+package link
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hearsay/hearsay/parser/internal/claim"
+	"github.com/hearsay/hearsay/parser/internal/label"
+	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// mostRows bounds the setups whose labels are searched for one claim.
+const mostRows = 100
+
+// weighWording doubts what the claim's words leave open.
+func (k *linker) weighWording(l *Link) {
+	if l.Ground == "" {
+		return
+	}
+	firm := !slices.ContainsFunc(l.Setups, func(s *label.Setup) bool {
+		return !slices.ContainsFunc(s.Variants, func(v *label.Variant) bool { return v.Firm })
+	})
+	unsided := !firm && l.Side == "" && l.Against == ""
+	// Whether "a drop" is in the figure or in speed is open when no metric is named.
+	unmeasured := l.Metric.Class == 0 && !l.Printed && (l.Direction == claim.Higher || l.Direction == claim.Lower)
+	known := l.labelWords()
+	l.doubt(doubtIf(!firm && !l.near && l.Ground == Named, unknownSide, nil))
+	l.forbid(doubtIf(l.Against == "" && l.Than.Without(isPlain).Any(known.Has), acrossRows, l.Than))
+	l.forbid(doubtIf(l.Elliptic || unmeasured && !l.Phrase.Says(changeNouns), vague, nil))
+	// Figures in a sentence are there for that sentence's own point. So is a sentence that gives no amount.
+	if inProse := l.Setups[0].Results[0].Block.Layout == layout.Sentence; l.Ground != Inline && inProse || l.Amount == nil {
+		words := topical(l.Sentence.Tokens).Without(known.Has)
+		l.forbid(doubtIf(len(words) > 0 || l.Clause.Last().Is(vocab.Preposition), unknownCircumstance, words))
+	}
+	l.doubt(doubtIf(l.Ground != Inline && l.holdsOtherFigure(), ownFigure, nil))
+	if l.Amount != nil {
+		l.EitherWay = unsided || unmeasured
+		l.forbid(doubtIf(k.isEchoed(l.Claim), echoed, nil))
+		return
+	}
+	// Nobody writes two figures and gets their direction wrong: if it seems so, they were misread.
+	l.forbid(doubtIf(unsided || unmeasured || l.Ground == Inline || !l.HasSubject || l.Sentence.Tokens.Contains("but", "not") && !l.Phrase.Has(vocab.Negation) && l.Ground != Named, vague, nil))
+}
+
+// forbid keeps a link's ground, and only forbids an accusation on it.
+func (l *Link) forbid(d *Doubt) { l.Doubt = cmp.Or(l.Doubt, d) }
+
+var changeNouns = vocab.Named("noun-of-change")
+
+func isPlain(t token.Token) bool { return t.Is(vocab.Function | vocab.Role) }
+
+// labelWords returns the words of the linked rows and variants.
+func (l *Link) labelWords() token.Bag {
+	known := token.Bag{}
+	for _, s := range l.Setups[:min(len(l.Setups), mostRows)] {
+		maps.Copy(known, caseWords(s))
+		for _, v := range s.Variants {
+			known.Add(v.Words)
+		}
+	}
+	maps.Copy(known, l.rows)
+	return known
+}
+
+// isEchoed reports whether a claim's percentage is precise, and printed on some line that is not prose.
+func (k *linker) isEchoed(c *claim.Claim) bool {
+	if k.printed == nil {
+		k.printed = map[float64][]int{}
+		for i := range k.page.Doc.Lines {
+			line := &k.page.Doc.Lines[i]
+			for j, t := range line.Tokens {
+				if t.Kind == token.Number && t.Step < 1 && line.Tokens.At(j+1).Text == "%" && line.Genre != outline.Prose {
+					k.printed[t.Value] = append(k.printed[t.Value], t.Start)
+				}
+			}
+		}
+	}
+	return !c.Amount.Factor && slices.ContainsFunc(k.printed[c.Amount.High.Value], func(at int) bool { return at < c.Sentence.Start || at >= c.Sentence.End })
+}

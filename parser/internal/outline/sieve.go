@@ -1,0 +1,265 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// MayHold reports whether some texts could hold a result or a claim. It reads each byte once and allocates nothing,
+// so that most mail leaves before it has lines or tokens. It may let other mail through, and must never hold back one that has.
+//
+// A result has a unit or a metric beside its number, or is one of several numbers that are set out in a text that names one.
+// A claim without results has an amount, and a word for a change.
+func MayHold(subject string, parts ...string) bool {
+	var s sieve
+	s.line(subject)
+	s = sieve{seen: s.seen} // a subject has no figures, and makes no claim
+	return slices.ContainsFunc(parts, s.text)
+}
+
+// A cue is what a word may be a sign of.
+type cue uint16
+
+const (
+	rate     cue = 1 << iota // a unit or a metric of throughput
+	timeUnit                 //
+	timeWord                 // a metric of time
+	governs                  // it may give a measure to figures anywhere below it
+	everyday                 // it does so only in a heading
+	talks                    // it speaks of speed
+	change
+	looseCue // a word for a change that means speed with no metric named
+	worded   // it is an amount by itself, where speed is spoken of
+	counts   // after a number, it makes that an amount
+	spelled  // a number as a word
+	per
+	prefix
+)
+
+// cues is indexed by a word's hash. Words that share one only let more mail through.
+var cues = func() *[1 << 17]cue {
+	var all [1 << 17]cue
+	mark := func(c cue, words string) {
+		for w := range strings.FieldsSeq(words) {
+			h, _ := hashWord(w, 0)
+			all[h] |= c
+		}
+	}
+	for e := range vocab.Entries() {
+		mark(cueOf(e), slices.MaxFunc(e.Words, func(a, b string) int { return len(a) - len(b) }))
+	}
+	for word := range vocab.Named("measuring").Words() {
+		mark(talks, word)
+	}
+	for word := range vocab.Named("loose-cue").Words() {
+		mark(looseCue, word)
+	}
+	mark(counts, "x times fold percent pct")
+	mark(spelled, "two three four five six seven eight nine ten twelve fifteen twenty thirty forty fifty hundred")
+	mark(worded, "twice double doubles doubled doubling twofold triple triples tripled threefold quadruple quadruples quadrupled "+
+		"fourfold fivefold tenfold halve halves halved halving magnitude factor half third quarter fifth tenth")
+	mark(change, "than see saw get got")
+	mark(talks, "fast slow quick long")
+	mark(governs, "speedup faster slower slowdown")
+	mark(per, "per")
+	mark(prefix, "k m million thousand")
+	return &all
+}()
+
+var (
+	everydayUnits   = vocab.Named("everyday-unit")
+	everydayMetrics = vocab.Named("everyday-metric")
+)
+
+func cueOf(e *vocab.Entry) (c cue) {
+	if e.Class&(vocab.Change|vocab.Speed|vocab.Throughput) != 0 {
+		c |= change
+	}
+	if e.Class&(vocab.Benchmark|vocab.Speed) != 0 || e.Class&(vocab.Better|vocab.Worse) != 0 && e.Class&vocab.Ambiguous == 0 && len(e.Words) == 1 {
+		c |= talks
+	}
+	governing := governs
+	switch {
+	case len(e.Text) <= 2 && everydayUnits.Has(e.Text):
+		governing = 0
+	case everydayUnits.Has(e.Text) || everydayMetrics.Has(e.Text) || len(e.Words) > 1 || e.Class&vocab.Clients != 0:
+		governing = everyday
+	}
+	switch {
+	case len(e.Words) > 1 && e.Class&(vocab.Benchmark|vocab.HigherIsBetter|vocab.LowerIsBetter) == 0:
+	case e.Unit != nil && e.Unit.Class == vocab.Time:
+		c |= timeUnit | governing
+	case e.Unit != nil && e.Unit.Class == vocab.Throughput, e.Class&vocab.Throughput != 0:
+		c |= rate | governing
+	case e.Class&vocab.Time != 0:
+		c |= timeWord | governing
+	case e.Class&(vocab.Benchmark|vocab.HigherIsBetter|vocab.LowerIsBetter|vocab.Clients) != 0:
+		c |= governing
+	}
+	return c
+}
+
+// hashWord hashes the run of letters at i in either case, and returns where it ends.
+func hashWord(text string, i int) (h uint32, end int) {
+	for ; i < len(text) && token.IsLetter(text[i]); i++ {
+		h = h*167 + uint32(text[i]|0x20)
+	}
+	return h * 2654435761 >> 15, i
+}
+
+// A sieve is what has been seen so far.
+type sieve struct {
+	seen      cue
+	paragraph cue
+	wrapped   lineScan // the line before
+	amount    bool     // in the paragraph
+	claim     bool
+	rate      bool // a number stands beside a unit or a metric of throughput
+	times     int  // how many stand beside one of time
+	setOut    int  // numbers that end a line, or stand among others at its end
+}
+
+func (s *sieve) passes() bool {
+	return s.rate || s.claim || s.times > 1 || s.times > 0 && s.seen&talks != 0 || s.seen&governs != 0 && s.setOut >= 2
+}
+
+func (s *sieve) text(text string) bool {
+	hunk := -1 // the length of the quote marks before the hunk that the line is in
+	for line := range strings.Lines(text) {
+		if hunk >= 0 && len(line) > hunk+1 && isHunkLine(line, hunk) {
+			continue
+		}
+		hunk = -1
+		quoted := 0
+		for quoted < len(line) && (line[quoted] == '>' || line[quoted] == ' ') {
+			quoted++
+		}
+		switch rest := line[quoted:]; {
+		case len(rest) <= 2:
+			s.amount, s.paragraph, s.wrapped = false, 0, lineScan{}
+		case strings.HasPrefix(rest, "@@ -") && (quoted == 0 || line[0] == '>'):
+			hunk = quoted
+		case !isNeverRead(rest):
+			if s.line(rest); s.passes() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isNeverRead reports whether a line is of a genre that holds no figures, for the commonest such lines.
+func isNeverRead(line string) bool {
+	text := strings.TrimRight(line, " \r\n")
+	return hasPrefix(text, "index ", "diff -", "--- a/", "+++ b/", "Signed-off-by: ", "Reviewed-by: ", "Fixes: ", "Date: ", "Link: ") ||
+		len(text) > LongestLine || len(text) < longLine && (strings.HasSuffix(text, "wrote:") || strings.Contains(text, "+0x") || isDiffstat(text) || isBuildOption(text)) ||
+		len(text) > 14 && text[0] == '[' && text[13] == ']' && text[6] == '.' && !benchmarkWords.In(text)
+}
+
+func isHunkLine(line string, quoted int) bool {
+	c := line[quoted]
+	return (c == '+' || c == ' ' || c == '\t' || c == '-' && !strings.HasPrefix(line[quoted:], "-- ")) &&
+		(quoted == 0 || line[0] == '>' && strings.Trim(line[:quoted], "> ") == "" && line[quoted-1] == ' ')
+}
+
+// A lineScan is the state within one line.
+type lineScan struct {
+	seen, last    cue
+	words         int
+	afterNumber   bool
+	numbers, tail int // in the line's last run of numbers, and the words after that
+}
+
+// line notes a line's cues.
+func (s *sieve) line(text string) {
+	l := lineScan{last: s.wrapped.last & per, afterNumber: s.wrapped.afterNumber} // a unit may be wrapped onto this line
+	for i := 0; i < len(text); {
+		switch c := text[i]; {
+		case token.IsLetter(c):
+			i = s.word(&l, text, i)
+		case token.IsDigit(c):
+			i = s.number(&l, text, i)
+		case c == '%':
+			s.amount, i = s.amount || l.afterNumber, i+1
+		case c == '/':
+			l.last, i = per, i+1
+		default:
+			// µs, × and the like are left to the outline.
+			s.rate, i = s.rate || c >= 0xc2 && l.afterNumber && (c <= 0xc3 && !strings.HasPrefix(text[i:], "\u00a0") || c == 0xce), i+1
+		}
+	}
+	const heading = 8
+	text = strings.TrimRight(text, " \r\n")
+	s.wrapped = l
+	if l.seen&everyday != 0 && (endsIn(text, ":") || l.words <= heading && !endsIn(text, ".,;")) {
+		l.seen |= governs
+	}
+	s.seen, s.paragraph = s.seen|l.seen, s.paragraph|l.seen
+	// The words for the change may stand in a paragraph that leads in to a list of amounts.
+	s.claim = s.amount && (s.paragraph&change != 0 || s.seen&change != 0 && strings.Contains(text, ":")) ||
+		s.paragraph&worded != 0 && s.paragraph&change != 0 && s.paragraph&(talks|rate|timeWord|looseCue) != 0
+	if l.numbers > 0 && l.tail <= 2 && !endsIn(text, ".:+-;,") {
+		s.setOut += l.numbers
+	}
+}
+
+func (s *sieve) word(l *lineScan, text string, start int) int {
+	h, end := hashWord(text, start)
+	this := cues[h]
+	switch {
+	case l.afterNumber && this&prefix != 0:
+		s.times += count(end+1 < len(text) && token.IsDigit(text[end])) // 1m3s
+		return end
+	case end < len(text) && token.IsDigit(text[end]) && (end-start > 1 || text[start]|0x20 != 'p' && !l.afterNumber || text[start] == 'x'):
+		for this = 0; end < len(text) && (token.IsDigit(text[end]) || token.IsLetter(text[end])); { // a name, or a number in hex
+			end++
+		}
+	case l.last&per != 0 && this&timeUnit != 0 && (end == len(text) || !strings.ContainsRune("/_-", rune(text[end]))):
+		this, s.rate = rate|governs, s.rate || l.numbers > 0 || l.words <= 1
+	case this&timeUnit != 0 && start > 1 && (text[start-1] == '(' || text[start-1] == '[' || strings.HasSuffix(text[:start], "in ")):
+		this |= governs
+	}
+	s.rate = s.rate || l.afterNumber && this&rate != 0
+	s.times += count(l.afterNumber && this&(timeUnit|timeWord) != 0)
+	s.amount = s.amount || this&counts != 0 && (l.afterNumber || l.last&spelled != 0)
+	l.seen, l.last, l.afterNumber = l.seen|this, this, false
+	l.words, l.tail = l.words+1, l.tail+1
+	return end
+}
+
+func (s *sieve) number(l *lineScan, text string, start int) int {
+	end, points := start+1, 0
+	for ; end < len(text); end++ {
+		if c := text[end]; !token.IsDigit(c) {
+			if c != '.' && c != ',' && c != ':' || end+1 == len(text) || !token.IsDigit(text[end+1]) {
+				break
+			}
+			points += count(c == '.')
+		}
+	}
+	inName := start > 1 && strings.IndexByte("_-#@./", text[start-1]) >= 0 && token.IsLetter(text[start-2]) ||
+		start > 2 && text[start-1] == ':' && text[start-3] == '.' || points > 1 && text[start] != '0' && !strings.Contains(text[start:end], ",")
+	if inName {
+		l.last = 0
+		return end
+	}
+	s.rate = s.rate || l.seen&rate != 0 && (l.seen&governs != 0 || l.last&rate != 0)
+	switch clock := strings.Contains(text[start:end], ":"); {
+	case l.last&timeWord != 0 && end-start > 3: // a timer prints decimals
+		s.times += 2
+	case l.last&(timeWord|timeUnit) != 0, clock && (l.words <= 4 || l.seen&timeWord != 0):
+		s.times++
+	}
+	if l.tail > 3 {
+		l.numbers = 0
+	}
+	// What follows a figure at once is a unit or a prefix. In a hash, it is more digits.
+	if _, next := hashWord(text, end); end-start > 1 && (next == end || next == len(text) || !token.IsDigit(text[next])) {
+		l.numbers, l.tail = l.numbers+1, 0
+	}
+	l.afterNumber, l.last = true, 0
+	return end
+}

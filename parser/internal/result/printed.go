@@ -1,0 +1,54 @@
+package result
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// isMonitor reports whether a block is many counters side by side, as iostat and its like print them.
+func (b *block) isMonitor() bool {
+	const many, metrics = 5, 3
+	if b.Layout != layout.Table || len(b.results) < many || b.results[many-1].Row != b.results[0].Row {
+		return false
+	}
+	seen := map[string]bool{}
+	for _, r := range b.rows()[0] {
+		if seen[r.Metric()] = true; r.Clock && r.Step >= 1 {
+			return true
+		}
+	}
+	return len(seen) >= metrics
+}
+
+// isMachineText reports whether a line is a program's record of something: it has addresses, braces, a clock among
+// other numbers, or several keys that are no metrics. People do not set results out so.
+func isMachineText(l token.List) bool {
+	keys, numbers, clocks := 0, 0, 0
+	for i, t := range l {
+		if t.Kind == token.Number {
+			numbers++
+		} else if t.Kind == token.Clock && strings.Contains(t.Text, ":") {
+			clocks++
+		}
+		switch before := l.At(i - 1); {
+		case t.In("{", "}"), t.Kind == token.Version && (strings.Contains(t.Text, ":") || strings.Count(t.Text, ".") == 3 && len(t.Text) > 10):
+			return true
+		case t.Kind == token.Word && (isHex(t.Text) || t.Glued() && before.Text == "0" && t.Text[0] == 'x'):
+			return true
+		case t.Text == "[" && l.At(i+1).Whole() && (l.At(i+2).Text == "/" || l[i+1].Value >= 100 && l.At(i+2).Text == "]"), t.Text == "=" && before.Text == "=" && l.At(i+1).Text == "=":
+			return true
+		case t.Text == "=" && !before.Is(vocab.Metric|vocab.Count|vocab.Dimension|vocab.Role|vocab.Aggregate|vocab.Aside) && before.Unit == nil && t.Glued():
+			keys++
+		}
+	}
+	return clocks > 0 && numbers > 2*clocks || keys >= 2 && !slices.ContainsFunc(l, func(t token.Token) bool { return t.Text == "iops" || t.Text == "tps" })
+}
+
+func isHex(word string) bool {
+	const shortest = 13 // a commit's name is shorter
+	return len(word) >= shortest && strings.Trim(word, "0123456789abcdef") == ""
+}

@@ -1,0 +1,87 @@
+package result
+
+import (
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
+)
+
+// weighSaid keeps a figure that a sentence gives as measured.
+func (s *sifter) weighSaid(b *block, r *Result, near bool) {
+	l := b.Words
+	r.Basis = Reported
+	r.drop(isMachineText(l) && !r.isPaired(), recorded)
+	r.drop(!l.Has(vocab.Function|vocab.Measured|vocab.Preposition|vocab.Role) && !r.isOpposed(), notCompared) // it is no sentence
+	opensSupposition := l[0].In("at", "given", "with") && !l[:r.First].Has(vocab.Measured) && gloss.Supposes(l, len(l))
+	r.drop(gloss.Supposes(l, r.First) || l.Last().Text == "?" || opensSupposition, supposed)
+	r.drop(isSaidSetting(l, r, near), aSetting)
+	if r.Unit.Class == vocab.Time {
+		s.weighSaidTime(b, r, near)
+	} else {
+		s.weighSaidRate(l, r, near)
+	}
+}
+
+// wordsBefore returns the word that leads to a figure, and the few words of its clause up to that.
+func wordsBefore(l token.List, f *layout.Figure) (lead token.Token, before token.List) {
+	at := layout.Lead(l, f)
+	before = l.Clip(at-5, at+1)
+	if comma := before.Find(","); comma >= 0 {
+		before = before[comma:] // what stands before it describes the test
+	}
+	return l.At(at), before
+}
+
+// isSaidSetting reports whether a sentence gives a figure as a setting, a limit or the rating of some equipment.
+func isSaidSetting(l token.List, r *Result, near bool) bool {
+	lead, before := wordsBefore(l, r.Figure)
+	switch {
+	case l.Clip(r.Next, r.Next+2).Says(equipment), r.Unit.Class == vocab.Time && before.Clip(len(before)-2, len(before)).Any(isLimit):
+		return true
+	case r.isPaired(): // "the sleep goes from 1 s to 0.1 s"
+		from := layout.Lead(l, r.Block.Figures[0])
+		return l.Clip(from-4, from).Any(func(t token.Token) bool {
+			return isLimit(t) || t.In("sleep", "default", "delay") || t.Text == "wait" && !l.Has(vocab.Mean)
+		})
+	case strings.HasSuffix(r.Unit.Name, "bit/s") && (before.Says(equipment) || !near):
+		return true
+	}
+	return !lead.Is(vocab.Measured) && (before.Has(vocab.Configured) || before.Any(token.Token.IsSetting) && before.Contains("to", "=", "is"))
+}
+
+func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {
+	if r.isPaired() {
+		return
+	}
+	lead, _ := wordsBefore(l, r.Figure)
+	perSecond := strings.Contains(r.Unit.Name, "/")
+	// Anything may be counted by the second. Only some of it is how fast work is done.
+	counted := perSecond && r.Unit.Counts() != "bytes" && r.Unit.Name != "ops/s"
+	observed := l.Has(vocab.Measured|vocab.Throughput|vocab.Speed|vocab.Change|vocab.Benchmark) || r.isSided() || near && s.alike[r.family()] > 1
+	r.drop(!observed || perSecond && !s.prose.talks || counted && !r.isOpposed() && !(near && lead.Is(vocab.Measured)), notCompared)
+}
+
+func (s *sifter) weighSaidTime(b *block, r *Result, near bool) {
+	l := b.Words
+	lead, before := wordsBefore(l, r.Figure)
+	verb := before.At(len(before) - 2)
+	done := near && lead.Text == "in" && (strings.HasSuffix(verb.Text, "ed") || verb.In("built", "read", "written", "sent"))
+	timed := (before.Says(timing) || done) && !before.Contains("not", "never", "doesn't", "didn't", "hasn't") ||
+		l.Clip(r.Next, r.Next+2).Has(vocab.Time) && (lead.Is(vocab.Measured) || lead.In("with", "total", "has", "had"))
+	named := l[:r.First].Any(func(t token.Token) bool { return t.Is(vocab.Time) && t.Text != "times" }) &&
+		(lead.Is(vocab.Measured) || lead.In("is", "was", "of", "are", "were", ":", "to", "from", "("))
+	compared := r.isPaired() && (near || l.Has(vocab.Change|vocab.Time)) || r.isOpposed() && (near || l.Has(vocab.Measured)) ||
+		r.isSided() && near && lead.In("is", "was", "it's")
+	listed := !lead.In("in", "of") && b.any(func(o *Result) bool { return o.Start < r.Start && o.isSpeed() && o.Unit.Class == vocab.Time })
+	seen := near && lead.In("get", "got", "gets", "see", "saw", "measure", "measured", "gives", "gave", "shows")
+	r.drop(r.Clock && !before.Says(timing) && (!named || lead.Text == "("), aMoment)
+	r.drop(!compared && !listed && !seen && !((timed || named) && s.prose.talksBeyond(b.Block, r.common(), s.alike[r.family()] > 1)), notCompared)
+}
+
+var (
+	timing    = vocab.Named("timing")
+	equipment = vocab.Named("equipment")
+)
