@@ -43,7 +43,7 @@ func (r *reading) claimed() map[*label.Setup]bool {
 	claimed := map[*label.Setup]bool{}
 	for _, l := range r.links {
 		for _, s := range slices.Concat(l.Setups, l.Others) {
-			claimed[s] = claimed[s] || l.Stands
+			claimed[s] = claimed[s] || l.Stands && (l.Amount != nil || l.Side != "" || !s.Tentative)
 		}
 	}
 	return claimed

@@ -99,6 +99,9 @@ type core struct {
 func inSentence(s outline.Sentence, onLine bool) []*Claim {
 	l := s.Tokens
 	cores := sized(l, onLine)
+	if onLine && len(cores) > 2 && cores[0].cue < 0 && cores[2].cue < 0 {
+		return nil // the row of a table, whose changes are checked as findings
+	}
 	cores = append(cores, unsized(l, cores)...)
 	slices.SortFunc(cores, func(a, b core) int { return cmp.Compare(a.from, b.from) })
 	var claims []*Claim

@@ -36,6 +36,8 @@ func stanceOf(l token.List, k core, clause int) Stance {
 		return Asked
 	case gloss.Supposes(l, k.from) && (k.amount == nil || l.At(k.from-1).Text != "this"):
 		return Supposed
+	case l.Clip(k.to, k.to+5).Contains("would") && l[0].In("a", "an"), l[0].In("try", "tell", "let"):
+		return Supposed
 	case before.Says(denying) || l[k.to:].Says(retracting) || isInQuotes(l, k) || k.amount != nil && l.Clip(max(clause, k.from-3), k.from).Any(isNot):
 		return Withdrawn
 	case before.Says(citing) || l.Clip(k.to, k.to+3).Says(citing):

@@ -7,6 +7,7 @@ import (
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
 // loosely returns the likeness of a setup's results without what may differ between two ways of writing them down.
@@ -118,3 +119,36 @@ func (s *Setup) nameIfNameless(name string) {
 
 // byOrder is the place of a name that the mail does not give.
 const byOrder layout.Place = "order"
+
+// pairByRemark pairs a lone figure that has a change in brackets after it with the lone one just before, which has none.
+func pairByRemark(setups []*Setup) []*Setup {
+	slices.SortFunc(setups, func(a, b *Setup) int { return byPlace(a.Results[0], b.Results[0]) })
+	isChange := func(r *Result) bool {
+		return r.Remark.Contains("%", "x") && (r.Remark.Has(vocab.Change) || r.Remark.At(0).In("+", "-"))
+	}
+	for i := 1; i < len(setups); i++ {
+		if len(setups[i-1].Results) != 1 || len(setups[i].Results) != 1 {
+			continue
+		}
+		a, b := setups[i-1].Results[0], setups[i].Results[0]
+		const near = 300
+		if !isChange(b) || isChange(a) || a.Measure != b.Measure || a.Block.Voice != b.Block.Voice || b.Start-a.End > near || !setups[i].fits(setups[i-1]) {
+			continue
+		}
+		a.nameByOrder(b, layout.From)
+		b.nameByOrder(a, layout.To)
+		setups[i-1].Results, setups[i].Results = append(setups[i-1].Results, b), nil
+	}
+	return slices.DeleteFunc(setups, func(s *Setup) bool { return len(s.Results) == 0 })
+}
+
+// nameByOrder makes a result's variant the innermost label that the other side lacks, or else its side.
+func (r *Result) nameByOrder(other *Result, side layout.Side) {
+	words := token.Of(sideNames[side])
+	for _, t := range r.tags {
+		if len(t.Name) > 0 && !slices.ContainsFunc(other.tags, func(o *tag) bool { return o.Key == t.Key }) {
+			words = t.Name
+		}
+	}
+	r.variant = &tag{&gloss.Gloss{Name: words, Key: gloss.KeyOf(words)}, &layout.Label{Start: r.Start, Place: byOrder, Side: side}, &axis{}}
+}

@@ -38,6 +38,10 @@ func formSetups(all []*Result) []*Setup {
 	f.choose(bothRoles, loneState)
 	f.take(pairWithNameless(gather(f.alone, f.metrics), f.metrics))
 	f.byTags(namedColumns, namedRows)
+	for _, r := range f.alone {
+		r.variant = nil
+	}
+	f.take(pairByRemark(gather(f.alone, f.metrics)))
 	f.choose(bothRoles, loneState)
 	for _, r := range f.alone {
 		if v := r.variant; v != nil && (!layout.IsName(v.Name) || v.role() == "" && !v.Varied && v.from.Side == 0) {

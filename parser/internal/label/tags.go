@@ -136,7 +136,7 @@ func factor(all []*gloss.Gloss) [][]*gloss.Gloss {
 			return parts
 		}
 		isSide = func(t token.Token) bool {
-			return t.Kind == token.Word && !t.Is(vocab.Workload|vocab.Dimension) && t.Unit == nil && len(t.Text) > 1
+			return t.Kind != token.Mark && !t.Is(vocab.Workload)
 		}
 	}
 	isCase := caseWords(all, isSide)

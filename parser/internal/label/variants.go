@@ -44,6 +44,8 @@ func (t *tag) strength() strength {
 		return states
 	case a.contrast == layout.Alike && layout.IsName(t.Name) && (t.Varied || t.Name.Has(vocab.State) || gloss.Version(t.Name) != nil):
 		return loneState
+	case t.Form == gloss.Command && !t.Varied && a.names == 2:
+		return namedRows
 	case a.contrast == layout.Alike || a.swept:
 		return noVariant
 	case a.varied:
@@ -72,7 +74,7 @@ var sideNames = map[layout.Side]string{layout.From: "before", layout.To: "after"
 
 // name returns what the variant is called.
 func (t *tag) name() string {
-	moved := t.from.Side == layout.From || t.from.Side == layout.To
+	moved := t.from.Place != byOrder && (t.from.Side == layout.From || t.from.Side == layout.To)
 	if t.Key == "" || moved && (t.Swept || t.role() != gloss.RoleOf(t.Name)) {
 		return sideNames[t.from.Side]
 	}

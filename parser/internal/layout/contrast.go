@@ -40,7 +40,8 @@ func (a *Axis) Contrast() Contrast {
 // ContrastOf returns the contrast between the names of some labels.
 func ContrastOf(labels []*gloss.Gloss) Contrast {
 	keys, roles := map[string]bool{}, map[gloss.Role]int{}
-	off, versions, plain := 0, 0, 0 // the last counts names that are little else than a role
+	off, added, versions, plain := 0, 0, 0, 0 // the last counts names that are little else than a role
+	twins, alike := 0, map[string]bool{}      // names that differ only in "with" and "without"
 	var first []int
 	for _, g := range labels {
 		if g.Key == "" || keys[g.Key] || g.Delta || g.Deviation {
@@ -56,11 +57,17 @@ func ContrastOf(labels []*gloss.Gloss) Contrast {
 				plain++
 			}
 		}
+		if stateless := gloss.KeyOf(g.Name.Without(func(t token.Token) bool { return t.Is(vocab.State) })); stateless != g.Key {
+			twins, alike[stateless] = twins+count(alike[stateless]), true
+		}
 		if g.Name.Words() > longestState {
 			continue
 		}
 		if IsOff(g.Name) && len(g.Name) <= 2*longestState {
 			off++
+		}
+		if plus := g.Name.Find("+"); plus > 0 && keys[gloss.KeyOf(g.Name[:plus])] { // "v6 + series", after "v6"
+			added++
 		}
 		if v := gloss.Version(g.Name); v != nil && (first == nil || !slices.Equal(v, first)) {
 			first, versions = v, versions+1
@@ -73,7 +80,7 @@ func ContrastOf(labels []*gloss.Gloss) Contrast {
 		return BothRoles
 	case named > 0 && (len(keys) <= 6 && plain > 0 || 3*named >= len(keys) && len(keys) <= 2 || 3*plain >= len(keys)):
 		return OneRole
-	case off > 0 && off < len(keys) && len(keys) <= 4*off, versions > 1 && 2*versions > len(keys) && len(keys) <= 24:
+	case twins > 0 && len(keys) <= 4*twins, added > 0 && added < len(keys) && len(keys) <= 6, off > 0 && off < len(keys) && len(keys) <= 4*off, versions > 1 && 2*versions > len(keys) && len(keys) <= 24:
 		return States
 	}
 	return Names
@@ -101,4 +108,11 @@ func IsOff(name token.List) bool {
 func (a *Axis) HasChange() bool {
 	const sample = 20
 	return slices.ContainsFunc(a.Labels[:min(len(a.Labels), sample)], func(l *Label) bool { return l.Delta || l.Relative && l.Key == "" })
+}
+
+func count(is bool) int {
+	if is {
+		return 1
+	}
+	return 0
 }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/outline"
@@ -61,10 +62,15 @@ func (labelledReader) read(p *Page) []*Block {
 			} else if len(e.label) > 0 {
 				mine = append(mine, own.add(OnLine, e.label, lineGloss(e.label)))
 			}
-			for _, f := range e.values {
+			for j, f := range e.values {
 				f.Labels, f.Row = mine, i
 				if len(e.values) > 1 && f.Remark.Words() > 0 && !f.Remark.Any(token.Token.Numeric) { // "620k (read), 300k (write)"
 					f.Labels = append(slices.Clone(mine), remarks.add(OnLine, f.Remark, gloss.OfLabel(f.Remark)))
+				} else if last := e.values[len(e.values)-1]; len(e.values) > 1 && last.Remark.Contains("%") && last.Beside != nil && e.values[1].Remark != nil {
+					// Figures that each have their change are columns whose heads were lost, and not repeats.
+					name := token.Of("column " + strconv.Itoa(j+1))
+					column := remarks.add(OnLine, nil, &gloss.Gloss{Name: name, Key: gloss.KeyOf(name)})
+					column.Start, f.Labels = f.Start, append(slices.Clone(mine), column)
 				}
 				b.Figures = append(b.Figures, f)
 			}

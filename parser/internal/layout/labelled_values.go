@@ -62,7 +62,7 @@ func isAssignedValue(key token.List, q token.Quantity, separator string, glued b
 	last := key.Last()
 	known := last.Is(vocab.Role|vocab.Metric|vocab.Aggregate|vocab.Repeat|vocab.State) || last.Unit != nil || last.Kind != token.Word || token.HasDigit(last.Text)
 	constant := len(last.Written) > 5 && last.Written == strings.ToUpper(last.Written) && q.Step >= 1
-	option := key.Contains("--") && separator == "=" || key.Find("(") > key.Find(")")
+	option := key.At(key.Find("--")+1).Glued() && key.Contains("--") && separator == "=" || key.Find("(") > key.Find(")")
 	return !option && key.Count(vocab.Function) <= 1 && (known || !constant && (!glued || q.Step < 1))
 }
 

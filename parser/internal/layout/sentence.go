@@ -66,6 +66,11 @@ func figuresIn(l token.List, earlier *Figure) []*Figure {
 // Lead returns the position of the word before a figure in its sentence, passing over hedges.
 func Lead(l token.List, f *Figure) int {
 	i := f.First - 1
+	if l.At(i).Text == ")" { // "to (a fair) 1.5 minutes"
+		if open := l.Clip(i-4, i).Find("("); open >= 0 {
+			i = max(0, i-4) + open - 1
+		}
+	}
 	for l.At(i).Is(vocab.Hedge) || l.At(i).Is(vocab.Aggregate) && l.At(i-1).Text == "by" || l.At(i).In("only", "just", "~", "even", "still") || l.At(i).Text == "." && l.At(i-1).In("vs", "approx", "ca") {
 		i--
 	}
@@ -109,7 +114,7 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 		between := l.Clip(f.Next, Lead(l, next)+1).Trim(".")
 		listed := len(between) == 1 && (between[0].In("and", ",", "->", "=>", "/") || between[0].Is(vocab.Versus))
 		moved := isFrom(l.At(Lead(l, f))) && l.At(Lead(l, next)).Text == "to" && len(between) <= 4
-		if isBare(l, f) && next.Measures() && (listed || moved) && (comparable(f, next) || moved && next.Prefix > 0 || len(between) == 1 && !between[0].In(",", "and")) {
+		if isBare(l, f) && next.Measures() && (listed || moved) && (comparable(f, next) || len(between) == 1 && !between[0].In(",", "and")) {
 			f.adopt(next)
 		}
 	}
@@ -119,7 +124,10 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 func isFrom(t token.Token) bool { return t.Text == "from" || strings.HasSuffix(t.Text, " from") }
 
 // comparable reports whether two numbers are near enough in size to be the same kind of thing.
-func comparable(a, b *Figure) bool { return a.Value < 12*b.Value && b.Value < 12*a.Value }
+func comparable(a, b *Figure) bool {
+	near := func(x, y float64) bool { return x < 12*y && y < 12*x }
+	return near(a.Value, b.Value) || a.Prefix == 0 && near(a.Value*b.Prefix, b.Value)
+}
 
 // isBound reports whether a figure is one end of a range, a limit or a difference, and so no single measurement.
 func isBound(l token.List, f *Figure) bool {
@@ -133,7 +141,7 @@ func isBound(l token.List, f *Figure) bool {
 	case before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !moved, before.In("<", ">", "±", "+/-"):
 		return true
 	}
-	return l.At(Lead(l, f)).In("by", "extra", "additional", "saves", "saved", "saving", "adds") || after.Is(vocab.Change) && !after.Is(vocab.Versus) && !after.In("down", "up")
+	return l.At(Lead(l, f)).In("by", "extra", "additional", "saves", "saved", "saving", "adds") || after.Is(vocab.Change) && !after.Is(vocab.Versus) && !after.In("down", "up") && !before.In("->", "=>", "to", "vs")
 }
 
 var periods = vocab.Named("period")
@@ -148,6 +156,6 @@ func isPeriod(l token.List, f *Figure) bool {
 	case before.Text == "at" && l.Clip(at-3, at).Has(vocab.Measured|vocab.Time), before.Text == "=" && l.At(at-1).Is(vocab.Time|vocab.Role|vocab.Aggregate):
 		return false
 	}
-	return before.Of(periods) || before.Text == "of" && l.At(at-1).Is(vocab.Configured) || before.Is(vocab.Configured) || after.Is(vocab.Configured|vocab.Repeat|vocab.Workload|vocab.Benchmark) && after.Text != "each" ||
+	return before.In("late", "early", "mid") || before.Text == `"` || before.Of(periods) || before.Text == "of" && l.At(at-1).Is(vocab.Configured) || before.Is(vocab.Configured) || after.Is(vocab.Configured|vocab.Repeat|vocab.Workload|vocab.Benchmark) && after.Text != "each" ||
 		after.In("of", "long", "old") || after.Text == "-" && after.Glued()
 }

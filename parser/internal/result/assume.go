@@ -33,7 +33,7 @@ func (s *sifter) assumeKinds() {
 		case kind != "":
 		case b.any((*Result).isLoaded) || s.prose.namesRateBenchmark(b.Block):
 			kind = gloss.Throughput
-		case b.any((*Result).isRoleNamed) && s.prose.talksBeside(b.Block):
+		case b.any((*Result).isRoleNamed) && s.prose.talksBeside(b.Block), b.any((*Result).hasChangeBeside) && s.prose.talksNear(b.Block):
 			kind = s.prose.kindNear(b.Block)
 		}
 		for _, r := range b.results {
@@ -45,7 +45,7 @@ func (s *sifter) assumeKinds() {
 }
 
 func (r *Result) mayAssume() bool {
-	return r.Measure.Kind == "" && r.Lack == "" && !r.namesOwnMetric() && !r.anyLabel(isCounterName) && (r.isOpposed() || r.isSweep())
+	return r.Measure.Kind == "" && r.Lack == "" && !r.namesOwnMetric() && !r.anyLabel(isCounterName) && (r.isOpposed() || r.isSweep() || r.hasChangeBeside())
 }
 
 // remarkedKinds returns, by voice, the kind that remarks such as "(19% speedup)" show: is the figure called better the lower?

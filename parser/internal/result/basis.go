@@ -110,7 +110,10 @@ func (r *Result) isSetBy(label token.List) bool {
 	case r.Unit != nil && strings.HasSuffix(r.Unit.Name, "bit/s") && (label.Says(equipment) || r.Step >= 1 && label.Contains("speed", "rate")):
 		return true
 	}
-	return label.Any(isLimit) && !label.Last().Numeric() && !label.Contains("=") && !label.Has(vocab.State|vocab.Role)
+	if r.Measure.Kind == gloss.Throughput {
+		return label.Contains("limit", "target", "expected")
+	}
+	return label.Clip(len(label)-3, len(label)).Any(isLimit) && !label.Contains("-") && !label.Last().Numeric() && !label.Contains("=") && !label.Has(vocab.State|vocab.Role)
 }
 
 var limits = vocab.Named("limit")

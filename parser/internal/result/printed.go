@@ -41,7 +41,7 @@ func isMachineText(l token.List) bool {
 			return true
 		case t.Text == "[" && l.At(i+1).Whole() && (l.At(i+2).Text == "/" || l[i+1].Value >= 100 && l.At(i+2).Text == "]"), t.Text == "=" && before.Text == "=" && l.At(i+1).Text == "=":
 			return true
-		case t.Text == "=" && !before.Is(vocab.Metric|vocab.Count|vocab.Dimension|vocab.Role|vocab.Aggregate|vocab.Aside) && before.Unit == nil && t.Glued():
+		case t.Text == "=" && !before.Is(vocab.Metric|vocab.Count|vocab.Dimension|vocab.Role|vocab.Aggregate|vocab.Aside) && before.Unit == nil && t.Glued() && !l.At(i+2).IsUnit(vocab.Throughput):
 			keys++
 		}
 	}

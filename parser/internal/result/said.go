@@ -15,7 +15,7 @@ func (s *sifter) weighSaid(b *block, r *Result, near bool) {
 	r.Basis = Reported
 	r.drop(isMachineText(l) && !r.isPaired(), recorded)
 	r.drop(!l.Has(vocab.Function|vocab.Measured|vocab.Preposition|vocab.Role) && !r.isOpposed(), notCompared) // it is no sentence
-	opensSupposition := l[0].In("at", "given", "with") && !l[:r.First].Has(vocab.Measured) && gloss.Supposes(l, len(l))
+	opensSupposition := l[0].In("at", "given", "with") && !l[:r.First].Any(func(t token.Token) bool { return t.Is(vocab.Measured) || t.In("i", "we") }) && gloss.Supposes(l, len(l))
 	r.drop(gloss.Supposes(l, r.First) || l.Last().Text == "?" || opensSupposition, supposed)
 	r.drop(isSaidSetting(l, r, near), aSetting)
 	if r.Unit.Class == vocab.Time {
@@ -61,7 +61,7 @@ func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {
 	// Anything may be counted by the second. Only some of it is how fast work is done.
 	counted := perSecond && r.Unit.Counts() != "bytes" && r.Unit.Name != "ops/s"
 	observed := l.Has(vocab.Measured|vocab.Throughput|vocab.Speed|vocab.Change|vocab.Benchmark) || r.isSided() || near && s.alike[r.family()] > 1
-	r.drop(!observed || perSecond && !s.prose.talks || counted && !r.isOpposed() && !(near && lead.Is(vocab.Measured)), notCompared)
+	r.drop(!observed || perSecond && !s.prose.talks || counted && !r.isOpposed() && !(near && (lead.Is(vocab.Measured) || lead.Kind == 0)), notCompared)
 }
 
 func (s *sifter) weighSaidTime(b *block, r *Result, near bool) {

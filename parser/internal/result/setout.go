@@ -45,6 +45,8 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 		r.drop(true, watched)
 	case e.several && written && (r.isContrasted() || e.headed && r.anyLabel(namesSpeed) && e.near): // repeats or cases
 		kept = e.near
+	case e.several && e.headed && b.Layout == layout.Table && b.beside && r.Measure.Unit != nil:
+		kept = true
 	case e.united && s.isSeries(b, r):
 		const few = 8 // a long list of times is more likely a log
 		kept = b.beside || (e.near || s.prose.talkers > 3) && (r.Measure.Kind == gloss.Throughput || s.alike[r.family()] <= few)
@@ -61,7 +63,8 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 // isImplausible reports whether a figure is more likely a time of day, an age or an address than a measurement.
 func (r *Result) isImplausible(e evidence) bool {
 	const largest = 1e10
-	return r.Clock && !r.isRoleNamed() && (r.Step >= 1 || !e.near) ||
+	changed := r.hasChangeBeside() || slices.ContainsFunc(r.Block.Figures[:min(len(r.Block.Figures), 8)], func(f *layout.Figure) bool { return len(f.Beside) > 0 && f.Beside[0].Signed })
+	return r.Clock && !r.isRoleNamed() && (r.Step >= 1 && !changed || !e.near) ||
 		e.united && r.Unit.Name == "h" && !r.isOpposedBeside() ||
 		r.Value > largest && !e.united && !e.headed
 }

@@ -76,7 +76,7 @@ func match(in List, i int, words []string) int {
 
 // IsSetting reports whether the token looks like the name of a setting or a constant.
 func (t Token) IsSetting() bool {
-	if t.Kind != Word || t.Unit != nil {
+	if t.Kind != Word || t.Unit != nil || t.Text[0] == '_' { // _stressed_
 		return false
 	}
 	if !strings.Contains(t.Text, "_") {
@@ -87,14 +87,14 @@ func (t Token) IsSetting() bool {
 
 // IsCompound reports whether the token is a name such as patched_tps, which joins words that describe a result.
 func (t Token) IsCompound() bool {
-	first, _, joined := strings.Cut(t.Text, "_")
-	if !joined || t.Kind != Word || vocab.IsSetting(t.Text) {
+	if !strings.Contains(t.Text, "_") || t.Kind != Word || vocab.IsSetting(t.Text) {
 		return false
 	}
 	const describes = vocab.Role | vocab.Throughput | vocab.Time | vocab.Count | vocab.Aggregate | vocab.Delta
-	for _, part := range []string{first, t.Text[strings.LastIndexByte(t.Text, '_')+1:]} {
-		u := vocab.UnitNamed(part)
-		if vocab.Of(part)&describes != 0 || u != nil && u.Class != vocab.OtherMetric && part != "min" {
+	parts := strings.Split(t.Text, "_")
+	for i, part := range parts {
+		u, atEnd := vocab.UnitNamed(part), i == 0 || i == len(parts)-1
+		if atEnd && vocab.Of(part)&describes != 0 || u != nil && u.Class != vocab.OtherMetric && part != "min" && (atEnd || len(part) > 1) {
 			return true
 		}
 	}
