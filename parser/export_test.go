@@ -6,4 +6,7 @@ import "github.com/hearsay/hearsay/parser/internal/outline"
 func ParseUnsieved(m Mail) *Report { return read(m, Answered{}).report() }
 
 // PassesSieve reports whether Parse reads a mail at all.
-func PassesSieve(m Mail) bool { return outline.MayHold(m.Subject, parts(m)...) }
+func PassesSieve(m Mail) bool {
+	texts, _ := parts(m)
+	return outline.MayHold(m.Subject, texts...)
+}

@@ -49,6 +49,8 @@ type Report struct {
 	Runs    []Run    // of the results that a tool printed
 	Changes []PrintedChange
 	Claims  []Claim
+	// Unread is the text that is past LongestText or LongestLine, and might have held something.
+	Unread []Span
 	// Concedes is set when any prose, claim or not, speaks of something getting worse.
 	Concedes bool
 	Stated
@@ -65,10 +67,13 @@ type Answered struct {
 
 // ParseReply reads a reply whose claims may speak of the figures in the mail that it answers.
 func ParseReply(m Mail, a Answered) *Report {
-	if !outline.MayHold(m.Subject, parts(m)...) {
-		return &Report{}
+	texts, unread := parts(m)
+	report := &Report{}
+	if outline.MayHold(m.Subject, texts...) {
+		report = read(m, a).report()
 	}
-	return read(m, a).report()
+	report.Unread = unread
+	return report
 }
 
 // A reading is what each stage made of a mail.
@@ -89,15 +94,9 @@ func read(m Mail, a Answered) *reading {
 	return r
 }
 
-func outlineOf(m Mail) *outline.Doc { return outline.Read(m.Subject, parts(m)...) }
-
-// parts returns the body and the attachments. Of a patch, only the commit message is read.
-func parts(m Mail) []string {
-	all := append(make([]string, 0, 1+len(m.Attachments)), m.Body)
-	for _, text := range m.Attachments {
-		all = append(all, text[:outline.PatchStart(text)])
-	}
-	return all
+func outlineOf(m Mail) *outline.Doc {
+	texts, _ := parts(m)
+	return outline.Read(m.Subject, texts...)
 }
 
 func sourceOf(d *outline.Doc, start, end int) Source {

@@ -3,6 +3,7 @@ package checked
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"path"
@@ -28,7 +29,7 @@ func Unchecked(m *ingest.Message) *Mail {
 	return &Mail{Message: m, Parsed: &parser.Report{}, Verified: &verify.Report{}}
 }
 
-// Check parses and verifies a message. If that fails, the mail is returned without results, and with the error.
+// Check parses and verifies a message. If that fails, in whole or in part, the mail is returned with what there is, and the error.
 func Check(m *ingest.Message) (*Mail, error) { return check(m, parser.Answered{}) }
 
 func check(m *ingest.Message, answered parser.Answered) (mail *Mail, err error) {
@@ -42,7 +43,20 @@ func check(m *ingest.Message, answered parser.Answered) (mail *Mail, err error) 
 	parsed := parser.ParseReply(Text(m), answered)
 	mail.Verified, mail.Parsed = verify.Check(parsed), parsed
 	mail.numberClaims(answered.End)
-	return mail, nil
+	return mail, mail.unread()
+}
+
+// unread says what of the mail was past the parser's limits, or returns nil.
+func (m *Mail) unread() error {
+	if len(m.Parsed.Unread) == 0 {
+		return nil
+	}
+	s, part := m.Parsed.Unread[0], "the body"
+	if s.Part > 0 {
+		part = strconv.Quote(m.Attachments[s.Part-1].Name)
+	}
+	return fmt.Errorf("its text is kept, but %d bytes of %s were not searched for results: a text is read up to %d MB, and a line up to %d kB",
+		s.End-s.Start, part, parser.LongestText>>20, parser.LongestLine>>10)
 }
 
 // numberClaims gives an id to each claim that starts at or after an offset of the body, or in an attachment.
@@ -64,6 +78,12 @@ func (m *Mail) numberClaims(from int) {
 func ID(content ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(content, "\x00")))
 	return hex.EncodeToString(sum[:6])
+}
+
+// Hash returns 64 bits that depend on nothing but the text.
+func Hash(text string) uint64 {
+	sum := sha256.Sum256([]byte(text))
+	return binary.BigEndian.Uint64(sum[:])
 }
 
 // notProse is the kinds of attachment that hold programs or markup, where a number is no result.
