@@ -13,6 +13,7 @@ type Stated struct {
 	Machines   []Machine
 	Scripts    []Script
 	BaseCommit string
+	Configure  []string // the options and variables that the builds were configured with
 }
 
 // A Command is a pgbench or sysbench command line, without host, user or password.
@@ -40,12 +41,14 @@ type Machine struct {
 	Source
 }
 
-// A Script is SQL that stands in the mail.
+// A Script is SQL that stands in the mail, without prompts, shell quoting or psql's answers. "psql -f FILE" is given as \i FILE.
 type Script struct {
 	Text string
 	// Driven is set for a script that pgbench runs, and not for SQL that sets a test up or was typed into psql.
 	Driven bool
 	Source
+	File   string // the name that it is shown under, as by cat
+	Inline bool   // it is part of a sentence
 }
 
 // ParseStated reads only the configuration. Unlike [Parse], it also does so for a mail with no results.
@@ -53,7 +56,7 @@ func ParseStated(m Mail) Stated { return statedIn(outlineOf(m), 0) }
 
 // statedIn takes the base commit from one voice: that of the figures.
 func statedIn(d *outline.Doc, voice int) Stated {
-	s := Stated{BaseCommit: stated.BaseCommit(d, voice)}
+	s := Stated{BaseCommit: stated.BaseCommit(d, voice), Configure: stated.Configure(d, voice)}
 	for _, c := range stated.Commands(d) {
 		out := Command{Config: Config(gloss.ConfigOf(c).Certain()), Init: c.Init, Source: sourceOf(d, c.Start, c.End)}
 		for _, o := range c.Options {
@@ -68,7 +71,7 @@ func statedIn(d *outline.Doc, voice int) Stated {
 		s.Machines = append(s.Machines, Machine{v.CPU, v.Cores, v.MemoryGB, sourceOf(d, v.Start, v.End)})
 	}
 	for _, v := range stated.Scripts(d) {
-		s.Scripts = append(s.Scripts, Script{v.Text, v.Driven, sourceOf(d, v.Start, v.End)})
+		s.Scripts = append(s.Scripts, Script{v.Text, v.Driven, sourceOf(d, v.Start, v.End), v.File, v.Inline})
 	}
 	return s
 }

@@ -98,7 +98,7 @@ func (p *Plan) recipe(side *Side) build.Recipe {
 	for _, name := range sortedKeys(p.Building.Env) {
 		r.Env = append(r.Env, name+"="+p.Building.Env[name])
 	}
-	r.Contrib = slices.ContainsFunc(p.scripts(), func(s parsed) bool { return script.UsesModules(s.Script) })
+	r.Contrib = slices.ContainsFunc(p.scripts(), func(s parsed) bool { return slices.ContainsFunc(s.statements(), script.Statement.UsesModule) })
 	for _, s := range p.sides() {
 		r.Contrib = r.Contrib || slices.ContainsFunc(sortedKeys(p.settingsOf(s)), func(name string) bool { return strings.HasSuffix(name, "_libraries") })
 	}

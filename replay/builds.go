@@ -19,6 +19,7 @@ import (
 // or a revision or date with any patch files after it, as in master+fix.patch.
 // A candidate that is named is taken to hold the change, so the mail's patches are not applied to it.
 func (p *Plan) SetBuilds(baseline, candidate string) error {
+	shared := slices.Equal(p.Baseline.Patches, p.Candidate.Patches)
 	for i, name := range []string{baseline, candidate} {
 		if name == "" {
 			continue
@@ -49,6 +50,12 @@ func (p *Plan) SetBuilds(baseline, candidate string) error {
 			side.Patches = append(side.Patches, patch)
 		}
 	}
+	// An install or a server that serves both sides is taken to hold the patch that both need.
+	if shared && candidate == "" && baseline != "" && !isRevision(baseline) {
+		p.Candidate.Patches = nil
+		p.forget("candidate patches")
+	}
+	p.supplied()
 	return nil
 }
 

@@ -87,11 +87,11 @@ func (p *Plan) fitCells(m Machine, o Overrides) {
 	}
 	for i := range p.Cells {
 		c := &p.Cells[i]
-		fitting := max(1, largest/p.workload(c.Workload).loadFactor())
-		if p.workload(c.Workload).writes() && !o.Exact { // the copies that its runs start from may take a quarter
+		fitting := max(1, largest/p.work(*c).loadFactor())
+		if p.work(*c).writes() && !o.Exact { // the copies that its runs start from may take a quarter
 			fitting = min(fitting, max(1, int64(seconds(p.BudgetSeconds)/4/(2*copyCost*plannedRounds))/share))
 		}
-		if !p.workload(c.Workload).scales() {
+		if !p.work(*c).scales() {
 			fitting = int64(c.Scale)
 		}
 		if scale := cmp.Or(o.Scale, int(min(int64(c.Scale), fitting))); scale != c.Scale {
@@ -193,10 +193,10 @@ func (p *Plan) timeFor(rounds int, run time.Duration) time.Duration {
 	for _, c := range p.Cells {
 		if data := c.dataset(); !loaded[data] {
 			loaded[data] = true
-			total += 2 * loadCost * time.Duration(int64(c.Scale)*p.workload(c.Workload).loadFactor())
+			total += 2 * loadCost * time.Duration(int64(c.Scale)*p.work(c).loadFactor())
 		}
 		each := run + runCost
-		if p.workload(c.Workload).writes() {
+		if p.work(c).writes() {
 			each += copyCost * time.Duration(c.Scale)
 		}
 		total += 2 * each * time.Duration(rounds+1)

@@ -16,18 +16,10 @@ var abortLine = regexp.MustCompile(`(?im)^(pgbench: \w+: )?client \d+ .*aborted.
 
 // program returns the one pgbench that drives both sides: the newer side's, or else the one on the PATH.
 func (pgbench) program(t trial) program {
-	p := program{name: "pgbench"}
 	if t.plan.OwnPgbench && t.install != nil {
-		p.install = t.install
-		return p
+		return program{"pgbench", t.install}
 	}
-	for _, side := range t.sides {
-		// Before 9.6 it takes other scripts.
-		if i := side.install; i != nil && i.Has("pgbench") && i.Major >= 906 && (p.install == nil || i.Major > p.install.Major) {
-			p.install = i
-		}
-	}
-	return p
+	return t.newest("pgbench")
 }
 
 func (p pgbench) load(ctx context.Context, t trial) error {

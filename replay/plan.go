@@ -65,7 +65,10 @@ type Side struct {
 	// Options are the tool's flags that differ on this side, as in a Workload.
 	Options  map[string]string `toml:"options,omitempty" json:"options,omitempty"`
 	Settings map[string]string `toml:"settings,omitempty" json:"settings,omitempty"`
-	Patches  []File            `toml:"patch,omitempty" json:"patches,omitempty"`
+	// Setup runs after a workload's own, and Scripts take the place of its scripts.
+	Setup   string `toml:"setup,multiline,omitempty" json:"setup,omitempty"`
+	Scripts []File `toml:"script,omitempty" json:"scripts,omitempty"`
+	Patches []File `toml:"patch,omitempty" json:"patches,omitempty"`
 
 	url string // Build with its password
 }
@@ -140,7 +143,8 @@ func (p *Plan) lack(what string) {
 
 // sidesDiffer reports whether the sides differ in more than their builds.
 func (p *Plan) sidesDiffer() bool {
-	return !maps.Equal(p.Baseline.Settings, p.Candidate.Settings) || !maps.Equal(p.Baseline.Options, p.Candidate.Options)
+	return !maps.Equal(p.Baseline.Settings, p.Candidate.Settings) || !maps.Equal(p.Baseline.Options, p.Candidate.Options) ||
+		!sameSQL(p.Baseline, p.Candidate)
 }
 
 func (p *Plan) deviate(format string, args ...any) {

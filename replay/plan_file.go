@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -70,7 +71,7 @@ func (p *Plan) validate() error {
 		}
 	}
 	for _, w := range p.Workloads {
-		if err := p.validateWorkload(w); err != nil {
+		if err := cmp.Or(p.validateWorkload(w.on(&p.Baseline)), p.validateWorkload(w.on(&p.Candidate))); err != nil {
 			return fmt.Errorf("workload %s: %w", w.Name, err)
 		}
 	}
@@ -91,11 +92,11 @@ func (p *Plan) validate() error {
 
 var settingName = regexp.MustCompile(`^[a-zA-Z][\w.]{0,80}$`)
 
-func (p *Plan) validateWorkload(w Workload) error {
+func (p *Plan) validateWorkload(w *Workload) error {
 	switch {
 	case drivers[w.Tool] == nil:
 		return fmt.Errorf("its tool is %q; it must be pgbench, sysbench or sql", w.Tool)
-	case w.Tool == "pgbench" && len(w.Builtins)+len(w.Scripts) == 0:
+	case w.Tool == "pgbench" && len(w.Builtins)+len(w.Scripts) == 0 && len(p.Missing) == 0:
 		return errors.New("it needs a builtin or a script")
 	case w.Tool == "sysbench" && (len(w.Builtins) != 1 || len(w.Scripts) > 0):
 		return errors.New("it needs one builtin and no script")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 
 // ErrNothingToReplay says that a mail or a claim has no benchmark to run.
 var ErrNothingToReplay = errors.New("nothing to replay")
+
+var errBug = errors.New("a bug in hearsay kept it from being planned")
 
 // A Request says what to make a plan for.
 type Request struct {
@@ -39,12 +42,24 @@ type planner struct {
 	plan  *Plan
 	first *parser.Result // of the first cell's baseline; nil if the claim has no figures
 
-	ordered []*ingest.Message
-	configs map[*ingest.Message]parser.Stated
+	ordered     []*ingest.Message
+	series      []series
+	configs     map[*ingest.Message]parser.Stated
+	sql         map[*ingest.Message][]*passage
+	transcripts map[way]transcript
+
+	claim   string // its text, if the plan is for one
+	between string // the text between the first cell's two figures
 }
 
 // NewPlan works out how to replay a claim as the mail ran it. [Plan.Fit] then adapts it to a machine.
-func NewPlan(r Request) (*Plan, error) {
+func NewPlan(r Request) (p *Plan, err error) {
+	// One mail that trips the planner must not stop an archive.
+	defer func() {
+		if cause := recover(); cause != nil {
+			p, err = nil, fmt.Errorf("%w: %v", errBug, cause)
+		}
+	}()
 	mail, err := checked.Check(r.Message)
 	if err != nil {
 		return nil, err
@@ -52,8 +67,9 @@ func NewPlan(r Request) (*Plan, error) {
 	if r.Figures != nil {
 		mail = checked.InThread(r.Message, r.Figures)
 	}
+	configs := map[*ingest.Message]parser.Stated{}
 	plan := func(claim int) (*Plan, error) {
-		return (&planner{Request: r, mail: mail, configs: map[*ingest.Message]parser.Stated{}}).planFor(claim)
+		return (&planner{Request: r, mail: mail, configs: configs, sql: map[*ingest.Message][]*passage{}, transcripts: map[way]transcript{}}).planFor(claim)
 	}
 	switch claims := mail.Parsed.Claims; {
 	case r.ClaimID != "":
@@ -68,12 +84,21 @@ func NewPlan(r Request) (*Plan, error) {
 		return plan(r.Claim - 1)
 	}
 	var first error
+	var lacking *Plan
 	for _, claim := range candidates(mail) {
+		if lacking != nil && (claim == noClaim || len(mail.Verified.Judgements[claim].Comparisons) == 0) {
+			break
+		}
 		p, err := plan(claim)
-		if err == nil {
+		if err == nil && p.lacksOnlyBuilds() {
 			return p, nil
 		}
-		first = cmp.Or(first, err)
+		if first = cmp.Or(first, err); err == nil {
+			lacking = cmp.Or(lacking, p)
+		}
+	}
+	if lacking != nil {
+		return lacking, nil
 	}
 	return nil, cmp.Or(first, fmt.Errorf("%w: it has no claim or comparison; 'hearsay check --explain' shows how it was read", ErrNothingToReplay))
 }
@@ -89,18 +114,22 @@ func candidates(mail *checked.Mail) []int {
 		case c.Quoted || mail.ClaimIDs[i] == "":
 		case len(mail.Verified.Judgements[i].Comparisons) > 0:
 			with = append(with, i)
-		case c.Amount != nil:
+		default:
 			without = append(without, i)
 		}
 	}
-	if len(mail.Verified.Comparisons) > 0 {
-		with = append(with, noClaim)
+	const most = 20
+	if with, without = with[:min(len(with), most)], without[:min(len(without), most)]; len(mail.Verified.Comparisons) > 0 {
+		return slices.Concat(with, []int{noClaim}, without)
 	}
-	return append(with, without...)
+	return append(without, noClaim)
 }
 
 func (k *planner) planFor(claim int) (*Plan, error) {
 	k.plan = &Plan{MessageID: k.Message.ID, Subject: k.Message.Subject, Expect: expectChange, Settings: map[string]string{}}
+	if claim != noClaim {
+		k.claim = k.mail.Parsed.Claims[claim].Text
+	}
 	rows, err := k.rows(claim)
 	if err != nil {
 		return nil, err
@@ -118,40 +147,73 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	}
 	k.planSettings()
 	k.planMachine()
+	k.planConfigure()
 	k.planPatches()
+	k.checkSides()
+	k.checkSurroundings()
 	return k.plan, nil
 }
 
+// planRows makes a cell of the first row, and of each other that the same two sides can run.
 func (k *planner) planRows(rows []verify.Comparison) error {
-	base, other := k.baseline(rows[0]), k.mail.Result(rows[0].Candidate.Results[0])
-	k.first = base
-	for i, row := range rows {
-		r := *k.baseline(row)
-		candidate := k.mail.Result(row.Candidate.Results[0])
-		r.Workload, r.Clients, r.Scale = cmp.Or(r.Workload, candidate.Workload), cmp.Or(r.Clients, candidate.Clients), cmp.Or(r.Scale, candidate.Scale)
-		lacked := len(k.plan.Missing)
-		cell, err := k.cell(&r)
-		if i > 0 && len(k.plan.Missing) > lacked && lacked == 0 {
-			err = fmt.Errorf("the mail does not give %s", k.plan.Missing[0])
-			k.plan.Missing, k.plan.Workloads = nil, slices.DeleteFunc(k.plan.Workloads, func(w Workload) bool { return w.Name == cell.Workload })
+	const most = 60
+	var first [2]*parser.Result
+	var sides [2]Side
+	if len(rows) > most {
+		k.plan.deviate("only the first %d of the %d rows are planned", most, len(rows))
+	}
+	for i, row := range rows[:min(len(rows), most)] {
+		pair := k.pairOf(row)
+		if i == 0 {
+			first, k.first = pair, k.baseline(row)
 		}
-		if err != nil && i == 0 {
+		before := *k.plan
+		before.Origins, before.Deviations = slices.Clone(before.Origins), slices.Clone(before.Deviations)
+		cell, own, err := k.cell(pair)
+		switch {
+		case i == 0 && err != nil:
 			return err
-		} else if err != nil {
+		case i == 0:
+			sides = own
+		case err != nil:
+		case len(k.plan.Missing) > len(before.Missing):
+			err = fmt.Errorf("the mail does not give %s", k.plan.Missing[len(before.Missing)])
+		case !sameOwn(own, sides) || !maps.Equal(k.settingsIn(pair[0].Label), k.settingsIn(first[0].Label)):
+			err = fmt.Errorf("the one at %s has other settings or SQL on its sides", k.place(pair[0].Span))
+		}
+		if err != nil {
+			*k.plan = before
 			k.plan.deviate("a row is left out: %v", err)
 			continue
 		}
-		cell.ClaimedRatio, cell.Mail.Baseline, cell.Mail.Candidate, cell.Mail.Unit = row.Ratio, row.Baseline.Value, row.Candidate.Value, r.Unit
+		cell.ClaimedRatio, cell.Mail.Baseline, cell.Mail.Candidate, cell.Mail.Unit = row.Ratio, row.Baseline.Value, row.Candidate.Value, pair[0].Unit
 		k.plan.Cells = append(k.plan.Cells, cell)
 	}
-	k.planSides(base, other)
+	if a, b := first[0], first[1]; a.Part == 0 && b.Part == 0 {
+		k.between = k.mail.Body[min(a.End, b.End):max(a.End, b.End)]
+	}
+	k.planSides(first, sides)
 	return nil
+}
+
+// pairOf returns copies of a row's two results, to be filled in from the mail's commands.
+func (k *planner) pairOf(row verify.Comparison) [2]*parser.Result {
+	a, b := *k.baseline(row), *k.mail.Result(row.Candidate.Results[0])
+	a.Workload, a.Clients, a.Scale = cmp.Or(a.Workload, b.Workload), cmp.Or(a.Clients, b.Clients), cmp.Or(a.Scale, b.Scale)
+	return [2]*parser.Result{&a, &b}
+}
+
+func sameOwn(a, b [2]Side) bool {
+	return slices.EqualFunc(a[:], b[:], func(a, b Side) bool { return sameSQL(a, b) && maps.Equal(a.Settings, b.Settings) })
 }
 
 // planStatedChange plans a claim that has no figures, from the command that the mail gives.
 func (k *planner) planStatedChange(claim int) error {
 	commands := slices.DeleteFunc(slices.Clone(k.mail.Parsed.Commands), func(c parser.Command) bool { return c.Init })
-	if claim == noClaim || len(commands) == 0 {
+	if claim == noClaim {
+		return fmt.Errorf("%w: it has no claim or comparison; 'hearsay check --explain' shows how it was read", ErrNothingToReplay)
+	}
+	if len(commands) == 0 {
 		return fmt.Errorf("%w: the mail gives neither figures nor a pgbench or sysbench command for the claim", ErrNothingToReplay)
 	}
 	c := k.mail.Parsed.Claims[claim]
@@ -159,33 +221,44 @@ func (k *planner) planStatedChange(claim int) error {
 	if size == nil || c.Direction == parser.Different {
 		return fmt.Errorf("%w: the claim gives no figures, and no amount and direction", ErrNothingToReplay)
 	}
+	// The command is the claim's only if nothing says that it is about something else.
+	if c.Cause == parser.OtherSubject || slices.ContainsFunc(commands, func(o parser.Command) bool { return o.Workload != commands[0].Workload }) {
+		k.plan.lack("which command the claim is about")
+	}
 	commands[0].Clients = max(0, commands[0].Clients)
 	r := &parser.Result{Config: commands[0].Config, Source: commands[0].Source, Kind: parser.Throughput}
 	for _, init := range k.mail.Parsed.Commands {
 		r.Scale = cmp.Or(r.Scale, init.Scale)
 	}
 	k.first = r
-	k.plan.Baseline, k.plan.Candidate = Side{Variant: "baseline"}, Side{Variant: "candidate"}
-	cell, err := k.cell(r)
+	cell, own, err := k.cell([2]*parser.Result{r, r})
+	if err != nil {
+		return err
+	}
+	a, b := *r, *r
+	a.Variant, b.Variant = cmp.Or(c.Against, "baseline"), cmp.Or(c.Subject, "candidate")
+	k.planSides([2]*parser.Result{&a, &b}, own)
 	cell.ClaimedRatio = 1 + *size/100
 	if c.Direction == parser.Worse || c.Direction == parser.Lower && !strings.Contains(strings.ToLower(c.Text), "latency") {
 		cell.ClaimedRatio = 1 / cell.ClaimedRatio
 	}
 	k.plan.note("claimed_ratio", stated, "%s: the mail has no figures", k.place(c.Span))
 	k.plan.Cells = []Cell{cell}
-	return err
+	return nil
 }
 
-func (k *planner) cell(r *parser.Result) (Cell, error) {
-	w, err := k.workload(r)
+// cell plans one row. It also returns what each side has of its own there.
+func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
+	r := pair[0]
+	w, own, err := k.workload(pair)
 	if err != nil {
-		return Cell{}, err
+		return Cell{}, own, err
 	}
 	metric := map[parser.Kind]string{parser.Throughput: "tps", parser.Time: "latency"}[r.Kind]
 	if at := slices.IndexFunc(metrics, func(m string) bool { return strings.HasPrefix(r.Metric, m) }); metric == "" && at >= 0 {
 		metric = metrics[at]
 	} else if metric == "" {
-		return Cell{}, fmt.Errorf("a replay does not measure %s", r.Metric)
+		return Cell{}, own, fmt.Errorf("a replay does not measure %s", r.Metric)
 	}
 	c := Cell{
 		Workload: w, Metric: metric, Clients: max(1, r.Clients), Threads: max(1, r.Threads), Scale: max(1, r.Scale),
@@ -203,7 +276,11 @@ func (k *planner) cell(r *parser.Result) (Cell, error) {
 			}
 		}
 	}
-	return c, nil
+	if r.Scale == 0 && k.plan.workload(w).on(&own[0]).scales() {
+		k.plan.deviate("the mail gives no scale")
+	}
+	k.checkRow(r, k.plan.workload(w))
+	return c, own, nil
 }
 
 // expect says what the claim expects of the ratio.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/replay/internal/settings"
 	"github.com/hearsay/hearsay/replay/internal/source"
 )
 
@@ -25,6 +24,9 @@ var (
 	patchNumber  = regexp.MustCompile(`(?:^|\D)(00\d\d)(?:\D|$)`)
 	partOfSeries = regexp.MustCompile(`(?i)^\[[^\]]*PATCH[^\]]* 0*([1-9]\d*)/\d+\]`)
 	namesPatch   = regexp.MustCompile(`(?i)(^|[^n])patch|\bv\d|\b00\d\d\b`)
+	withoutPatch = regexp.MustCompile(`(?i)\b(without|no|w/o|pre|before|non|not)[ -]?(the |my |this )?patch`)
+	// ownHistory names a build that is in PostgreSQL's history as it stands, so no patch of the thread makes it.
+	ownHistory   = regexp.MustCompile(`(?i)^(master|head|unpatched|vanilla|(commit )?[0-9a-f]{7,40}|(pg|postgres(ql)?) ?\d[\w.]*)$|\brevert`)
 	namesRelease = regexp.MustCompile(`(?i)^(pg|postgres(ql)?|rel)?[ _]?\d{1,2}(\.\d+){0,2} ?(devel|beta\d?|rc\d)?$`)
 	aboutPgbench = regexp.MustCompile(`(^|/)(src/bin|contrib)/pgbench/`)
 )
@@ -71,14 +73,22 @@ func numberOf(f File) string {
 	return ""
 }
 
-// currentSeries returns the patches that were current when the claim was made, or those of the version that a variant names.
-func (k *planner) currentSeries(variant string) (current series, ok bool) {
-	var earlier []series
-	for _, m := range k.sources() {
-		if !k.isLater(m) {
-			earlier = append(earlier, seriesIn(m)...)
+// earlierSeries returns the series of the mail and of those before it, the newest first.
+func (k *planner) earlierSeries() []series {
+	if k.series == nil {
+		k.series = []series{}
+		for _, m := range k.sources() {
+			if !k.isLater(m) {
+				k.series = append(k.series, seriesIn(m)...)
+			}
 		}
 	}
+	return k.series
+}
+
+// currentSeries returns the patches that were current when the claim was made, or those of the version that a variant names.
+func (k *planner) currentSeries(variant string) (current series, ok bool) {
+	earlier := k.earlierSeries()
 	if len(earlier) == 0 {
 		return k.mailedSeries()
 	}
@@ -136,6 +146,25 @@ func (s series) named(variant string) []File {
 	return picked
 }
 
+// isNamedBy reports whether a variant has the name of one of the series' files.
+func (s series) isNamedBy(variant string) bool {
+	return len(variant) >= 4 && slices.ContainsFunc(s.files, func(f File) bool { return names(strings.ReplaceAll(f.Name, "_", " "), variant) })
+}
+
+// isInPatch reports whether the current patches have a word.
+func (k *planner) isInPatch(word string) bool {
+	s, _ := k.currentSeries("")
+	return slices.ContainsFunc(s.files, func(f File) bool { return strings.Contains(f.Text, word) })
+}
+
+// bringsSetting reports whether the thread's patch is needed for the setting that the sides differ in. A name that today's
+// PostgreSQL has was added by a patch once, so a patch that comes with the figures is taken to be what they were measured on.
+func (k *planner) bringsSetting() bool {
+	s, _ := k.currentSeries("")
+	varied := append(sortedKeys(k.plan.Baseline.Settings), sortedKeys(k.plan.Candidate.Settings)...)
+	return s.mail == k.mail.Message || len(k.addedSettings()) > 0 || slices.ContainsFunc(varied, k.isInPatch)
+}
+
 // planPatches gives each side the patches that its variant stands for, and says what they apply to.
 func (k *planner) planPatches() {
 	p := k.plan
@@ -143,11 +172,12 @@ func (k *planner) planPatches() {
 	if namesRelease.MatchString(p.Baseline.Variant) && !p.sidesDiffer() && !namesPatch.MatchString(p.Candidate.Variant) && namesRelease.MatchString(p.Candidate.Variant) {
 		return
 	}
-	// Where a setting is what differs, the patch is what brings that setting, or is beside the point.
-	brought := slices.ContainsFunc(append(sortedKeys(p.Baseline.Settings), sortedKeys(p.Candidate.Settings)...), func(name string) bool { return !settings.Known(name) })
+	differ := k.buildsDiffer()
+	// Where a setting is what differs, both sides have the patch that brings it.
+	brought := !differ && p.sidesDiffer() && k.bringsSetting()
 	for i, side := range p.sides() {
-		patched := brought || i == 1 && (!p.sidesDiffer() || namesPatch.MatchString(side.Variant)) ||
-			i == 0 && (versionIn(side.Variant) > 0 || patchNumber.MatchString(side.Variant))
+		named := namesPatch.MatchString(side.Variant) && !withoutPatch.MatchString(side.Variant)
+		patched := brought || named || i == 1 && differ && !ownHistory.MatchString(side.Variant)
 		s, ok := k.currentSeries(side.Variant)
 		if !patched || !ok {
 			continue

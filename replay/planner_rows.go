@@ -27,7 +27,7 @@ func (k *planner) rows(claim int) ([]verify.Comparison, error) {
 		return k.rowsOfPair(rows)
 	}
 	if len(rows) == 0 {
-		return nil, nil
+		return k.unpairedRow(claim), nil
 	}
 	first := rows[0]
 	other := func(c verify.Comparison) bool {
@@ -39,7 +39,79 @@ func (k *planner) rows(claim int) ([]verify.Comparison, error) {
 	if names := k.variantNames(); len(names) > 2 {
 		k.plan.note("variants", assumed, "the pair that the verdict rests on, of: %s; --variants picks another", strings.Join(names, ", "))
 	}
-	return slices.DeleteFunc(rows, other), nil
+	return k.inWrittenOrder(slices.DeleteFunc(rows, other), claim), nil
+}
+
+// unpairedRow returns the row of two figures that the mail compares without naming sides: each is that of a statement or a
+// script of its own, and they give the claim's amount or are the only two.
+func (k *planner) unpairedRow(claim int) []verify.Comparison {
+	figures, work := k.figuresOfKnownWork()
+	onlyTwo := len(figures) == 2
+	var j verify.Judgement
+	if claim != noClaim {
+		j = k.mail.Verified.Judgements[claim]
+	}
+	aboutThem := j.Cause == parser.Unpaired || j.Cause == parser.Ambiguous
+	var fitting [][2]*parser.Result
+	for i, a := range figures {
+		for n, b := range figures[i+1:] {
+			fits := onlyTwo && (aboutThem || claim == noClaim && work[i] == work[i+1+n])
+			if j.Claimed != nil {
+				fits = (onlyTwo || aboutThem) && gives(b.Value*b.Common/(a.Value*a.Common), *j.Claimed)
+			}
+			if fits && a.Metric == b.Metric && a.Clients == b.Clients && a.Scale == b.Scale {
+				fitting = append(fitting, [2]*parser.Result{a, b})
+			}
+		}
+	}
+	if len(fitting) != 1 {
+		return nil
+	}
+	a, b := fitting[0][0], fitting[0][1]
+	k.plan.note("variants", assumed, "the times at %s and %s, in that order", k.place(a.Span), k.place(b.Span))
+	inFirstUnit := b.Value * b.Common / a.Common
+	return []verify.Comparison{{
+		Baseline: verify.Side{Results: []int{a.ID}, Value: a.Value}, Candidate: verify.Side{Results: []int{b.ID}, Value: inFirstUnit}, Ratio: inFirstUnit / a.Value,
+	}}
+}
+
+// figuresOfKnownWork returns the writer's own figures that are of a known statement or script, other than of loading data, and that work.
+func (k *planner) figuresOfKnownWork() (figures []*parser.Result, work []string) {
+	const most = 40
+	for i := range k.mail.Parsed.Results[:min(len(k.mail.Parsed.Results), most)] {
+		r := &k.mail.Parsed.Results[i]
+		switch k.first = r; {
+		case !r.Headline || r.Quoted || r.Value*r.Common <= 0:
+		case r.Tool == "pgbench" && specific(r.Workload) != "":
+			figures, work = append(figures, r), append(work, r.Workload)
+		case r.Kind == parser.Time:
+			t := k.transcript(r)
+			if m, _ := t.timed(r); m.found() && !t.isLoading(m) {
+				figures, work = append(figures, r), append(work, t.key(m))
+			}
+		}
+	}
+	return figures, work
+}
+
+// gives reports whether a ratio is within a quarter of a change in percent, whichever side is taken as the base.
+func gives(ratio, percent float64) bool {
+	near := func(change float64) bool { return change > 0.75*percent && change < 1.25*percent }
+	larger := max(ratio, 1/ratio)
+	return near(100*(larger-1)) || near(100*(1-1/larger))
+}
+
+// inWrittenOrder makes the first of two values of a setting the baseline, as in "fsync = on" and then "fsync = off".
+func (k *planner) inWrittenOrder(rows []verify.Comparison, claim int) []verify.Comparison {
+	a, b := k.baseline(rows[0]), k.mail.Result(rows[0].Candidate.Results[0])
+	values := len(k.settingsIn(a.Variant)) > 0 && len(k.settingsIn(b.Variant)) > 0 && k.buildWords(a.Variant+" "+b.Variant) == ""
+	oneSided := claim != noClaim && slices.Contains([]parser.Direction{parser.NoWorse, parser.NoBetter}, k.mail.Parsed.Claims[claim].Direction)
+	for i, c := range rows {
+		if values && !oneSided && a.Start > b.Start {
+			rows[i] = verify.Comparison{Baseline: c.Candidate, Candidate: c.Baseline, Ratio: 1 / c.Ratio}
+		}
+	}
+	return rows
 }
 
 func (k *planner) baseline(c verify.Comparison) *parser.Result {

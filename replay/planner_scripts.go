@@ -8,187 +8,163 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/script"
-	"github.com/hearsay/hearsay/replay/internal/source"
-	"github.com/hearsay/hearsay/replay/internal/sqlscan"
+	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
-// A found is SQL from a mail, with where it stands.
-type found struct {
-	text, place string
-	mail        *ingest.Message
-}
-
 var (
-	weighted  = regexp.MustCompile(`^(.*)@(\d{1,6})$`)
-	setupName = regexp.MustCompile(`(?i)set-?up|init|schema|create|prepare|load|ddl`)
+	weighted = regexp.MustCompile(`^(.*)@(\d{1,6})$`)
 	// Before this, a line of a pgbench script was a statement.
 	semicolonsSince = time.Date(2016, 3, 20, 0, 0, 0, 0, time.UTC)
 )
 
-func (k *planner) planScripts(w *Workload, r *parser.Result, names []string) {
-	var mails []*ingest.Message
-	var texts []found
+// unnamed stands for a script that the mail gives no name.
+const unnamed = "custom"
+
+// findScripts returns the pgbench scripts of some names, and where each stands. One that is missing has no text and no place.
+func (k *planner) findScripts(names []string, r *parser.Result) (files []File, found []*passage) {
 	for i, name := range names {
 		file := File{Name: name}
 		if m := weighted.FindStringSubmatch(name); m != nil {
 			file.Name = m[1]
 			file.Weight, _ = strconv.Atoi(m[2]) // it matched
 		}
-		f, ok := k.findScript(file.Name, i, len(names), r)
-		if !ok {
-			k.plan.lack(strings.TrimSuffix("the script "+file.Name, " custom"))
+		p := k.findScript(file.Name, i, len(names), r)
+		if p == nil {
+			k.plan.lack(strings.TrimSuffix("the script "+file.Name, " "+unnamed))
 		}
-		w.Scripts, texts, mails = append(w.Scripts, file), append(texts, f), append(mails, f.mail)
+		files, found = append(files, file), append(found, p)
 	}
-	k.planSetup(w, r, texts, mails[0])
-	for i, f := range texts {
-		if f.mail == nil {
-			continue
-		}
-		text, changes := script.Port(f.text, w.Setup, !f.mail.Sent.IsZero() && f.mail.Sent.Before(semicolonsSince))
-		w.Scripts[i].Text = text
-		how := stated
-		for _, change := range changes {
-			how = adapted
-			k.plan.deviate("in the script, %s", change)
-		}
-		k.plan.note("script "+w.Scripts[i].Name, how, "%s", f.place)
-	}
-	k.checkTables(w)
+	return files, found
 }
 
-// findScript looks for the i-th of n scripts: attached under its name, or else in a mail's text, or else the only one attached.
-func (k *planner) findScript(name string, i, n int, r *parser.Result) (found, bool) {
+// findScript looks for the i-th of n scripts: under its name, or else among those that have none.
+func (k *planner) findScript(name string, i, n int, r *parser.Result) *passage {
+	if p := k.file(name, r.Span); p != nil {
+		return p
+	}
+	// One that is said to be attached is not whatever else the mail shows.
+	elsewhere := regexp.MustCompile(`(?i)\battached,? +(\w+ +)?` + regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "")) + `|` +
+		regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "")) + `,? +\(?((is|was) +)?attached`)
 	for _, m := range k.sources() {
-		for part, a := range m.Attachments {
-			if a.Text != "" && strings.EqualFold(path.Base(a.Name), path.Base(name)) {
-				return found{a.Text, k.placeOf(m, parser.Span{Part: part + 1}), m}, true
-			}
-		}
-		inline := k.inlineScripts(m)
-		// A script is introduced by its name, or else stands in the order of the command.
-		at := slices.IndexFunc(inline, func(s parser.Script) bool {
-			lead := m.Body[max(0, min(len(m.Body), s.Start)-100):min(len(m.Body), s.Start)]
-			return s.Part == 0 && name != "custom" && strings.Contains(lead, path.Base(name)) && !strings.Contains(lead, "pgbench -")
-		})
-		switch {
-		case at < 0 && len(inline) == n:
-			at = i
-		case at < 0 && n == 1 && len(inline) > 1 && m == k.mail.Message:
-			at = max(0, lastIndex(inline, func(s parser.Script) bool { return s.Start < r.Start })) // the nearest above the figures
-		}
-		if at >= 0 {
-			return found{inline[at].Text, k.placeOf(m, inline[at].Span), m}, true
-		}
-		if attached := k.attachedSQL(m, false); n == 1 && len(attached) == 1 && (name == "custom" || m == k.mail.Message) {
-			return attached[0], true
-		}
-	}
-	return found{}, false
-}
-
-func lastIndex[T any](list []T, is func(T) bool) int {
-	for i, v := range slices.Backward(list) {
-		if is(v) {
-			return i
-		}
-	}
-	return -1
-}
-
-func (k *planner) inlineScripts(m *ingest.Message) []parser.Script {
-	return slices.DeleteFunc(slices.Clone(k.stated(m).Scripts), func(s parser.Script) bool { return !s.Driven || s.Part > 0 })
-}
-
-// attachedSQL returns the attachments that set a test up, or else those that are scripts.
-func (k *planner) attachedSQL(m *ingest.Message, setup bool) (out []found) {
-	for part, a := range m.Attachments {
-		ext := strings.ToLower(path.Ext(a.Name))
-		isSQL := ext == ".sql" || ext == ".pgbench" || ext == ".bench" || strings.HasPrefix(a.Text, `\set`)
-		if isSQL && a.Text != "" && !source.IsPatch(a.Text) && setup == (setupName.MatchString(path.Base(a.Name)) && script.Builds(a.Text)) {
-			out = append(out, found{a.Text, k.placeOf(m, parser.Span{Part: part + 1}), m})
-		}
-	}
-	return out
-}
-
-// planSetup takes the SQL that makes the tables, from the mail or else from the one that has the scripts.
-func (k *planner) planSetup(w *Workload, r *parser.Result, scripts []found, other *ingest.Message) {
-	unknown := func() bool {
-		var all strings.Builder
-		for _, s := range scripts {
-			all.WriteString(s.text + "\n")
-		}
-		return len(script.UnknownTables(w.Setup+all.String())) > 0
-	}
-	for i, m := range k.sources() {
-		if w.Setup != "" || i > 0 && m != other && !unknown() {
+		own := m == k.mail.Message
+		if !own && (k.isLater(m) || name != unnamed && !strings.Contains(m.Body, path.Base(name))) {
 			continue
 		}
-		pieces := k.attachedSQL(m, true)
-		for _, s := range k.stated(m).Scripts {
-			after := m == k.mail.Message && s.Start > r.Start && len(pieces) > 0
-			if s.Part == 0 && !after && script.Builds(s.Text) {
-				pieces = append(pieces, found{s.Text, k.placeOf(m, s.Span), m})
-			}
-		}
-		var places []string
-		for _, p := range pieces {
-			if slices.ContainsFunc(scripts, func(s found) bool { return s.text == p.text }) || strings.Contains(w.Setup, p.text) {
-				continue
-			}
-			for _, c := range parse("setup", p.text, sqlscan.Psql).Script {
-				measured := slices.ContainsFunc(scripts, func(s found) bool { return strings.TrimSpace(s.text) == c.Source() })
-				if !measured && !notSetup.MatchString(c.SQL()) {
-					w.Setup += c.Source() + "\n"
-				}
-			}
-			places = append(places, p.place)
-		}
-		if w.Setup != "" {
-			k.plan.note("setup", stated, "%s", strings.Join(places, ", "))
-		}
-	}
-}
-
-// notSetup is statements that are planned as settings, or were typed to look at the result.
-var notSetup = regexp.MustCompile(`(?i)^(alter\s+system|explain|select\s+pg_reload_conf)\b`)
-
-func (k *planner) checkTables(w *Workload) {
-	if tables := script.UnknownTables(w.sql()); len(tables) > 0 {
-		k.plan.lack("the setup that makes the table " + strings.Join(tables, ", "))
-	}
-}
-
-var sessionOnly = regexp.MustCompile(`(?i)^(set|reset|begin|commit|end|rollback|alter\s+system)\b`)
-
-// timedStatement returns the last statement above a time, or nil.
-func (k *planner) timedStatement(r *parser.Result) *found {
-	for _, s := range slices.Backward(k.mail.Parsed.Scripts) {
-		if s.Driven || s.Part != r.Part || s.Start > r.Start {
-			continue
-		}
-		for _, c := range slices.Backward(parse("script statement", s.Text, sqlscan.Psql).Script) {
-			if !c.IsMeta() && !sessionOnly.MatchString(c.SQL()) {
-				return &found{c.Source() + "\n", k.place(s.Span), k.mail.Message}
-			}
+		driven := k.drivenScripts(k.passages(m), name)
+		shown := only(driven, func(p *passage) bool { return !p.attached && !elsewhere.MatchString(m.Body) })
+		switch attached := only(driven, func(p *passage) bool { return p.attached }); {
+		case len(shown) == n:
+			return shown[i]
+		case n == 1 && len(shown) > 1 && own:
+			return k.scriptOfRow(shown, r)
+		case n == 1 && len(attached) == 1 && (name == unnamed || own):
+			return attached[0]
 		}
 	}
 	return nil
 }
 
-func (k *planner) planStatement(w *Workload, r *parser.Result) {
-	w.Name, w.Scripts, r.Clients = "statement", []File{{Name: "statement"}}, 1
-	f := k.timedStatement(r)
-	if f == nil {
-		k.plan.lack("the statement that was timed")
-		return
+// scriptOfRow picks among several scripts the one that a row names, or the only one since the figures before.
+func (k *planner) scriptOfRow(scripts []*passage, r *parser.Result) *passage {
+	if named := only(scripts, func(p *passage) bool { return names(p.lead(), r.Label) }); len(named) == 1 {
+		return named[0]
 	}
-	w.Scripts[0].Text = f.text
-	k.plan.note("script statement", stated, "%s", f.place)
-	k.planSetup(w, r, []found{*f}, nil)
-	k.checkTables(w)
+	above := only(scripts, func(p *passage) bool { return p.before(r.Span) })
+	if n := len(above); n == 1 || n > 1 && slices.ContainsFunc(k.mail.Parsed.Results, func(o parser.Result) bool {
+		return above[n-2].before(o.Span) && !above[n-1].before(o.Span)
+	}) {
+		return above[n-1]
+	}
+	return nil
+}
+
+// drivenScripts returns the passages that pgbench may have run under a name, which none of them has.
+func (k *planner) drivenScripts(all []*passage, name string) []*passage {
+	could := only(all, func(p *passage) bool {
+		return !makes(p) && (p.File == "" || p.attached || name == unnamed || strings.Contains(name, "$")) &&
+			!(p.attached && setupName.MatchString(path.Base(p.File))) && !saysAside.MatchString(p.lead())
+	})
+	if driven := only(could, func(p *passage) bool { return p.Driven || p.attached }); len(driven) > 0 || name == unnamed {
+		return driven
+	}
+	// The command names a script, and one block is not setup.
+	return only(could, func(p *passage) bool {
+		return !p.Inline && slices.ContainsFunc(commandsOf(p.Text), func(s script.Statement) bool { return s.Kind() == script.Query }) && saysTimed.MatchString(p.lead())
+	})
+}
+
+// makes reports whether a passage sets data up, or runs a file.
+func makes(p *passage) bool {
+	if randomVariable.MatchString(p.Text) {
+		return false
+	}
+	all := commandsOf(p.Text)
+	undone := slices.ContainsFunc(all[min(1, len(all)):], func(s script.Statement) bool { return s.Kind() == script.Drop && s.Key() == all[len(all)-1].Key() })
+	return !undone && !slices.ContainsFunc(all, script.Statement.IsTemporary) && slices.ContainsFunc(all, func(s script.Statement) bool {
+		_, runs := includes(s.Command)
+		return runs || s.Kind() == script.Define || s.Kind() == script.Upkeep || strings.HasPrefix(s.Key(), "alter system")
+	})
+}
+
+// planScripts plans pgbench's own scripts on each side, with their setup, and returns what each side has of its own.
+func (k *planner) planScripts(w *Workload, pair [2]*parser.Result, names [2][]string) (own [2]Side) {
+	var files [2][]File
+	var found [2][]*passage
+	var histories [2][]step
+	for i, r := range pair {
+		if files[i], found[i] = files[0], found[0]; i == 0 || !slices.Equal(names[0], names[1]) {
+			files[i], found[i] = k.findScripts(names[i], r)
+		}
+	}
+	scripts := slices.Concat(found[:]...)
+	for i, r := range pair {
+		history := k.historyOfRun(r, scripts, len(w.Builtins) > 0)
+		histories[i] = k.completed(history, k.port(files[i], found[i], textOf(history)))
+		measured := k.port(files[i], found[i], textOf(histories[i]))
+		k.checkData(histories[i], measured, append(workload.Variables(w.Options), "scale", "client_id", "random_seed", "default_seed"))
+	}
+	if w.Scripts = files[0]; !slices.Equal(files[0], files[1]) {
+		w.Scripts, own[0].Scripts, own[1].Scripts = nil, files[0], files[1]
+	}
+	k.planHistories(w, &own, histories)
+	return own
+}
+
+// port fills in the scripts' texts as today's pgbench takes them, and returns their commands.
+func (k *planner) port(files []File, found []*passage, setup string) (measured []step) {
+	for i, p := range found {
+		if p == nil {
+			continue
+		}
+		text, changes := script.Port(p.Text, setup, !p.mail.Sent.IsZero() && p.mail.Sent.Before(semicolonsSince))
+		how := stated
+		for _, change := range changes {
+			how = adapted
+			k.plan.deviate("in the script, %s", change)
+		}
+		files[i].Text = text
+		k.plan.note("script "+files[i].Name, how, "%s", k.placeOf(p.mail, p.Span))
+		for _, s := range parse("", text, sqlscan.Pgbench).statements() {
+			measured = append(measured, step{Statement: s, in: p})
+		}
+	}
+	return measured
+}
+
+// historyOfRun returns the steps that prepare a pgbench run. With a built-in script, only what concerns pgbench's tables does.
+func (k *planner) historyOfRun(r *parser.Result, scripts []*passage, builtin bool) []step {
+	run := func(p *passage) bool {
+		return slices.Contains(scripts, p) || randomVariable.MatchString(p.Text) || p.File != "" && slices.ContainsFunc(k.mail.Parsed.Commands,
+			func(c parser.Command) bool { return strings.Contains(c.Workload, path.Base(p.File)) })
+	}
+	steps := k.steps(only(k.passages(k.mail.Message), func(p *passage) bool {
+		return !run(p) && !p.Inline && (p.attached || p.Quoted == r.Quoted) && p.before(r.Span) && !saysAside.MatchString(p.lead()) && (!p.attached || makes(p))
+	}))
+	if builtin && !slices.ContainsFunc(steps, func(s step) bool { return strings.Contains(s.Key(), "pgbench_") || s.absent != "" }) {
+		steps = only(steps, func(s step) bool { return s.Kind() == script.Setting })
+	}
+	return lasting(steps)
 }

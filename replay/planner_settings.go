@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,34 +15,8 @@ import (
 var (
 	namedMode    = regexp.MustCompile(`(?i)\b(simple|extended|prepared)\b`)
 	namedFlags   = regexp.MustCompile(`(?:^|[\s(])(--?[a-zA-Z].*)`)
-	namesMachine = regexp.MustCompile(`(?i)\d ?-?(v?cpus?|cores?|sockets?)\b`)
-	namedSetting = regexp.MustCompile(`(?i)(?:\b(with|without|no) +)?\b([a-z][a-z_]+)\b(?: *[=: ] *'?(-?\d[\d.]* ?(?:[kmgt]b|ms|min|s)?\b|[a-z_]+))?`)
+	namedSetting = regexp.MustCompile(`(?i)(?:\b(with|without|no) +)?\b([a-z][a-z_.\d]*[a-z\d])\b(?: *([=: ]) *'?(-?\d[\d.]* ?(?:[kmgt]b|ms|min|s)?\b|[a-z_]+))?`)
 )
-
-// planSides sets on each side what its variant sets. The rest of a variant is its build.
-func (k *planner) planSides(base, other *parser.Result) {
-	p := k.plan
-	p.Baseline = Side{Variant: base.Variant, Options: k.optionsOf(base, other), Settings: k.settingsOf(base)}
-	p.Candidate = Side{Variant: other.Variant, Options: k.optionsOf(other, base), Settings: k.settingsOf(other)}
-	for _, name := range append(sortedKeys(p.Baseline.Options), sortedKeys(p.Candidate.Options)...) {
-		a, onBaseline := p.Baseline.Options[name]
-		b, onCandidate := p.Candidate.Options[name]
-		for _, w := range p.Workloads {
-			if delete(w.Options, name); onBaseline && onCandidate && a == b {
-				w.Options[name] = a
-			}
-		}
-	}
-	for name, value := range p.Workloads[0].Options {
-		if _, own := p.Baseline.Options[name]; own && p.Baseline.Options[name] == value {
-			delete(p.Baseline.Options, name)
-			delete(p.Candidate.Options, name)
-		}
-	}
-	if namesMachine.MatchString(base.Variant) && namesMachine.MatchString(other.Variant) {
-		p.deviate("the mail compares two machines, and both sides run on this one")
-	}
-}
 
 func (k *planner) optionsOf(r, other *parser.Result) map[string]string {
 	options := map[string]string{}
@@ -73,53 +48,105 @@ func (k *planner) optionsOf(r, other *parser.Result) map[string]string {
 	return options
 }
 
-func (k *planner) settingsOf(r *parser.Result) map[string]string {
+var (
+	checksums      = regexp.MustCompile(`(?i)\b(data[ _])?checksums?\b`)
+	speaksOfOption = regexp.MustCompile(`(?i)\b(setting|GUC|parameter|set \w+ ?=)`)
+)
+
+// settingsIn returns the settings in the name of a variant or a row.
+func (k *planner) settingsIn(label string) map[string]string {
 	set := map[string]string{}
-	for text := r.Variant; text != ""; {
+	for text := checksums.ReplaceAllString(label, "data_checksums"); text != ""; {
 		m := namedSetting.FindStringSubmatchIndex(text)
 		if m == nil {
 			break
 		}
 		name, value := strings.ToLower(text[m[4]:m[5]]), ""
 		switch {
-		case m[6] >= 0:
-			value = text[m[6]:m[7]]
+		case m[8] >= 0:
+			value = text[m[8]:m[9]]
 		case m[2] >= 0:
 			if value = "off"; strings.EqualFold(text[m[2]:m[3]], "with") {
 				value = "on"
 			}
 		}
-		if value != "" && (settings.Known(name) || k.states(name)) {
-			set[name] = settings.Normal(strings.ReplaceAll(value, " ", ""))
+		// A name that PostgreSQL does not have may be a patch's.
+		added := m[6] >= 0 && text[m[6]] == '=' && strings.ContainsAny(name, "_.") && speaksOfOption.MatchString(k.mail.Body)
+		if name == "data_checksums" && !settings.Same(settings.Normal(value), "on") && !settings.Same(settings.Normal(value), "off") {
+			value = "" // the name of an algorithm, say
+		}
+		if value != "" && (settings.Known(name) || k.states(name) || added) {
+			set[name] = k.valueOf(name, strings.ReplaceAll(value, " ", ""))
 		}
 		text = text[m[5]:]
 	}
 	// A variant may be just the value, as "off" is under "I varied fsync = on and fsync = off".
 	for _, stated := range k.mail.Parsed.Settings {
-		if len(set) == 0 && strings.EqualFold(stated.Value, r.Variant) {
-			set[stated.Name] = settings.Normal(stated.Value)
+		if len(set) == 0 && strings.EqualFold(stated.Value, label) {
+			set[stated.Name] = k.valueOf(stated.Name, stated.Value)
 		}
 	}
 	return set
+}
+
+// valueOf spells a value so that any server reads it as the mail's did.
+func (k *planner) valueOf(name, value string) string {
+	return settings.WithUnit(name, settings.Normal(value), k.Message.Sent)
 }
 
 func (k *planner) states(name string) bool {
 	return slices.ContainsFunc(k.mail.Parsed.Settings, func(s parser.Setting) bool { return s.Name == name })
 }
 
-// planSettings takes the settings that the figures' author gives. Of two values, the last before the figures holds.
+// addedSettings returns the plan's settings that PostgreSQL itself does not have, and that the sides differ in.
+func (k *planner) addedSettings() []string {
+	all := appendNew(sortedKeys(k.plan.Baseline.Settings), sortedKeys(k.plan.Candidate.Settings)...)
+	return only(all, func(name string) bool { return !settings.Known(name) && !strings.Contains(name, ".") })
+}
+
+// planSettings takes the settings that the figures' author gives outside of SQL. Of two values, the last before the figures holds.
 func (k *planner) planSettings() {
+	p := k.plan
+	bySQL := maps.Clone(p.Settings)
 	for _, s := range k.mail.Parsed.Settings {
-		_, seen := k.plan.Settings[s.Name]
-		switch varied := k.plan.Baseline.Settings[s.Name] != "" || k.plan.Candidate.Settings[s.Name] != ""; {
-		case s.Quoted != k.first.Quoted || seen && s.Start > k.first.Start:
+		value := k.valueOf(s.Name, s.Value)
+		taken, seen := p.Settings[s.Name]
+		inSQL := slices.ContainsFunc(k.passages(k.mail.Message), func(in *passage) bool {
+			return !in.Inline && in.Part == s.Part && in.Start <= s.Start && s.Start < in.End && !strings.Contains(in.text()[in.Start:s.Start], "PGOPTIONS")
+		})
+		lead := ""
+		if s.Part == 0 {
+			lead = sentenceAt(k.mail.Body, s.Start)
+		}
+		switch varied := p.Baseline.Settings[s.Name] != "" || p.Candidate.Settings[s.Name] != ""; {
+		case s.Quoted != k.first.Quoted || inSQL || taken == value:
 		case varied:
-			k.plan.note("setting "+s.Name, stated, "%s", k.place(s.Span))
+			k.planOtherSide(s, value)
+		case p.Cells[0].Mail.Baseline == 0 && strings.Contains(k.claim, s.Name) && s.Start > k.first.Start:
+			p.lack("the value of " + s.Name + " that the claim is for")
+		case bySQL[s.Name] != "" || seen && s.Start > k.first.Start || supposing.MatchString(lead) || s.Start > k.first.Start && contrasting.MatchString(lead):
+			p.deviate("%s = %s (%s) is not applied: the figures do not seem to be with it", s.Name, s.Value, k.place(s.Span))
 		case settings.UseOf(s.Name, s.Value) == settings.Ignore:
-			k.plan.deviate("%s is left at its default", s.Name)
+			p.deviate("%s is left at its default", s.Name)
 		default:
-			k.plan.Settings[s.Name] = settings.Normal(s.Value)
-			k.plan.note("setting "+s.Name, stated, "%s", k.place(s.Span))
+			if seen {
+				p.deviate("the mail also gives %s = %s; the last value before the figures is taken", s.Name, taken)
+			}
+			p.Settings[s.Name] = value
+			p.note("setting "+s.Name, stated, "%s", k.place(s.Span))
+		}
+	}
+}
+
+// contrasting starts a sentence, below the figures, about another run than theirs.
+var contrasting = regexp.MustCompile(`(?i)^\s*(with|without|setting|using|after|when|but)\b|\b(also|instead|tried)\b`)
+
+// planOtherSide gives a side that names no value of a varied setting the one that the mail states above the figures.
+func (k *planner) planOtherSide(s parser.Setting, value string) {
+	k.plan.note("setting "+s.Name, stated, "%s", k.place(s.Span))
+	for i, side := range k.plan.sides() {
+		if other := k.plan.sides()[1-i]; side.Settings[s.Name] == "" && other.Settings[s.Name] != value && s.Start < k.first.Start {
+			side.Settings[s.Name] = value
 		}
 	}
 }

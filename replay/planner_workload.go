@@ -3,13 +3,13 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser"
-	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
@@ -21,46 +21,56 @@ func (k *planner) toolOf(r *parser.Result) (string, error) {
 	if r.Unit == "NOTPM" || r.Unit == "NOPM" {
 		tool = map[string]string{"NOTPM": "dbt2", "NOPM": "hammerdb"}[r.Unit]
 	}
-	switch c := k.command(r, "", false); {
-	case tool == "pgbench" || tool == "sysbench":
-		return tool, nil
-	case tool == "psql" || tool == "explain" || tool == "" && r.Kind == parser.Time && k.timedStatement(r) != nil:
+	// A mail that only mentions pgbench has not measured rows a second with it.
+	transactions := r.Kind != parser.Throughput || r.Unit == "" || strings.HasSuffix(strings.ToLower(r.Unit), "ps") || strings.HasPrefix(r.Unit, "t")
+	c := k.command(r, "", false)
+	byHand := r.Kind == parser.Time && r.Basis != parser.FromTool && c == nil && !strings.Contains(r.Metric, "latency")
+	switch hasSQL := len(k.passages(k.mail.Message)) > 0; {
+	case tool == "psql" || tool == "explain", hasSQL && r.Kind == parser.Time && (tool == "time" || byHand):
 		return "sql", nil
+	case hasSQL && tool == "" && r.Kind == parser.Time && (c == nil || k.transcript(r).under(r).found()):
+		return "sql", nil
+	case (tool == "pgbench" || tool == "sysbench") && (transactions || c != nil):
+		return tool, nil
 	case tool == "" && c != nil && (c.mail == k.mail.Message || r.Unit == "tps"):
 		return c.Tool, nil
 	case tool == "" && r.Unit == "tps":
 		k.plan.note("tool", assumed, "pgbench, since the figures are in tps")
 		return "pgbench", nil
+	case tool == "pgbench" || tool == "sysbench" || tool == "time":
+		tool = ""
 	}
 	return "", fmt.Errorf("%s cannot be replayed; hearsay runs pgbench, sysbench's OLTP tests and timed SQL statements",
 		cmp.Or(toolNames[tool], tool, "a benchmark that the mail does not name"))
 }
 
-// workload adds what a result was measured with to the plan, and returns its name. It fills in what r lacks and its command gives.
-func (k *planner) workload(r *parser.Result) (string, error) {
-	tool, err := k.toolOf(r)
+// workload adds what a pair of results was measured with to the plan. It returns its name, and what each side has of its own.
+// It fills in what the first result lacks and its command gives.
+func (k *planner) workload(pair [2]*parser.Result) (name string, own [2]Side, err error) {
+	tool, err := k.toolOf(pair[0])
 	if err != nil {
-		return "", err
+		return "", own, err
 	}
 	w := Workload{Tool: tool, Options: map[string]string{}}
-	if tool == "sql" {
-		k.planStatement(&w, r)
-	} else {
-		k.planCommands(&w, r)
-		if tool == "pgbench" {
-			k.planPgbench(&w, r)
-		} else if err := k.planSysbench(&w, r); err != nil {
-			return "", err
+	switch tool {
+	case "sql":
+		own = k.planStatement(&w, pair)
+	case "pgbench":
+		k.planCommands(&w, pair[0])
+		own = k.planPgbench(&w, pair)
+	default:
+		k.planCommands(&w, pair[0])
+		if err := k.planSysbench(&w, pair[0]); err != nil {
+			return "", own, err
 		}
 	}
-	k.plan.Superuser = k.plan.Superuser || script.NeedsSuperuser(w.sql())
 	for name, n := w.Name, 2; ; n++ {
 		switch same := k.plan.workload(w.Name); {
 		case same == nil:
 			k.plan.Workloads = append(k.plan.Workloads, w)
-			return w.Name, nil
+			return w.Name, own, nil
 		case same.sql() == w.sql() && fmt.Sprint(same.Options) == fmt.Sprint(w.Options):
-			return w.Name, nil
+			return w.Name, own, nil
 		}
 		w.Name = fmt.Sprintf("%s (%d)", name, n)
 	}
@@ -80,6 +90,10 @@ func (k *planner) planCommands(w *Workload, r *parser.Result) {
 		}
 		if !init {
 			r.Workload, r.Mode = cmp.Or(specific(r.Workload), c.Workload, r.Workload), cmp.Or(r.Mode, c.Mode)
+		}
+		k.planLoop(c, r)
+		if !init && c.mail != k.mail.Message && k.describesOwnWorkload() && workload.IsBuiltin("pgbench", c.Workload) {
+			r.Workload = k.first.Workload
 		}
 		if !init && c.mail != k.mail.Message {
 			r.Clients, r.Threads, r.Scale = cmp.Or(r.Clients, max(0, c.Clients)), cmp.Or(r.Threads, c.Threads), cmp.Or(r.Scale, c.Scale)
@@ -116,31 +130,94 @@ func specific(name string) string {
 	return name
 }
 
-var namesScript = regexp.MustCompile(`(?i)\b(custom|pgbench|test|benchmark|attached|following)\s+script`)
-
-func (k *planner) planPgbench(w *Workload, r *parser.Result) {
-	names := strings.Split(specific(r.Workload), " + ")
-	if names[0] == "" {
-		switch {
-		case r.Workload != "" || len(k.inlineScripts(k.mail.Message)) > 0 || namesScript.MatchString(k.mail.Body):
-			names[0] = "custom"
-		default:
-			names[0] = "tpcb-like"
-			k.plan.note("workload", assumed, "pgbench's default script; the mail names none")
-			k.plan.deviate("the mail names no workload, so pgbench's default is run")
+// planLoop looks at the options that a shell loop varies. The figures' labels must give their values.
+func (k *planner) planLoop(c *command, r *parser.Result) {
+	given := map[string]string{}
+	for _, o := range c.Options {
+		given[o.Name] = o.Value
+	}
+	varies := func(name string) bool { return strings.ContainsAny(given[name], "$<") }
+	if varies("client") && given["jobs"] == given["client"] {
+		r.Threads = cmp.Or(r.Threads, r.Clients)
+	}
+	known := map[string]bool{"client": r.Clients > 0, "threads": r.Clients > 0, "scale": r.Scale > 0, "protocol": r.Mode != "" || namedMode.MatchString(r.Variant)}
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		if varies(name) && !known[name] {
+			k.plan.lack(fmt.Sprintf("the value of %s in %s's option %s", given[name], c.Tool, name))
 		}
 	}
-	w.Name = strings.Join(names, " + ")
-	custom := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return workload.IsBuiltin("pgbench", name) })
-	w.Builtins = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(custom, name) })
-	if len(custom) > 0 {
-		k.planScripts(w, r, custom)
+}
+
+var (
+	namesScript = regexp.MustCompile(`(?i)\b(custom|pgbench|test|benchmark|attached|following|my|our|own|this|modified)\s+(script|workload|transaction)|\.sql\b`)
+	// builtinWords are how people speak of pgbench's own scripts.
+	builtinWords = map[string]*regexp.Regexp{
+		"select-only":   regexp.MustCompile(`(?i)\b(read|select)[- ]?only\b`),
+		"simple-update": regexp.MustCompile(`(?i)\bsimple[- ]update\b`),
+		"tpcb-like": regexp.MustCompile(`(?i)\btpc-?b\b|\bread[-/ ]write\b|\b(default|standard|stock|plain|regular|normal|usual)\s+pgbench\b|` +
+			`\bpgbench('s)?\s+(default|standard)\b|\b(default|standard)\s+(script|workload|transaction|test)\b`),
 	}
+)
+
+func (k *planner) describesOwnWorkload() bool {
+	return len(k.drivenScripts(k.passages(k.mail.Message), unnamed)) > 0 || namesScript.MatchString(k.ownText())
+}
+
+// scriptNames returns the scripts that a result was measured with. pgbench's default is one only on evidence, like any other.
+func (k *planner) scriptNames(r *parser.Result) []string {
+	if name := specific(r.Workload); name != "" {
+		return strings.Split(name, " + ")
+	}
+	text := k.ownText()
+	if !strings.Contains(strings.ToLower(text), "pgbench") {
+		text = ""
+	}
+	named := only(slices.Sorted(maps.Keys(builtinWords)), func(name string) bool { return builtinWords[name].MatchString(cmp.Or(builtinIn(r.Label), text)) })
+	switch {
+	case r.Workload != "" || k.describesOwnWorkload() && (len(named) != 1 || len(k.passages(k.mail.Message)) > 0 || strings.Contains(text, "custom")):
+		return []string{unnamed}
+	case len(named) == 1:
+		k.plan.note("workload", stated, "in words")
+		return named
+	}
+	k.plan.lack("the workload: a script, or one of pgbench's builtins (tpcb-like, select-only, simple-update)")
+	return nil
+}
+
+// builtinIn returns a text if it names one of pgbench's scripts.
+func builtinIn(text string) string {
+	for _, words := range builtinWords {
+		if words.MatchString(text) {
+			return text
+		}
+	}
+	return ""
+}
+
+func (k *planner) planPgbench(w *Workload, pair [2]*parser.Result) (own [2]Side) {
+	r := pair[0]
+	var custom, builtins [2][]string
+	for i, side := range pair {
+		if specific(side.Workload) == "" {
+			side = r
+		}
+		names := k.scriptNames(side)
+		builtins[i] = only(names, func(name string) bool { return workload.IsBuiltin("pgbench", name) })
+		custom[i] = only(names, func(name string) bool { return !slices.Contains(builtins[i], name) })
+		w.Name = cmp.Or(w.Name, strings.Join(names, " + "), "unknown")
+	}
+	if w.Builtins = builtins[0]; !slices.Equal(builtins[0], builtins[1]) {
+		k.plan.lack("each side's workload as a script: the sides cannot differ in pgbench's builtins")
+	}
+	own = k.planScripts(w, pair, custom)
 	run := slices.IndexFunc(k.mail.Parsed.Runs, func(run parser.Run) bool { return run.ID == r.Run })
 	if _, rated := w.Options["rate"]; run >= 0 && k.mail.Parsed.Runs[run].Throttled && !rated {
 		k.plan.lack("the rate that pgbench was held to (option rate)")
 	}
+	return own
 }
+
+var mysql = regexp.MustCompile(`(?i)\b(mysql|mariadb|innodb)`)
 
 // rowsPerScale gives sysbench's tables a scale, as large as pgbench's.
 const rowsPerScale = 100_000
@@ -161,8 +238,19 @@ func (k *planner) planSysbench(w *Workload, r *parser.Result) error {
 	if c := k.command(r, "sysbench", false); c != nil {
 		options = c.Options
 	}
+	for _, o := range options {
+		switch n, _ := strconv.Atoi(o.Value); strings.ReplaceAll(o.Name, "_", "-") { // 0 for a variable
+		case "num-threads":
+			r.Clients = cmp.Or(r.Clients, n)
+		case "max-time":
+			r.Duration = cmp.Or(r.Duration, float64(n))
+		}
+	}
+	if mysql.MatchString(k.mail.Body) && !strings.Contains(strings.ToLower(k.mail.Body), "pgsql") && !strings.Contains(strings.ToLower(k.mail.Body), "postgres") {
+		k.plan.lack("a benchmark of PostgreSQL: this one ran on MySQL")
+	}
 	w.Name = workload.SysbenchTest(r.Workload, func(name string) (string, bool) {
-		if i := slices.IndexFunc(options, func(o parser.Option) bool { return o.Name == name }); i >= 0 {
+		if i := slices.IndexFunc(options, func(o parser.Option) bool { return strings.ReplaceAll(o.Name, "_", "-") == name }); i >= 0 {
 			return options[i].Value, true
 		}
 		return "", false
@@ -170,7 +258,7 @@ func (k *planner) planSysbench(w *Workload, r *parser.Result) error {
 	switch {
 	case w.Name == "":
 		w.Name = "oltp_read_write"
-		k.plan.note("workload", assumed, "sysbench's usual test; the mail names none")
+		k.plan.lack("the name of sysbench's test, in place of " + w.Name)
 	case !workload.IsBuiltin("sysbench", w.Name):
 		return fmt.Errorf("sysbench's test %s cannot be replayed; hearsay runs only its OLTP tests", w.Name)
 	case w.Name != r.Workload:

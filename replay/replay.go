@@ -11,6 +11,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -31,6 +32,8 @@ type Options struct {
 	Trust bool
 	// Checkout is the user's PostgreSQL git checkout, for builds that are revisions.
 	Checkout string
+	// Installs are prefixes on this machine. The workload is tried on one before anything is built.
+	Installs []string
 	// Resume is an earlier state of this replay, whose rounds are kept.
 	Resume *Report
 	// Step, if set, is told what is being done.
@@ -69,6 +72,9 @@ func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, s.close()) }()
+	if err := s.rehearse(ctx); err != nil {
+		return nil, err
+	}
 	if err := s.resolve(ctx); err != nil {
 		return nil, err
 	}
@@ -89,14 +95,11 @@ func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
 
 // Runnable says why a plan cannot be run as it stands, or returns nil.
 func (p *Plan) Runnable(trust bool) error {
-	if err := p.validate(); err != nil {
+	if err := cmp.Or(p.validate(), p.readable()); err != nil {
 		return err
 	}
 	if len(p.Missing) > 0 {
 		return fmt.Errorf("the mail does not give %s; write a plan with 'hearsay plan' and fill that in", strings.Join(p.Missing, ", or "))
-	}
-	if err := p.readable(); err != nil {
-		return err
 	}
 	if risks := p.Risks(); len(risks) > 0 && !trust {
 		return fmt.Errorf("refused: %s; read the plan, and pass --trust to allow it", strings.Join(risks, "; "))
@@ -143,8 +146,12 @@ func (s *session) setUp(ctx context.Context) error {
 		}
 		s.report.Builds[i] = side.build
 	}
+	if err := s.checkSettings(); err != nil {
+		return err
+	}
 	a, b := s.sides[0], s.sides[1]
-	s.report.Control = a.build.Hash == b.build.Hash && maps.Equal(a.build.Settings, b.build.Settings) && maps.Equal(a.Side.Options, b.Side.Options)
+	s.report.Control = a.build.Hash == b.build.Hash && maps.Equal(a.build.Settings, b.build.Settings) &&
+		maps.Equal(a.Side.Options, b.Side.Options) && sameSQL(*a.Side, *b.Side)
 	if r := s.Resume; r != nil {
 		if r.Builds[0].Hash != a.build.Hash || r.Builds[1].Hash != b.build.Hash {
 			return fmt.Errorf("replay %s ran on other builds than these, so it cannot go on; start a new one", r.ID)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -40,6 +41,24 @@ func (t trial) options() map[string]string {
 	return all
 }
 
+// on returns a workload as one side runs it.
+func (w Workload) on(side *Side) *Workload {
+	if side.Setup != "" {
+		w.Setup = strings.TrimLeft(w.Setup+"\n;\n"+side.Setup, "\n;")
+	}
+	if len(side.Scripts) > 0 {
+		w.Scripts = side.Scripts
+	}
+	return &w
+}
+
+// work returns a cell's workload with the SQL of both sides, to tell what it costs.
+func (p *Plan) work(c Cell) *Workload {
+	w := *p.workload(c.Workload)
+	w.Setup, w.Scripts = w.Setup+p.Baseline.Setup+p.Candidate.Setup, slices.Concat(w.Scripts, p.Baseline.Scripts, p.Candidate.Scripts)
+	return &w
+}
+
 // sql returns all of a workload that came from a mail.
 func (w *Workload) sql() string {
 	text := w.Setup
@@ -51,7 +70,8 @@ func (w *Workload) sql() string {
 
 // writes reports whether a workload may change its data.
 func (w *Workload) writes() bool {
-	return slices.ContainsFunc(w.Scripts, func(f File) bool { return script.Writes(f.Text) }) || slices.ContainsFunc(w.Builtins, workload.Writes)
+	return w.setsUpEachRun() || slices.ContainsFunc(w.Scripts, func(f File) bool { return script.Writes(f.Text) }) ||
+		slices.ContainsFunc(w.Builtins, workload.Writes)
 }
 
 func (s *server) createDatabase(ctx context.Context, name, options string) error {
@@ -78,15 +98,11 @@ func (s *server) load(ctx context.Context, c Cell) error {
 	if err := s.createDatabase(ctx, name, "TEMPLATE template0"); err != nil {
 		return err
 	}
-	t := trial{s, s.bench.In(name), s.plan.workload(c.Workload), c}
+	t := trial{s, s.bench.In(name), s.plan.workload(c.Workload).on(s.Side), c}
 	if err := drivers[t.work.Tool].load(ctx, t); err != nil {
 		return err
 	}
-	// The superuser never enters a database that a mail's SQL has been in: it could have laid a trap there.
-	if err := send(ctx, t.db, s.statements(t.work.setup())); err != nil {
-		return fmt.Errorf("the setup failed: %w", err)
-	}
-	if err := t.db.Exec(ctx, "VACUUM ANALYZE"); err != nil || s.guest != nil {
+	if err := t.setUp(ctx); err != nil || s.guest != nil {
 		return err
 	}
 	return s.admin.Exec(ctx, "CHECKPOINT")
@@ -94,7 +110,7 @@ func (s *server) load(ctx context.Context, c Cell) error {
 
 // run measures one cell once. With warmUp, a short run that is thrown away comes first.
 func (s *server) run(ctx context.Context, c Cell, warmUp bool) (RunReport, error) {
-	t := trial{s, s.bench.In(s.loaded[c.dataset()]), s.plan.workload(c.Workload), c}
+	t := trial{s, s.bench.In(s.loaded[c.dataset()]), s.plan.workload(c.Workload).on(s.Side), c}
 	// A copy starts cold on both sides alike, so only the first one needs a warm-up, of the files that it is made from.
 	if warmUp && (!t.work.writes() || len(s.report.Runs) == 0) {
 		if _, err := t.measure(ctx, max(1, s.plan.DurationSeconds/5)); err != nil {
@@ -107,13 +123,13 @@ func (s *server) run(ctx context.Context, c Cell, warmUp bool) (RunReport, error
 func (t trial) measure(ctx context.Context, seconds int) (report RunReport, err error) {
 	if t.work.writes() {
 		// Each run gets a fresh copy. Dropping it afterwards keeps this side idle while the other runs.
-		options := "TEMPLATE " + t.db.Database
-		if t.major >= 1500 {
-			options += " STRATEGY FILE_COPY"
-		}
+		template := "TEMPLATE " + t.db.Database
 		t.db.Database += "_run"
-		if err := t.createDatabase(ctx, t.db.Database, options); err != nil {
-			return report, err
+		// A server that knows no strategies has only this one.
+		if t.createDatabase(ctx, t.db.Database, template+" STRATEGY FILE_COPY") != nil {
+			if err := t.createDatabase(ctx, t.db.Database, template); err != nil {
+				return report, err
+			}
 		}
 		defer func() {
 			if err == nil {
@@ -121,7 +137,7 @@ func (t trial) measure(ctx context.Context, seconds int) (report RunReport, err 
 			}
 		}()
 	}
-	before, err := t.db.Counters(ctx, t.major)
+	before, err := t.db.Counters(ctx)
 	if err != nil {
 		return report, err
 	}
@@ -129,7 +145,7 @@ func (t trial) measure(ctx context.Context, seconds int) (report RunReport, err 
 	if report, err = drivers[t.work.Tool].run(ctx, t, seconds); err != nil {
 		return report, err
 	}
-	after, err := t.db.Counters(ctx, t.major)
+	after, err := t.db.Counters(ctx)
 	done := after.Since(before)
 	report.Started, report.WALBytes, report.Checkpoints, report.Autovacuums = started, done.WALBytes, done.Checkpoints, done.Autovacuums
 	return report, err

@@ -1,15 +1,11 @@
 package replay
 
 import (
-	"context"
 	"fmt"
-	"strings"
+	"slices"
 
-	"github.com/jackc/pgx/v5"
-
-	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/replay/internal/script"
-	"github.com/hearsay/hearsay/replay/internal/sqlscan"
 )
 
 // A parsed is a workload's setup or one of its scripts, read into commands.
@@ -35,15 +31,43 @@ func (w *Workload) script(f File) parsed {
 	return parse("script "+f.Name, f.Text, sqlscan.Psql)
 }
 
-// scripts returns the setups and scripts of all workloads.
+func (p parsed) statements() []script.Statement { return script.Read(p.Script) }
+
+// measured returns the statements of a workload's scripts.
+func (w *Workload) measured() (all []script.Statement) {
+	for _, f := range w.Scripts {
+		all = append(all, w.script(f).statements()...)
+	}
+	return all
+}
+
+func (w *Workload) statements() []script.Statement {
+	return append(w.setup().statements(), w.measured()...)
+}
+
+// scripts returns the setups and scripts of all workloads, as each side runs them.
 func (p *Plan) scripts() (all []parsed) {
-	for _, w := range p.Workloads {
-		all = append(all, w.setup())
-		for _, f := range w.Scripts {
-			all = append(all, w.script(f))
+	for _, shared := range p.Workloads {
+		for i, side := range p.sides() {
+			if i > 0 && sameSQL(p.Baseline, p.Candidate) {
+				break
+			}
+			w := shared.on(side)
+			all = append(all, w.setup())
+			for _, f := range w.Scripts {
+				all = append(all, w.script(f))
+			}
 		}
 	}
 	return all
+}
+
+func (p *Plan) hasSQL() bool {
+	return slices.ContainsFunc(p.scripts(), func(s parsed) bool { return len(s.Script) > 0 })
+}
+
+func sameSQL(a, b Side) bool {
+	return a.Setup == b.Setup && slices.EqualFunc(a.Scripts, b.Scripts, func(a, b File) bool { return a.Text == b.Text && a.Weight == b.Weight })
 }
 
 // readable returns an error for a script that cannot be read for certain. Trust does not help there.
@@ -54,34 +78,4 @@ func (p *Plan) readable() error {
 		}
 	}
 	return nil
-}
-
-// statements returns what psql would send of a script, and records the meta-commands that are left out.
-func (s *session) statements(p parsed) (out sqlscan.Script) {
-	for _, name := range script.LeftOut(p.Script) {
-		s.deviate("in the %s, psql's %s is left out", p.of, name)
-	}
-	for _, c := range p.Script {
-		if !c.IsMeta() {
-			out = append(out, c)
-		}
-	}
-	return out
-}
-
-// send runs statements, each on its own: some cannot share a message with others.
-func send(ctx context.Context, db postgres.Address, statements sqlscan.Script) error {
-	return db.With(ctx, func(conn *pgx.Conn) (err error) {
-		for _, c := range statements {
-			if c.Rows != nil {
-				_, err = conn.PgConn().CopyFrom(ctx, strings.NewReader(*c.Rows), c.SQL())
-			} else {
-				err = conn.PgConn().Exec(ctx, c.SQL()).Close()
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/settings"
@@ -17,7 +16,6 @@ type server struct {
 	*session
 	*Side
 	name  string
-	major int
 	build Build
 
 	install *postgres.Install
@@ -25,34 +23,19 @@ type server struct {
 	guest   *postgres.Guest
 
 	admin    postgres.Address
-	bench    postgres.Address  // an ordinary role, unless the plan says otherwise
-	sessions map[string]string // on someone else's server, the settings that our sessions get
-	loaded   map[string]string // a cell's dataset to the database that holds it
+	bench    postgres.Address            // an ordinary role, unless the plan says otherwise
+	offers   map[string]postgres.Setting // the settings that it has
+	sessions map[string]string           // on someone else's server, the settings that our sessions get
+	loaded   map[string]string           // a cell's dataset to the database that holds it
 }
 
 func (s *server) identify() {
 	if g := s.guest; g != nil {
-		s.build.Version, s.major = postgres.ParseVersion(g.Version)
+		s.build.Version, _ = postgres.ParseVersion(g.Version)
 		s.build.Hash = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, g.Host, g.Port, g.Version)))
 	} else {
-		s.build.Version, s.major, s.build.Hash = s.install.Version, s.install.Major, s.install.Hash
+		s.build.Version, s.build.Hash = s.install.Version, s.install.Hash
 	}
-}
-
-// settings returns the plan's settings as this side's version takes them.
-func (s *server) settings() map[string]string {
-	out := map[string]string{}
-	given := s.plan.settingsOf(s.Side)
-	for _, old := range sortedKeys(given) {
-		name, value, note := settings.Translate(old, given[old], s.major)
-		if note != "" {
-			s.deviate("%s", note)
-		}
-		if name != "" && settings.UseOf(old, given[old]) != settings.Ignore {
-			out[name] = value
-		}
-	}
-	return out
 }
 
 func (s *server) start(ctx context.Context) (err error) {
@@ -75,7 +58,17 @@ func (s *server) start(ctx context.Context) (err error) {
 }
 
 func (s *server) startCluster(ctx context.Context) (err error) {
-	given := s.settings()
+	if s.cluster, err = postgres.NewCluster(ctx, s.box, s.install, s.name, initdbOptions(s.plan.settingsOf(s.Side))); err != nil {
+		return err
+	}
+	if err := s.cluster.Start(ctx); err != nil {
+		return err
+	}
+	s.admin = s.cluster.Address
+	given, err := s.settings(ctx)
+	if err != nil {
+		return err
+	}
 	if given["wal_level"] == "minimal" {
 		given["max_wal_senders"] = "0" // or the server refuses to start
 	}
@@ -84,41 +77,39 @@ func (s *server) startCluster(ctx context.Context) (err error) {
 	if need := slices.MaxFunc(s.plan.Cells, func(a, b Cell) int { return a.Clients - b.Clients }).Clients + spare; need > connections && (connections > 0 || need > usual) {
 		given["max_connections"] = strconv.Itoa(need)
 	}
-	if s.cluster, err = postgres.NewCluster(ctx, s.box, s.install, s.name, given); err != nil {
+	if err := s.cluster.Configure(ctx, given); err != nil {
 		return err
 	}
-	if err := s.cluster.Start(ctx); err != nil {
-		return err
-	}
-	s.admin, s.bench = s.cluster.Address, s.cluster.Address
+	s.bench = s.admin
 	s.bench.User = "bench"
 	return s.admin.Exec(ctx, "CREATE ROLE bench LOGIN")
 }
 
+// initdbOptions returns the options for the settings that are fixed when a cluster is made.
+func initdbOptions(given map[string]string) (options []string) {
+	if value, stated := given["data_checksums"]; stated && settings.Same(value, "on") {
+		options = append(options, "--data-checksums")
+	} else if stated {
+		options = append(options, "--no-data-checksums")
+	}
+	if size := settings.Bytes("", given["wal_segment_size"]) >> 20; size > 0 {
+		options = append(options, fmt.Sprintf("--wal-segsize=%d", size))
+	}
+	return options
+}
+
 // join prepares a running server. Only what a session can set is set there.
 func (s *server) join(ctx context.Context) (err error) {
-	s.admin, s.sessions = s.guest.Address, map[string]string{}
+	s.admin = s.guest.Address
 	s.deviate("%s is not ours, so it is not restarted between rounds", s.Build)
 	if s.bench, err = s.guest.NewRole(ctx); err != nil {
-		if !s.Trust && slices.ContainsFunc(s.plan.Workloads, func(w Workload) bool { return w.sql() != "" }) {
+		if !s.Trust && s.plan.hasSQL() {
 			return fmt.Errorf("cannot use an ordinary role there (%w); pass --trust to run the mail's SQL as %s", err, s.admin.User)
 		}
 		s.bench = s.admin
 	}
-	given := s.settings()
-	for _, name := range sortedKeys(given) {
-		now, settable, err := s.admin.Setting(ctx, name)
-		switch {
-		case err == nil && settable:
-			s.sessions[name] = given[name]
-		case err == nil && strings.EqualFold(now, given[name]):
-		case s.Side.Settings[name] != "":
-			return fmt.Errorf("it needs %s = %s, which a session cannot set; configure the server so, or give an install prefix", name, given[name])
-		default:
-			s.deviate("%s = %s is not applied to %s", name, given[name], s.Build)
-		}
-	}
-	return nil
+	s.sessions, err = s.settings(ctx)
+	return err
 }
 
 func (s *server) restart(ctx context.Context) error {

@@ -18,6 +18,18 @@ type program struct {
 	install *postgres.Install
 }
 
+// newest returns a program of the newer side, or else the one on the PATH.
+func (t trial) newest(name string) program {
+	p := program{name: name}
+	for _, side := range t.sides {
+		// Before 9.6, psql and pgbench take other scripts.
+		if i := side.install; i != nil && i.Has(name) && i.Major >= 906 && (p.install == nil || i.Major > p.install.Major) {
+			p.install = i
+		}
+	}
+	return p
+}
+
 // call runs a program against the trial's database.
 func (t trial) call(ctx context.Context, p program, args ...string) (string, error) {
 	cmd := t.box.Command(ctx, p.name, args...)

@@ -15,6 +15,8 @@ type ClaimFilter struct {
 	MessageID          string
 	ThreadID           string
 	Year               int
+	// Replayable selects the claims whose plans lack nothing.
+	Replayable bool
 	// Order is newest (the default), oldest, claimed or measured (the largest change first), author or verdict.
 	Order         string
 	Offset, Limit int
@@ -47,6 +49,6 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 	}, sql.Named("verdicts", append([]string{}, f.Verdicts...)), sql.Named("evidence", append([]string{}, f.Evidence...)),
 		sql.Named("grounds", append([]string{}, f.Grounds...)), sql.Named("causes", append([]string{}, f.Causes...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
 		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("thread", f.ThreadID),
-		sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
+		sql.Named("replayable", f.Replayable), sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
 	return claims, total, err
 }

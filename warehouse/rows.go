@@ -13,7 +13,8 @@ import (
 // readTables hold what was read, and derivedTables what can be worked out again from that.
 var (
 	readTables    = []string{"mails", "attachments", "postings", "identities"}
-	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts"}
+	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts",
+		"workloads", "plans"}
 )
 
 // identity also marks the mail as one to be threaded, unless it is only being indexed.
@@ -38,6 +39,9 @@ func (a *appenders) mail(kept keptMail) {
 func digits(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 
 func (a *appenders) derived(key uint64, m *checked.Mail) {
+	if showsWorkload(m) {
+		a.row("workloads", key)
+	}
 	// placed writes the columns that every derived table starts with.
 	placed := func(table string, n int, at parser.Source, print string, rest ...driver.Value) {
 		a.row(table, append([]driver.Value{key, n, checked.Hash(print), at.Quoted, orNull(at.Author), at.Part, at.Start, at.End}, rest...)...)

@@ -14,9 +14,9 @@ import (
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/hearsay/hearsay/"
 	mayImport := map[string][]string{
-		"ingest": {}, "parser": {}, "notebooks": {},
+		"ingest": {}, "parser": {"internal/sqlscan"}, "notebooks": {},
 		"verify": {"parser", "internal/phrase"},
-		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/phrase"},
+		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/phrase", "internal/sqlscan"},
 		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/dbfile", "internal/identity",
 			"internal/mask", "internal/pipeline", "internal/words"},
 	}

@@ -114,6 +114,8 @@ WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verd
   AND (len($grounds::VARCHAR[]) = 0 OR list_contains($grounds::VARCHAR[], ground))
   AND (len($causes::VARCHAR[]) = 0 OR list_contains($causes::VARCHAR[], cause))
   AND ($tool = '' OR tool = lower($tool))
+  AND (NOT $replayable OR claim_id IN (
+    SELECT id FROM hearsay_tables.plans JOIN hearsay_tables.claims USING (mail, n) WHERE len(missing) = 0))
   AND ($year = 0 OR year(sent_at) = $year)
   AND ($author = '' OR contains(lower(author), lower($author)))
   AND ($search = '' OR contains(lower(text), lower($search)) OR contains(lower(subject), lower($search)))

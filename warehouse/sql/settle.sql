@@ -92,6 +92,20 @@ WHERE NOT c.quoted AND c.verdict = 'unverifiable'
   AND t.parent NOT IN (SELECT mail FROM placed WHERE clashes) -- the reply may be to the other mail with that id
   AND c.mail NOT IN (SELECT mail FROM hearsay_tables.thread_verdicts);
 
+-- name: drop plans
+DELETE FROM hearsay_tables.plans WHERE mail IN (FROM hearsay_tables.unsettled);
+
+-- name: claims to plan
+-- Every mail of a thread that has such a claim, with its claims if it has any. Each claim costs a parse of its mail.
+WITH wanted AS MATERIALIZED (
+    SELECT thread_id, c.mail, c.n, c.id, v.parent FROM hearsay_tables.claims c JOIN placed t USING (mail)
+    LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
+    ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n
+    WHERE c.n < 50 AND coalesce(v.parent, c.mail) IN (FROM hearsay_tables.workloads)
+)
+SELECT t.thread_id, t.mail, coalesce(w.n, 0), coalesce(w.id, ''), coalesce(w.parent, 0::UBIGINT)
+FROM placed t LEFT JOIN wanted w USING (mail) WHERE t.thread_id IN (SELECT thread_id FROM wanted) ORDER BY ALL;
+
 -- name: finish placing
 UPDATE hearsay_tables.thread_verdicts v SET parent_id = t.message_id
 FROM placed t WHERE t.mail = v.parent AND v.parent_id IS DISTINCT FROM t.message_id;

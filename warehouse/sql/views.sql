@@ -120,6 +120,20 @@ FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail)
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n;
 
+-- A claim, and what a replay of it would lack.
+CREATE OR REPLACE VIEW plans AS SELECT
+    claim_id, -- the claim
+    message_id, -- its mail
+    len(missing) = 0 AS ready, -- whether the thread gives the workload, its data and what the sides differ in
+    missing -- what it does not give; null until 'hearsay reparse' after an upgrade, and past a mail's 50th claim
+FROM (
+    SELECT c.id AS claim_id, t.message_id, CASE
+        WHEN p.missing IS NOT NULL OR c.n >= 50 OR coalesce(c.ground, c.cause) IS NULL THEN p.missing
+        ELSE ['a workload of pgbench, sysbench or SQL'] END AS missing
+    FROM hearsay_tables.claims c JOIN hearsay_tables.threads t USING (mail) LEFT JOIN hearsay_tables.plans p USING (mail, n)
+    ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n
+);
+
 -- A problem in a mail's figures.
 CREATE OR REPLACE VIEW findings AS SELECT
     m.message_id, -- the mail

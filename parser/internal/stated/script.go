@@ -4,85 +4,179 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 )
 
-// A Script is SQL that stands in the mail.
+// A Script is SQL that stands in the mail, without prompts, shell quoting or what psql answered.
+// It ends where anything else is shown, so a figure belongs to the last statement of the script above it, if to any.
 type Script struct {
 	Text   string
-	Driven bool // pgbench runs it
+	File   string // the name that it is shown under
+	Driven bool   // pgbench runs it
+	Inline bool   // it is part of a sentence
 	Span
 }
 
+// A reader finds the scripts of one mail.
+type reader struct {
+	*outline.Doc
+	scripts []Script
+	// budget is how many more bytes may be lexed. A statement is lexed again as it grows, and one may never end.
+	budget int
+}
+
+// Scripts returns each run of SQL statements, the SQL in shell commands, and the statements that stand inside a sentence.
+func Scripts(d *outline.Doc) []Script {
+	r := reader{Doc: d, budget: 32 << 20}
+	for i := 0; i < len(d.Lines) && r.budget > 0; i++ {
+		if d.Lines[i].Genre > outline.Code {
+			continue
+		}
+		if last, ok := r.shell(i); ok {
+			i = last
+		} else if last, ok := r.run(i); ok {
+			i = last
+		} else if d.Lines[i].Genre != outline.Output {
+			r.sentence(i)
+		}
+	}
+	return r.scripts
+}
+
+func (r *reader) text(i int) string {
+	if i < 0 || i >= len(r.Lines) {
+		return ""
+	}
+	return strings.TrimSpace(r.Lines[i].Text)
+}
+
+// follows reports whether line j is there, and by the writer of line i.
+func (r *reader) follows(i, j int) bool {
+	return j < len(r.Lines) && r.Lines[j].Voice == r.Lines[i].Voice && r.Lines[j].Part == r.Lines[i].Part
+}
+
+func (r *reader) ending(text string) sqlscan.Ending {
+	r.budget -= len(text)
+	return sqlscan.EndingOf(text)
+}
+
 var (
-	inlineSQL      = regexp.MustCompile(`(?:\b(?:SELECT|INSERT|UPDATE|DELETE|CREATE|DROP|BEGIN|COMMIT|END|LOCK|TRUNCATE|ALTER)\b[^;\n]{0,300}; ?)+`)
 	pgbenchCommand = regexp.MustCompile(`(?i)\\(set|sleep|shell|startpipeline|gset)`)
 	namesDrive     = regexp.MustCompile(`(?i)script|pgbench|\.sql\b|transaction`)
 	setsUp         = regexp.MustCompile(`(?i)\b(I|we)('ve| have)? set up\b`)
 	namesSetup     = regexp.MustCompile(`(?i)set ?up|schema|initiali[sz]|prepar(e|ation)\b|init\.sql`)
+	makesObject    = regexp.MustCompile(`(?im)^\s*create\s`)
+	hasFigure      = regexp.MustCompile(`\d ?(ms|msec|s|secs?|seconds|tps)\b`)
 )
 
-// Scripts returns each run of SQL statements, and the statements that stand inside a sentence.
-func Scripts(d *outline.Doc) []Script {
-	var out []Script
-	for i := 0; i < len(d.Lines); i++ {
-		switch line := &d.Lines[i]; {
-		case opensSQL(line):
-			text, typed, last := statements(d.Lines[i:])
-			i += last
-			out = append(out, Script{text, !typed && isDriven(d.Text[:line.Start], text), Span{line.Start, d.Lines[i].End()}})
-		case len(line.Tokens) > 0 && line.Genre != outline.Output && strings.Contains(line.Text, ";"):
-			for _, at := range inlineSQL.FindAllStringIndex(line.Text, 20) {
-				text, start := strings.TrimSpace(line.Text[at[0]:at[1]]), line.Start+at[0]
-				out = append(out, Script{strings.ReplaceAll(text, "; ", ";\n") + "\n", isDriven(d.Text[:start], text), Span{start, start + len(text)}})
-			}
-		}
+// run reads the statements that follow each other from line i, and returns their last line.
+func (r *reader) run(i int) (last int, ok bool) {
+	first, ok := r.statement(i, false)
+	if !ok {
+		return i, false
 	}
-	return out
-}
-
-func opensSQL(l *outline.Line) bool {
-	if l.Genre != outline.Session {
-		return false
-	}
-	_, sql := outline.Typed(l)
-	return sql
-}
-
-// statements returns the SQL that starts at the first line, whether it was typed at a prompt, and its last line.
-func statements(lines []outline.Line) (text string, typed bool, last int) {
-	var out strings.Builder
-	scripted, open := false, false
-	for i := 0; i < len(lines) && lines[i].Voice == lines[0].Voice; i++ {
-		l := &lines[i]
-		if !opensSQL(l) && !(open && l.Genre == outline.Session) && !(scripted && isGap(lines[i:])) {
+	script := Script{File: r.fileAbove(i), Span: Span{first.start, first.end}}
+	led := !first.prompted && leadsToDriven(r.Text[:first.start])
+	var text strings.Builder
+	for s, scripted, makes := first, false, false; ok; {
+		text.WriteString(s.text + "\n")
+		last, script.End = s.last, s.end
+		scripted, makes = scripted || pgbenchCommand.MatchString(s.text), makes || makesObject.MatchString(s.text)
+		script.Driven = !first.prompted && (scripted || led)
+		next := r.pastGap(last, !first.prompted && (script.File != "" || script.Driven && !makes))
+		if s.annotated || !r.follows(i, next) {
 			break
 		}
-		statement, prompted := outline.StripPrompt(strings.TrimSpace(l.Text))
-		out.WriteString(statement + "\n")
-		scripted, typed, last = scripted || strings.Contains(statement, `\set`), typed || prompted, i
-		open = !strings.HasSuffix(statement, ";") && !strings.HasPrefix(statement, `\`)
-	}
-	return out.String(), typed, last
-}
-
-// isGap reports whether the first line is a blank or a comment inside a script.
-func isGap(rest []outline.Line) bool {
-	for i := range rest[:min(len(rest), 4)] {
-		if l := &rest[i]; l.Genre != outline.Blank && !strings.HasPrefix(strings.TrimSpace(l.Text), "-- ") {
-			_, typed := outline.StripPrompt(l.Text)
-			return i > 0 && opensSQL(l) && l.Voice == rest[0].Voice && !typed
+		if s, ok = r.statement(next, true); s.prompted != first.prompted && next > last+1 || s.labelled {
+			break
 		}
 	}
-	return false
+	script.Text = text.String()
+	r.scripts = append(r.scripts, script)
+	return last, true
 }
 
-// isDriven reports whether a script, or the sentence before it, shows that pgbench runs it.
-func isDriven(before, script string) bool {
+// pastGap returns the line after the comments that follow line i, and after blank lines too if the script is a whole file.
+func (r *reader) pastGap(i int, blanks bool) int {
+	const widest = 6
+	j := i + 1
+	for ; j < i+widest && r.follows(i, j); j++ {
+		line := r.text(j)
+		comment := strings.HasPrefix(line, "-- ") && !hasFigure.MatchString(line) && !fileName.MatchString(line)
+		if !comment && !(blanks && line == "") {
+			break
+		}
+	}
+	return j
+}
+
+var (
+	fileName = regexp.MustCompile(`(?i)(-f ?|--file[= ])?([\w./~-]*\w\.(?:sql|pgbench|pgb|bench))\b`)
+	showFile = regexp.MustCompile(`(?:^|[$#%>] ?)(?:cat|more|less) +([\w./~-]+)$`)
+)
+
+// fileAbove returns the name under which the text that starts at line i is shown, or "".
+func (r *reader) fileAbove(i int) string {
+	j := i - 1
+	for j > i-8 && j >= 0 && (r.Lines[j].Genre == outline.Blank || r.Lines[j].Genre == outline.Rule || strings.HasPrefix(r.text(j), "-- ") && !fileName.MatchString(r.text(j))) {
+		j--
+	}
+	const longest, heading = 300, 40
+	line := r.text(j)
+	if len(line) > longest {
+		return ""
+	}
+	if m := showFile.FindStringSubmatch(line); m != nil {
+		return m[1]
+	}
+	names := fileName.FindAllStringSubmatch(line[strings.LastIndex(line, ". ")+1:], -1)
+	if len(names) == 0 || len(line) > heading && !strings.HasSuffix(line, ":") || strings.Contains(line, `\i`) || strings.ContainsAny(line, "<>") && len(line) > heading {
+		return ""
+	}
+	if m := names[len(names)-1]; m[1] == "" && !strings.Contains(line, "psql") {
+		return m[2]
+	}
+	return ""
+}
+
+// leadsToDriven reports whether the last sentence of a text says that pgbench runs what follows.
+func leadsToDriven(before string) bool {
 	lead := before[max(0, len(before)-100):]
 	if cut := strings.LastIndex(strings.TrimSpace(lead), "\n\n"); cut >= 0 {
 		lead = lead[cut:]
 	}
 	lead = lead[strings.LastIndex(strings.TrimRight(lead, " .\n"), ". ")+1:]
-	return pgbenchCommand.MatchString(script) || namesDrive.MatchString(lead) && !namesSetup.MatchString(setsUp.ReplaceAllString(lead, ""))
+	return namesDrive.MatchString(lead) && !namesSetup.MatchString(setsUp.ReplaceAllString(lead, ""))
+}
+
+var (
+	inlineSQL = regexp.MustCompile(`(?:\b(?:SELECT|INSERT|UPDATE|DELETE|CREATE|DROP|BEGIN|COMMIT|END|LOCK|TRUNCATE|ALTER)\b[^;\n]{0,300}; ?)+`)
+	quotedSQL = regexp.MustCompile("`([^`]{8,400})`|\"([^\"]{8,400})\"")
+)
+
+// sentence reads the statements inside a line of prose: those in quotes, and those in capitals up to a semicolon.
+func (r *reader) sentence(i int) {
+	line := &r.Lines[i]
+	add := func(from, to int) {
+		text, start := strings.TrimSpace(line.Text[from:to]), line.Start+from
+		r.scripts = append(r.scripts, Script{
+			Text: strings.ReplaceAll(text, "; ", ";\n") + "\n", Inline: true, Span: Span{start, start + len(text)},
+			Driven: pgbenchCommand.MatchString(text) || leadsToDriven(r.Text[:start]),
+		})
+	}
+	const most = 20
+	found := len(r.scripts)
+	if strings.ContainsAny(line.Text, "`\"") {
+		for _, at := range quotedSQL.FindAllStringIndex(line.Text, most) {
+			if text := line.Text[at[0]+1 : at[1]-1]; startsSQL(text) && isSurelySQL(text) {
+				add(at[0]+1, at[1]-1)
+			}
+		}
+	}
+	if len(r.scripts) == found && strings.Contains(line.Text, ";") {
+		for _, at := range inlineSQL.FindAllStringIndex(line.Text, most) {
+			add(at[0], at[1])
+		}
+	}
 }

@@ -42,6 +42,7 @@ func Settings(d *outline.Doc) []Setting {
 		if commented := strings.HasPrefix(line.Text, "#") && !strings.HasPrefix(line.Text, "# "); commented || line.Genre == outline.Output {
 			continue
 		}
+		out = append(out, clusterSettings(line)...)
 		for _, t := range line.Plain {
 			// Most names of one word, such as "port" and "role", are everyday words too.
 			if t.Kind != token.Word || !strings.Contains(t.Text, "_") && !t.In("fsync", "autovacuum", "jit") || !vocab.IsSetting(t.Text) {

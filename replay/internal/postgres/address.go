@@ -62,33 +62,29 @@ func (a Address) SetForDatabase(ctx context.Context, role, database, name, value
 		pgx.Identifier{role}.Sanitize(), pgx.Identifier{database}.Sanitize(), pgx.Identifier{name}.Sanitize(), strings.NewReplacer("'", "''", `\`, "").Replace(value)))
 }
 
-// Setting returns a setting's value, and whether a session may change it.
-func (a Address) Setting(ctx context.Context, name string) (value string, settable bool, err error) {
-	err = a.With(ctx, func(conn *pgx.Conn) error {
-		return conn.QueryRow(ctx, "SELECT current_setting(name), context = 'user' FROM pg_settings WHERE lower(name) = lower($1)", name).Scan(&value, &settable)
-	})
-	return value, settable, err
-}
-
 // Counters are running totals of a server's work. One that the server does not give is nil.
 type Counters struct{ WALBytes, Checkpoints, Autovacuums *int64 }
 
-// Counters reads the totals, as a server of a major version names them.
-func (a Address) Counters(ctx context.Context, major int) (Counters, error) {
-	wal, checkpoints := "SELECT pg_wal_lsn_diff(pg_current_wal_insert_lsn(), '0/0')::bigint", "SELECT num_timed + num_requested FROM pg_stat_checkpointer"
-	if major < 1000 {
-		wal = "SELECT pg_xlog_location_diff(pg_current_xlog_insert_location(), '0/0')::bigint"
-	}
-	if major < 1700 {
-		checkpoints = "SELECT checkpoints_timed + checkpoints_req FROM pg_stat_bgwriter"
-	}
+// Counters reads the totals, under whichever names the server has for them.
+func (a Address) Counters(ctx context.Context) (Counters, error) {
 	var c Counters
 	err := a.With(ctx, func(conn *pgx.Conn) error {
-		for query, into := range map[string]**int64{
-			wal: &c.WALBytes, checkpoints: &c.Checkpoints,
-			"SELECT coalesce(sum(autovacuum_count), 0)::bigint FROM pg_catalog.pg_stat_user_tables": &c.Autovacuums,
+		for into, queries := range map[**int64][]string{
+			&c.WALBytes: {
+				"SELECT pg_catalog.pg_wal_lsn_diff(pg_catalog.pg_current_wal_insert_lsn(), '0/0')::bigint",
+				"SELECT pg_catalog.pg_xlog_location_diff(pg_catalog.pg_current_xlog_insert_location(), '0/0')::bigint",
+			},
+			&c.Checkpoints: {
+				"SELECT num_timed + num_requested FROM pg_catalog.pg_stat_checkpointer",
+				"SELECT checkpoints_timed + checkpoints_req FROM pg_catalog.pg_stat_bgwriter",
+			},
+			&c.Autovacuums: {"SELECT coalesce(sum(autovacuum_count), 0)::bigint FROM pg_catalog.pg_stat_user_tables"},
 		} {
-			_ = conn.QueryRow(ctx, query).Scan(into) // old servers lack some
+			for _, query := range queries {
+				if conn.QueryRow(ctx, query).Scan(into) == nil {
+					break
+				}
+			}
 		}
 		return ctx.Err()
 	})
@@ -111,7 +107,7 @@ func (a Address) NonDefault(ctx context.Context) (map[string]string, error) {
 	out := map[string]string{}
 	return out, a.With(ctx, func(conn *pgx.Conn) error {
 		rows, _ := conn.Query(ctx, `SELECT name, current_setting(name) FROM pg_settings
-			WHERE source NOT IN ('default', 'override', 'client') AND setting IS DISTINCT FROM boot_val
+			WHERE (source NOT IN ('default', 'override', 'client') OR name IN ('data_checksums', 'wal_segment_size')) AND setting IS DISTINCT FROM boot_val
 			  AND name !~ '^(lc_|unix_socket|listen_|ssl|log_|primary_|default_text)|_(file|directory|command)$|^(port|TimeZone|DateStyle|max_stack_depth)$'`) // the error shows below
 		var name, value string
 		_, err := pgx.ForEachRow(rows, []any{&name, &value}, func() error {

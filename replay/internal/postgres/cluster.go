@@ -29,18 +29,21 @@ type Cluster struct {
 	exited chan struct{}
 }
 
-// NewCluster runs initdb.
-func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name string, settings map[string]string) (*Cluster, error) {
+// NewCluster runs initdb, with those of some options that this initdb has. The server tells afterwards which have taken effect.
+func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name string, options []string) (*Cluster, error) {
 	dir := filepath.Join(box.Dir, name)
 	address, err := socketAddress(box, dir)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{Address: address, install: install, box: box, settings: settings}
+	c := &Cluster{Address: address, install: install, box: box}
 	// Trust is safe here: only the box's user and root can reach the socket.
 	args := []string{"-D", dir, "-U", c.User, "-A", "trust", "-E", "UTF8", "--locale=C"}
-	if install.Major >= 903 {
-		args = append(args, "-N")
+	help, _ := sandbox.Run(ctx, install.Command(ctx, box, "initdb", "--help")) // one that fails here fails below
+	for _, option := range append([]string{"-N"}, options...) {
+		if name, _, _ := strings.Cut(option, "="); strings.Contains(help, " "+name) {
+			args = append(args, option)
+		}
 	}
 	if _, err := sandbox.Run(ctx, install.Command(ctx, box, "initdb", args...)); err != nil {
 		return nil, err
@@ -99,7 +102,7 @@ func Smoke(ctx context.Context, box *sandbox.Box, install *Install) error {
 			err = cmp.Or(c.Crashed(), err)
 		}
 	}
-	return errors.Join(err, c.Close(), os.RemoveAll(c.Host))
+	return errors.Join(err, c.Close())
 }
 
 // Restart stops the server cleanly and starts it again.
@@ -111,10 +114,18 @@ func (c *Cluster) Restart(ctx context.Context) error {
 	return c.Start(ctx)
 }
 
-// Close stops the server at once; its data is about to be thrown away.
+// Configure restarts the server with some settings.
+func (c *Cluster) Configure(ctx context.Context, settings map[string]string) error {
+	if c.settings = settings; len(settings) == 0 {
+		return nil
+	}
+	return c.Restart(ctx)
+}
+
+// Close stops the server at once, and throws its data away.
 func (c *Cluster) Close() error {
 	c.stop(context.Background(), syscall.SIGQUIT, 10*time.Second)
-	return c.log.Close()
+	return errors.Join(c.log.Close(), os.RemoveAll(c.Host))
 }
 
 func (c *Cluster) stop(ctx context.Context, signal syscall.Signal, patience time.Duration) {

@@ -1,11 +1,12 @@
 package script
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/replay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/sqlscan"
 )
 
 // A Danger is a command that may do more than run a benchmark.
@@ -17,8 +18,8 @@ type Danger struct {
 // Dangers lists the first commands of a script that need the user's trust.
 func Dangers(s sqlscan.Script, d sqlscan.Dialect) (out []Danger) {
 	const enough = 10
-	for _, c := range s {
-		if why := danger(c, d); why != "" && len(out) < enough {
+	for i, c := range s {
+		if why := cmp.Or(danger(c, d), misread(s, i, d)); why != "" && len(out) < enough {
 			text, _, _ := strings.Cut(c.String(), "\n")
 			out = append(out, Danger{c.Line, text, why})
 		}
@@ -28,7 +29,7 @@ func Dangers(s sqlscan.Script, d sqlscan.Dialect) (out []Danger) {
 
 var (
 	// The server refuses this to an ordinary role, however it is put together. The pattern only says so early.
-	copyProgram = regexp.MustCompile(`(?is)\bcopy\b.*?\bprogram\b`)
+	copyProgram = regexp.MustCompile(`(?is)\bcopy\b.*?\b(from|to)\s+program\b`)
 	// Before 9.6 pgbench knows no quotes, and takes a line in a string for a command.
 	quotedShell = regexp.MustCompile(`(?i)\\[^a-z]*(set)?shell`)
 	// This only words a refusal. What is refused is all that is not known to be harmless.
@@ -56,11 +57,6 @@ var (
 	pgbenchCommands = strings.Fields("set setrandom sleep if elif else endif gset aset startpipeline syncpipeline endpipeline")
 	// Their arguments are names and expressions.
 	expression = regexp.MustCompile(`^[\w\x{80}-\x{10ffff} :.,()+*/%<>=!&|#~^-]*$`)
-
-	// psqlDisplay only shows something, or changes how.
-	psqlDisplay = regexp.MustCompile(`^(timing|echo|qecho|warn|pset|[aCfHtTx]|d[A-Za-z]*\+?|[lz]\+?|list|s[fv]\+?|conninfo|p|print)$`)
-	// psqlSession changes only psql's own state.
-	psqlSession = strings.Fields("set unset c connect r reset q quit watch restrict unrestrict")
 )
 
 func harmless(c sqlscan.Command, d sqlscan.Dialect) bool {
@@ -71,29 +67,24 @@ func harmless(c sqlscan.Command, d sqlscan.Dialect) bool {
 	switch {
 	case strings.Contains(args, "`"):
 		return false
-	case c.Name == "set": // psql reads a value again where it is used, so a backslash there can start a command
-		return !strings.Contains(args, `\`)
-	case c.Name == "g" || c.Name == "gx": // an argument is a file or a pipe
-		return args == ""
+	case c.Name == "set" || c.Name == "unset": // psql reads a value again where it is used, so a backslash there can start a command
+		return !strings.Contains(args, `\`) && (args == "" || plainName.MatchString(c.Args[0]))
+	case strings.HasPrefix(c.Name, "g"): // an argument is a file or a pipe, and \gset gives a variable any value
+		return args == "" && (sends(c) || c.Name == "gexec")
+	case slices.Contains(psqlRuns, c.Name):
+		return expression.MatchString(args)
 	}
-	return psqlDisplay.MatchString(c.Name) || slices.Contains(psqlSession, c.Name) || slices.Contains(pgbenchCommands, c.Name)
+	return Displays(c) || slices.Contains(psqlSkips, c.Name)
 }
 
-// LeftOut returns the meta-commands of a psql script whose absence may change what it does.
-// A replay sends the statements itself, and never starts psql.
-func LeftOut(s sqlscan.Script) (names []string) {
-	for _, c := range s {
-		sends := c.Name == "g" || c.Name == "gx"
-		if c.IsMeta() && !sends && !psqlDisplay.MatchString(c.Name) {
-			names = append(names, `\`+c.Name)
-		}
+// misread says why psql could take a part of the i-th command for a meta-command, or returns "". [ForPsql] has the reasons.
+func misread(s sqlscan.Script, i int, d sqlscan.Dialect) string {
+	switch _, _, plain := copyParts(s[i]); {
+	case d != sqlscan.Psql || s[i].IsMeta() || plain:
+	case s[i].Rows != nil:
+		return "has rows that psql could take for commands"
+	case hasBackslash(s[i]) && isRewritten(s, i):
+		return "has a backslash that psql could take for a command"
 	}
-	return names
-}
-
-var privileged = regexp.MustCompile(`(?im)\b(create\s+(extension|tablespace)|language\s+'?(c|internal)\b|copy\b[^;]*\b(from|to)\s+')|^\s*(checkpoint|load)\b`)
-
-// NeedsSuperuser reports whether SQL has a statement that an ordinary role may be refused.
-func NeedsSuperuser(text string) bool {
-	return privileged.MatchString(text) || copyProgram.MatchString(text)
+	return ""
 }

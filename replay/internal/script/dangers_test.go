@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/internal/testenv"
 	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/sandbox"
-	"github.com/hearsay/hearsay/replay/internal/sqlscan"
 )
 
 func TestDangers(t *testing.T) {
@@ -31,19 +32,24 @@ func TestDangers(t *testing.T) {
 			"\\IF :v > 1\n\\sleep 1 ms\n\\endif":          0,
 		},
 		sqlscan.Psql: {
-			"\\! id":                    1,
-			"\\timing\n\\x \\! id":      2,
-			"\\echo a`id`":              1,
-			"\\set v '\\\\! id'\n:v":    1,
-			"\\set v '\\134! id'\n:v":   1,
-			"SELECT 1 \\g |id":          1,
-			"SELECT 1 \\g file":         1,
-			"SELECT 'a' \\gexec":        1,
-			"\\copy t from program 'a'": 1,
-			"\\i file":                  1,
-			"\\setenv PAGER id":         1,
-			"\\timing on\n\\dt+ t\n\\set n 5\nSELECT 1 \\g": 0,
-			"COPY t FROM stdin;\n\\N\tprogram\n\\.":         0,
+			"\\! id":                       1,
+			"\\timing\n\\x \\! id":         2,
+			"\\echo a`id`":                 1,
+			"\\set v '\\\\! id'\n:v":       1,
+			"\\set v '\\134! id'\n:v":      1,
+			"SELECT 1 \\g |id":             1,
+			"SELECT 1 \\g file":            1,
+			"SELECT 'a' \\gexec":           0,
+			"SELECT 'a' AS v \\gset\n:v":   1,
+			"\\set :name off":              1,
+			"SELECT '\\d' \\gexec":         1,
+			"\\set n 1\nSELECT :n, '\\d';": 2,
+			"COPY (SELECT a FROM stdin) TO stdout;\n\\! id\n\\.": 1,
+			"\\copy t from program 'a'":                          1,
+			"\\i file":                                           1,
+			"\\setenv PAGER id":                                  1,
+			"\\timing on\n\\dt+ t\n\\set n 5\nSELECT 1 \\g":      0,
+			"COPY t FROM stdin;\n\\N\tprogram\n\\.":              0,
 		},
 	} {
 		for text, line := range cases {
@@ -152,6 +158,34 @@ func TestRealTools(t *testing.T) {
 			n++
 			if raw, back := seen(text), seen(s.String()); raw != first || back != first {
 				t.Errorf("in %q we see %q and pgbench %q; written back, it sees %q", text, first, raw, back)
+			}
+		}
+	})
+
+	// Given as it stands, each of these makes psql take for a command what reads as a string or as rows.
+	t.Run("psql sees only the commands that were checked", func(t *testing.T) {
+		ran := func(text string) bool {
+			run("psql", text, "-X", "-v", "ON_ERROR_STOP=1")
+			return os.Remove(filepath.Join(dir, "mark")) == nil
+		}
+		files := 0
+		write := func(content string) (string, error) {
+			files++
+			path := filepath.Join(dir, "part"+strconv.Itoa(files))
+			return path, os.WriteFile(path, []byte(content), 0o644)
+		}
+		for _, text := range []string{
+			"\\set q ''''\nSELECT :q;\nSELECT '\\! touch mark\n';",
+			"SET standard_conforming_strings = off;\nSELECT 'a\\', ' \\! touch mark\n';",
+			"\\if false\nCOPY t FROM stdin;\n\\endif\n\\! touch mark\n\\.\n",
+		} {
+			s, err := sqlscan.Parse(text, sqlscan.Psql)
+			if err != nil || Dangers(s, sqlscan.Psql) != nil {
+				t.Fatalf("%q is refused (%v), so it tests nothing", text, err)
+			}
+			written, err := ForPsql(s, write)
+			if raw, ours := ran(text), ran(written); err != nil || ours || !raw {
+				t.Errorf("%q runs a program: %t; written as %q: %t (%v)", text, raw, written, ours, err)
 			}
 		}
 	})

@@ -2,12 +2,14 @@
 package settings
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Use is what a replay does with a setting.
@@ -21,9 +23,8 @@ const (
 )
 
 type setting struct {
-	use         Use
-	first, last int
-	later       string
+	use   Use
+	later string
 }
 
 //go:embed settings.tsv
@@ -33,9 +34,7 @@ var known = sync.OnceValue(func() map[string]setting {
 	all := map[string]setting{}
 	for line := range strings.Lines(table) {
 		if f := append(strings.Split(strings.TrimSpace(line), "\t"), "", ""); line[0] != '#' {
-			first, _ := strconv.Atoi(f[2])
-			last, _ := strconv.Atoi(f[3]) // 0 while it lasts
-			all[f[0]] = setting{Use(f[1]), first, last, f[4]}
+			all[f[0]] = setting{Use(f[1]), f[2]}
 		}
 	}
 	return all
@@ -55,35 +54,44 @@ func UseOf(name, value string) Use {
 	return use
 }
 
-// Translate returns a setting as a server of a major version takes it, and a note if that differs.
-// The name is empty if the server has nothing like it.
-func Translate(name, value string, major int) (newName, newValue, note string) {
-	s, listed := known()[name]
-	switch {
-	case name == "wal_level" && major >= 906 && (value == "archive" || value == "hot_standby"):
-		return name, "replica", fmt.Sprintf("wal_level = %s is now replica", value)
-	case !listed || major >= s.first && (s.last == 0 || major <= s.last):
-		return name, value, ""
-	case major < s.first || s.later == "":
-		return "", "", fmt.Sprintf("%s is left out: PostgreSQL %s does not have it", name, VersionName(major))
+// Later returns the setting that took the place of one that was renamed or removed.
+func Later(name, value string) (laterName, laterValue string, ok bool) {
+	laterName, size, scaled := strings.Cut(known()[name].later, "*")
+	if !scaled {
+		return laterName, value, laterName != ""
 	}
-	newName, size, scaled := strings.Cut(s.later, "*")
-	if newValue = value; scaled {
-		count, err := strconv.ParseInt(value, 10, 32)
-		if err != nil {
-			return "", "", fmt.Sprintf("%s = %s is left out: it is not a number", name, value)
-		}
-		newValue = fmt.Sprintf("%dMB", count*Bytes("", size)>>20)
-	}
-	return newName, newValue, fmt.Sprintf("%s = %s is translated to %s = %s", name, value, newName, newValue)
+	count, err := strconv.ParseInt(value, 10, 32)
+	return laterName, fmt.Sprintf("%dMB", count*Bytes("", size)>>20), err == nil
 }
 
-// VersionName writes a major version as people do.
-func VersionName(major int) string {
-	if major >= 1000 {
-		return strconv.Itoa(major / 100)
+// walSizeInMB is when max_wal_size and min_wal_size ceased to count segments of 16 MB.
+var walSizeInMB = time.Date(2017, 4, 4, 0, 0, 0, 0, time.UTC)
+
+// WithUnit gives a bare number the unit that it had when a mail was sent, for the settings whose unit has changed.
+func WithUnit(name, value string, sent time.Time) string {
+	count, err := strconv.ParseInt(value, 10, 32)
+	if err != nil || name != "max_wal_size" && name != "min_wal_size" {
+		return value
 	}
-	return fmt.Sprintf("%d.%d", major/100, major%100)
+	if !sent.IsZero() && sent.Before(walSizeInMB) {
+		count *= 16
+	}
+	return fmt.Sprintf("%dMB", count)
+}
+
+// UnitBytes returns the size of a unit as pg_settings names it, or 0 if it is none of memory.
+func UnitBytes(unit string) int64 {
+	if !strings.HasSuffix(unit, "B") || unit == "B" {
+		return 0
+	}
+	return max(Bytes("", unit), Bytes("", "1"+strings.TrimLeft(unit, "0123456789")))
+}
+
+// Same reports whether two spellings of a value mean the same.
+func Same(a, b string) bool {
+	truth := map[string]string{"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	return cmp.Or(truth[a], a) == cmp.Or(truth[b], b) || Bytes("", a) > 0 && Bytes("", a) == Bytes("", b)
 }
 
 var size = regexp.MustCompile(`(?i)^(\d+(?:\.\d+)?) ?([kmgt]?)i?b?$`)

@@ -37,6 +37,7 @@ var options = map[string]map[string]option{
 		"rate": {Run, number}, "latency-limit": {Run, number}, "max-tries": {Run, number}, "random-seed": {Run, word}, "connect": {Run, none},
 		"protocol": {Run, regexp.MustCompile(`^(simple|extended|prepared)$`)}, "jobs": {Run, regexp.MustCompile(`^[1-9]\d{0,3}$`)},
 	},
+	"sql": {"figure": {0, regexp.MustCompile(`^(planning|execution)$`)}},
 	"sysbench": {
 		"tables": {Load | Run, regexp.MustCompile(`^[1-9]\d{0,3}$`)}, "table-size": {Load | Run, number}, "auto-inc": {Load | Run, toggle},
 		"secondary": {Load | Run, toggle}, "create-secondary": {Load, toggle}, "skip-trx": {Run, toggle}, "range-selects": {Run, toggle},
@@ -115,4 +116,14 @@ func Modern(tool, name, value string) (string, string) {
 		return "", ""
 	}
 	return name, value
+}
+
+// Variables returns the names of the variables that some options define.
+func Variables(given map[string]string) (names []string) {
+	for option := range given {
+		if name, ok := strings.CutPrefix(option, Variable); ok {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -29,3 +29,7 @@ ALTER TABLE hearsay_tables.threads ADD COLUMN family UBIGINT DEFAULT 0;
 CREATE TABLE hearsay_tables.unsettled (mail UBIGINT NOT NULL);
 INSERT INTO hearsay_tables.unsettled SELECT mail FROM hearsay_tables.mails, hearsay_tables.meta WHERE NOT settled;
 CREATE OR REPLACE TABLE hearsay_tables.meta AS SELECT * EXCLUDE (settled) FROM hearsay_tables.meta;
+
+-- The mails that show something that a replay could run, and what the plans of the claims about them lack.
+CREATE TABLE hearsay_tables.workloads (mail UBIGINT NOT NULL);
+CREATE TABLE hearsay_tables.plans (mail UBIGINT NOT NULL, n INTEGER NOT NULL, missing VARCHAR[] NOT NULL);

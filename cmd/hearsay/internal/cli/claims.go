@@ -38,6 +38,7 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 	f.StringVar(&filter.Tool, "tool", "", when+"only figures from this `tool`")
 	f.StringVar(&filter.Author, "author", "", when+"only authors whose name has this `text`")
 	f.StringVar(&filter.Search, "search", "", when+"only claims or subjects that have this `text`")
+	f.BoolVar(&filter.Replayable, "replayable", false, when+"only claims whose plan lacks nothing; the view plans says what the others lack")
 	f.IntVar(&filter.Year, "year", 0, when+"only mail of this `year`")
 	f.IntVar(&filter.Limit, "limit", 0, when+"at most `N` claims, the newest")
 }

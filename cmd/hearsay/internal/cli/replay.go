@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/doctor"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/replay"
@@ -118,7 +119,7 @@ func (a *app) askAndRun(ctx context.Context, o replayOptions, plan *replay.Plan,
 	if err := a.confirm(ctx, o.yes, "Run it"); err != nil {
 		return err
 	}
-	return a.runReplay(ctx, o, plan, replay.Options{Trust: o.trust, Checkout: o.source, Resume: earlier})
+	return a.runReplay(ctx, o, plan, replay.Options{Trust: o.trust, Checkout: o.source, Installs: doctor.Prefixes(), Resume: earlier})
 }
 
 func (a *app) confirm(ctx context.Context, yes bool, question string) error {

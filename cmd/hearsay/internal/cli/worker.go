@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/doctor"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/queue"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/replay"
@@ -75,7 +76,7 @@ func (o workerOptions) run(ctx context.Context, r queue.Request, step func(strin
 	if err := fitHere(ctx, r.Plan, o.source, r.Overrides, r.Calibrate); err != nil {
 		return nil, queue.NotHere{Err: err}
 	}
-	report, err := replay.Run(ctx, r.Plan, replay.Options{Trust: o.trust, Checkout: o.source, Step: step, Round: func(r *replay.Report) { step(render.SoFar(r)) }})
+	report, err := replay.Run(ctx, r.Plan, replay.Options{Trust: o.trust, Checkout: o.source, Installs: doctor.Prefixes(), Step: step, Round: func(r *replay.Report) { step(render.SoFar(r)) }})
 	if report != nil {
 		report.Machine.Name = o.name
 	}

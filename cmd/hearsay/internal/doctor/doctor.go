@@ -50,7 +50,7 @@ func Look(ctx context.Context) []Program {
 }
 
 func inPrefixes(ctx context.Context, p Program, file string) (found []Program) {
-	for _, prefix := range prefixes() {
+	for _, prefix := range Prefixes() {
 		path := filepath.Join(prefix, "bin", file)
 		if v := version(ctx, path); v != nil {
 			if p.Path, p.Version = &path, v; file == "postgres" {
@@ -65,8 +65,8 @@ func inPrefixes(ctx context.Context, p Program, file string) (found []Program) {
 	return found
 }
 
-// prefixes returns the folders where packages, conda and "make install" put a server.
-func prefixes() []string {
+// Prefixes returns the folders where packages, conda and "make install" put a server.
+func Prefixes() []string {
 	var candidates, found []string
 	if path, err := exec.LookPath("initdb"); err == nil {
 		candidates = append(candidates, path)

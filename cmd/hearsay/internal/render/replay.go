@@ -25,6 +25,12 @@ func describeSide(s replay.Side, build string) string {
 	for _, p := range s.Patches {
 		parts = append(parts, "patch "+p.Name)
 	}
+	if s.Setup != "" {
+		parts = append(parts, "its own setup")
+	}
+	if len(s.Scripts) > 0 {
+		parts = append(parts, "its own script")
+	}
 	return strings.Join(slices.Concat(parts, optionList(s.Options), settingList(s.Settings)), ", ")
 }
 
@@ -66,15 +72,10 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	}))
 	for _, w := range p.Workloads {
 		t.fact("tool", strings.Join(slices.Concat([]string{w.Tool}, w.Builtins, optionList(w.Options)), " "))
-		for _, f := range append([]replay.File{{Name: "setup", Text: w.Setup}}, w.Scripts...) {
-			if f.Text != "" {
-				t.fact("runs", f.Name+":")
-				for line := range strings.Lines(SafeLines(strings.TrimSpace(f.Text) + "\n")) {
-					t.Printf("%*s%s", factIndent+2, "", line)
-				}
-			}
-		}
+		t.scripts("", w.Setup, w.Scripts)
 	}
+	t.scripts(", on the baseline", p.Baseline.Setup, p.Baseline.Scripts)
+	t.scripts(", on the candidate", p.Candidate.Setup, p.Candidate.Scripts)
 	t.fact("time", PlanTime(p))
 	var assumed []string
 	for _, o := range p.Origins {
@@ -86,6 +87,17 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	t.facts("deviations", p.Deviations)
 	t.facts("missing", p.Missing)
 	t.facts("needs trust", p.Risks())
+}
+
+func (t *Terminal) scripts(where, setup string, scripts []replay.File) {
+	for _, f := range append([]replay.File{{Name: "setup", Text: setup}}, scripts...) {
+		if f.Text != "" {
+			t.fact("runs", f.Name+where+":")
+			for line := range strings.Lines(SafeLines(strings.TrimSpace(f.Text) + "\n")) {
+				t.Printf("%*s%s", factIndent+2, "", line)
+			}
+		}
+	}
 }
 
 // PlanTime says how long a plan takes.

@@ -63,6 +63,31 @@ func Parse(text string, d Dialect) (Script, error) {
 	return p.script, nil
 }
 
+// An Ending is how a text that is being typed ends so far.
+type Ending uint8
+
+// The endings.
+const (
+	Complete Ending = iota // after a whole command
+	Pending                // in a statement that a semicolon would end
+	Open                   // in a quote, a comment, parentheses or a routine's body
+)
+
+// EndingOf says how psql would find a text to end.
+func EndingOf(text string) Ending {
+	p := parser{lexer: lexer{text: text, line: 1}, dialect: Psql}
+	for p.at < len(text) {
+		p.step()
+	}
+	switch {
+	case p.err != nil && strings.HasSuffix(p.err.Cause, "is not closed") || !p.nesting.outermost():
+		return Open
+	case p.open.Tokens != nil:
+		return Pending
+	}
+	return Complete
+}
+
 const byteOrderMark = "\ufeff"
 
 type parser struct {

@@ -1,0 +1,31 @@
+package postgres
+
+import (
+	"context"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// A Setting is what a server says of one of its settings.
+type Setting struct {
+	Value   string // as SHOW gives it
+	Unit    string // of a bare number: 8kB, MB, ms or none
+	Context string // who may change it, and when: user, postmaster, internal and so on
+}
+
+// Settings returns the settings that a server has, by their names in lower case.
+// Its version does not tell: a development build may lack one of its release, and a patch may add one.
+func (a Address) Settings(ctx context.Context) (map[string]Setting, error) {
+	all := map[string]Setting{}
+	return all, a.With(ctx, func(conn *pgx.Conn) error {
+		rows, _ := conn.Query(ctx, "SELECT name, current_setting(name), coalesce(unit, ''), context FROM pg_settings") // the error shows below
+		var name string
+		var s Setting
+		_, err := pgx.ForEachRow(rows, []any{&name, &s.Value, &s.Unit, &s.Context}, func() error {
+			all[strings.ToLower(name)] = s
+			return nil
+		})
+		return err
+	})
+}

@@ -1,0 +1,91 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hearsay/hearsay/replay/internal/build"
+	"github.com/hearsay/hearsay/replay/internal/postgres"
+)
+
+// rehearsalTime bounds a rehearsal. A setup that takes longer is left to the replay.
+const rehearsalTime = 30 * time.Second
+
+// absent is the errors that no other build would mend. Any other may be for want of the patch or of another version.
+var absent = regexp.MustCompile(`relation "([^"]*)" does not exist|could not open file`)
+
+// rehearse tries the setups and scripts on a server at hand, if a build is still to be made.
+func (s *session) rehearse(ctx context.Context) error {
+	unbuilt := func(side *Side) bool { return isRevision(side.Build) && !build.DefaultCache().Has(s.plan.recipe(side)) }
+	if !s.plan.hasSQL() || !slices.ContainsFunc(s.plan.sides(), unbuilt) {
+		return nil
+	}
+	install := s.atHand(ctx)
+	if install == nil {
+		return nil
+	}
+	s.step("trying the workload on PostgreSQL %s before building", install.Version)
+	limited, cancel := context.WithTimeout(ctx, rehearsalTime)
+	defer cancel()
+	err := s.tryOn(limited, install, s.plan.Baseline)
+	if err == nil && !sameSQL(s.plan.Baseline, s.plan.Candidate) {
+		err = s.tryOn(limited, install, s.plan.Candidate)
+	}
+	if err == nil || limited.Err() != nil {
+		return ctx.Err()
+	}
+	if m := absent.FindStringSubmatch(err.Error()); m != nil && !strings.HasPrefix(m[1], "pg_") {
+		return fmt.Errorf("nothing was built, since the workload lacks something: %w; write a plan with 'hearsay plan' and add it to the setup", err)
+	}
+	s.step("it fails there, which the builds may mend: %v", err)
+	return nil
+}
+
+// atHand returns a side's own install, one of the machine's or a cached build, or nil.
+func (s *session) atHand(ctx context.Context) *postgres.Install {
+	for _, prefix := range append([]string{s.plan.Baseline.Build, s.plan.Candidate.Build}, s.Installs...) {
+		if install, err := postgres.Inspect(ctx, s.box, prefix); err == nil {
+			return install
+		}
+	}
+	cached, _ := build.DefaultCache().List() // then there is none
+	for _, e := range cached {
+		// One with a mail's patch was trusted for that replay only.
+		if len(e.Patches) > 0 {
+			continue
+		}
+		if install, err := postgres.InspectBuilt(ctx, s.box, e.Prefix, e.ID); err == nil {
+			return install
+		}
+	}
+	return nil
+}
+
+// tryOn runs each workload once as one side would, but small and with no settings.
+func (s *session) tryOn(ctx context.Context, install *postgres.Install, side Side) (err error) {
+	plan := *s.plan
+	plan.Settings, side.Settings, plan.DurationSeconds, plan.Cells = nil, nil, 1, nil
+	for _, w := range plan.Workloads {
+		plan.Cells = append(plan.Cells, Cell{Workload: w.Name, Clients: 1, Threads: 1, Scale: 1})
+	}
+	trial := &session{Options: Options{Trust: s.Trust}, plan: &plan, box: s.box, report: newReport(&plan)}
+	srv := &server{session: trial, Side: &side, name: "trial", install: install, loaded: map[string]string{}}
+	trial.sides = [2]*server{srv, srv}
+	srv.identify()
+	defer func() { err = errors.Join(err, srv.close()) }()
+	err = srv.start(ctx)
+	for _, c := range plan.Cells {
+		if err == nil {
+			err = srv.load(ctx, c)
+		}
+		if err == nil {
+			_, err = srv.run(ctx, c, false)
+		}
+	}
+	return err
+}

@@ -1,0 +1,77 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/hearsay/hearsay/replay/internal/settings"
+)
+
+// settings asks the running server what it has, and returns the plan's settings as it takes them.
+func (s *server) settings(ctx context.Context) (out map[string]string, err error) {
+	if s.offers, err = s.admin.Settings(ctx); err != nil {
+		return nil, err
+	}
+	out = map[string]string{}
+	given := s.plan.settingsOf(s.Side)
+	for _, stated := range sortedKeys(given) {
+		name, value := s.translate(stated, given[stated])
+		has, exists := s.offers[name]
+		_, differs := s.Side.Settings[stated]
+		switch {
+		case settings.UseOf(stated, given[stated]) == settings.Ignore:
+			s.deviate("%s is left at its default", stated)
+		case !exists && strings.Contains(name, "."): // a module's, which shows only once that is loaded
+			out[name] = value
+		case !exists && differs && s.name == sideNames[1]:
+			return nil, fmt.Errorf("the sides differ in %s, which PostgreSQL %s does not have; give a build with the patch that adds it", name, s.build.Version)
+		case !exists:
+			s.deviate("%s is left out on the %s: PostgreSQL %s does not have it", name, s.name, s.build.Version)
+		case has.Context != "internal" && (s.guest == nil || has.Context == "user"):
+			out[name] = s.inBaselineUnit(name, value)
+		case settings.Same(has.Value, value):
+		case differs && s.guest != nil:
+			return nil, fmt.Errorf("it needs %s = %s, which a session cannot set; configure the server so, or give an install prefix", name, value)
+		case differs:
+			return nil, fmt.Errorf("it needs %s = %s, and was built or made with %s; give another build", name, value, has.Value)
+		default:
+			s.deviate("%s = %s is not applied to %s", name, value, s.Build)
+		}
+	}
+	return out, nil
+}
+
+// translate returns a setting under its later name, if that is the only one that the server has.
+func (s *server) translate(name, value string) (string, string) {
+	later, scaled, renamed := settings.Later(name, value)
+	if _, still := s.offers[name]; still || !renamed || s.offers[later].Context == "" {
+		return name, value
+	}
+	s.deviate("%s = %s is translated to %s = %s", name, value, later, scaled)
+	return later, scaled
+}
+
+// inBaselineUnit makes a bare number mean the same amount of memory on both sides.
+func (s *server) inBaselineUnit(name, value string) string {
+	unit := s.sides[0].offers[name].Unit
+	count, err := strconv.ParseInt(value, 10, 32)
+	if err != nil || count <= 0 || unit == s.offers[name].Unit || settings.UnitBytes(unit) == 0 {
+		return value
+	}
+	s.deviate("%s = %s is taken in the baseline's unit, %s", name, value, unit)
+	return fmt.Sprintf("%dkB", count*settings.UnitBytes(unit)>>10)
+}
+
+// checkSettings makes sure that a setting which only the baseline is given is one that it has. Otherwise the sides would not differ.
+func (s *session) checkSettings() error {
+	base := s.sides[0]
+	for _, stated := range sortedKeys(base.Side.Settings) {
+		name, _ := base.translate(stated, base.Side.Settings[stated])
+		if base.offers[name].Context == "" && s.sides[1].offers[name].Context == "" && !strings.Contains(name, ".") {
+			return fmt.Errorf("the sides differ in %s, which neither build has; give a build with the patch that adds it", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/replay/internal/script"
+)
+
+// setUp runs a workload's setup in a database that has the tool's own tables.
+func (t trial) setUp(ctx context.Context) error {
+	var commands sqlscan.Script
+	for _, s := range t.work.setup().statements() {
+		switch name := s.HarmlessExtension(); {
+		case name != "" && t.guest == nil:
+			// Now or never: the superuser does not enter a database that a mail's SQL has been in, where a trap could lie.
+			if err := t.admin.In(t.db.Database).Exec(ctx, "CREATE EXTENSION IF NOT EXISTS "+pgx.Identifier{name}.Sanitize()); err != nil {
+				return fmt.Errorf("the setup failed: %w", err)
+			}
+		case s.Verb() == "checkpoint" && !t.plan.Superuser:
+			t.deviate("the setup's CHECKPOINT comes at its end, and only on a cluster of hearsay's own")
+		default:
+			commands = append(commands, s.Command)
+		}
+	}
+	for _, name := range script.LeftOut(commands) {
+		t.deviate("in the setup, psql's %s is left out", name)
+	}
+	if t.work.setsUpEachRun() {
+		return nil
+	}
+	if err := t.runSetup(ctx, commands); err != nil {
+		return fmt.Errorf("the setup failed: %w", err)
+	}
+	if t.work.minds() {
+		return nil
+	}
+	if len(commands) > 0 {
+		t.deviate("the tables are vacuumed and analyzed after the setup")
+	}
+	return t.db.Exec(ctx, "VACUUM ANALYZE")
+}
+
+// minds reports whether a workload vacuums or analyzes by itself, so that doing it once more would change what is measured.
+func (w *Workload) minds() bool {
+	return slices.ContainsFunc(w.statements(), func(s script.Statement) bool { return s.Kind() == script.Upkeep && s.Verb() != "checkpoint" })
+}
+
+// setsUpEachRun reports whether the setup makes something that lasts only as long as the session that is timed.
+func (w *Workload) setsUpEachRun() bool {
+	return w.Tool == "sql" && slices.ContainsFunc(w.setup().statements(), script.Statement.IsTemporary)
+}
+
+func (t trial) runSetup(ctx context.Context, commands sqlscan.Script) error {
+	if !script.NeedsPsql(commands) {
+		return t.db.With(ctx, func(conn *pgx.Conn) error { return send(ctx, conn, commands) })
+	}
+	write := func(content string) (string, error) { return t.box.WriteFile("setup-*", content) }
+	text, err := script.ForPsql(commands, write)
+	if err != nil {
+		return err
+	}
+	path, err := write(text)
+	if err != nil {
+		return err
+	}
+	_, err = t.call(ctx, t.newest("psql"), "-X", "-q", "-w", "-v", "ON_ERROR_STOP=1", "-o", "/dev/null", "-f", path)
+	return err
+}
+
+// send runs a script's statements, each on its own: some cannot share a message with others.
+func send(ctx context.Context, conn *pgx.Conn, commands sqlscan.Script) (err error) {
+	for _, c := range commands {
+		switch {
+		case c.IsMeta():
+		case c.Rows != nil:
+			_, err = conn.PgConn().CopyFrom(ctx, strings.NewReader(*c.Rows), c.SQL())
+		default:
+			err = conn.PgConn().Exec(ctx, c.SQL()).Close()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay"
+)
+
+// showsWorkload reports whether a mail has anything that a replay could run. It spares most mail the planner.
+func showsWorkload(m *checked.Mail) bool {
+	ours := func(r parser.Result) bool {
+		return r.Unit == "tps" || slices.Contains([]string{"pgbench", "sysbench", "psql", "explain"}, r.Tool)
+	}
+	attached := func(a ingest.Attachment) bool { return strings.EqualFold(path.Ext(a.Name), ".sql") }
+	p := m.Parsed
+	return len(p.Commands)+len(p.Scripts) > 0 || slices.ContainsFunc(p.Results, ours) || len(p.Results) > 0 && slices.ContainsFunc(m.Attachments, attached)
+}
+
+// A wanted is a claim to plan, and the mail that has its figures if its own does not.
+type wanted struct {
+	mail, figures uint64
+	n             int
+	id            string
+}
+
+// planClaims stores what the plan of each claim lacks. A plan draws on its whole thread, so it changes as that grows.
+func planClaims(ctx context.Context, conn *sql.Conn) error {
+	if err := exec(ctx, conn, "drop plans"); err != nil {
+		return err
+	}
+	claims, mails := map[string][]wanted{}, map[string][]uint64{}
+	var threads []string
+	err := each(ctx, conn, "claims to plan", func(rows *sql.Rows) error {
+		var thread string
+		var c wanted
+		err := rows.Scan(&thread, &c.mail, &c.n, &c.id, &c.figures)
+		if len(mails[thread]) == 0 {
+			threads = append(threads, thread)
+		}
+		if known := mails[thread]; len(known) == 0 || known[len(known)-1] != c.mail {
+			mails[thread] = append(known, c.mail)
+		}
+		if c.id != "" {
+			claims[thread] = append(claims[thread], c)
+		}
+		return err
+	})
+	const atOnce = 20
+	for chunk := range slices.Chunk(threads, atOnce) {
+		if err == nil {
+			err = planThreads(ctx, conn, chunk, claims, mails)
+		}
+	}
+	return err
+}
+
+func planThreads(ctx context.Context, conn *sql.Conn, threads []string, claims map[string][]wanted, mails map[string][]uint64) error {
+	var keys []uint64
+	threadOf := map[uint64]string{}
+	for _, thread := range threads {
+		for _, key := range mails[thread] {
+			keys, threadOf[key] = append(keys, key), thread
+		}
+	}
+	stored, err := readMails(ctx, conn, keys)
+	if err != nil {
+		return err
+	}
+	byKey, byThread := map[uint64]*ingest.Message{}, map[string][]*ingest.Message{}
+	for _, m := range stored {
+		byKey[m.Key], byThread[threadOf[m.Key]] = m.Message, append(byThread[threadOf[m.Key]], m.Message)
+	}
+	return appendTo(conn, func(a *appenders) {
+		for _, thread := range threads {
+			for _, c := range claims[thread] {
+				plan, err := replay.NewPlan(replay.Request{Message: byKey[c.mail], Figures: byKey[c.figures], Thread: byThread[thread], ClaimID: c.id})
+				missing := []string{}
+				if err != nil {
+					missing = append(missing, validText(err.Error()))
+				} else {
+					for _, what := range plan.Missing {
+						missing = append(missing, validText(what))
+					}
+				}
+				a.row("plans", c.mail, c.n, missing)
+			}
+		}
+	})
+}
