@@ -73,7 +73,7 @@ func (b *Inbox) Resume(ctx context.Context, at string) bool {
 	if m == nil {
 		return false
 	}
-	has := func(id string) bool { return b.git(ctx, "cat-file", "-e", id).Run() == nil }
+	has := func(id string) bool { return git(ctx, b.Dir, "cat-file", "-e", id).Run() == nil }
 	tips, lacking := strings.Fields(m[1]), strings.Fields(m[2])
 	if slices.ContainsFunc(lacking, has) || slices.ContainsFunc(tips, func(id string) bool { return !has(id) }) {
 		return false
@@ -99,25 +99,11 @@ func (b *Inbox) Read(ctx context.Context) iter.Seq2[Item, error] {
 	}
 }
 
-func (b *Inbox) gitDir() string {
-	if isDir(b.Dir, ".git") {
-		return filepath.Join(b.Dir, ".git")
-	}
-	return b.Dir
-}
-
-func (b *Inbox) git(ctx context.Context, args ...string) *exec.Cmd {
-	// The repository's own configuration must not make git fetch anything.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", b.gitDir()}, args...)...)
-	cmd.Env = append(os.Environ(), "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
-	return cmd
-}
-
 func (b *Inbox) source(blob string) string { return b.Dir + ", blob " + blob[:12] }
 
 func (b *Inbox) read(ctx context.Context, yield func(Item, error) bool) error {
 	b.upTo = mark{}
-	out, err := b.git(ctx, "rev-parse", "--branches").Output()
+	out, err := git(ctx, b.Dir, "rev-parse", "--branches").Output()
 	if err != nil {
 		return err
 	}
@@ -142,7 +128,7 @@ func (b *Inbox) read(ctx context.Context, yield func(Item, error) bool) error {
 		return more
 	})
 	// A shallow clone may yet get the commits before its first.
-	if _, shallow := os.Stat(filepath.Join(b.gitDir(), "shallow")); err == nil && whole && shallow != nil {
+	if _, shallow := os.Stat(filepath.Join(gitDir(b.Dir), "shallow")); err == nil && whole && shallow != nil {
 		b.upTo = mark{tips, slices.Concat(b.after.lacking, lacking)}
 	}
 	return err
@@ -150,7 +136,7 @@ func (b *Inbox) read(ctx context.Context, yield func(Item, error) bool) error {
 
 // list returns the ids of the mails' blobs. In a partial clone, asking cat-file for a lacking one would end it.
 func (b *Inbox) list(ctx context.Context, tips []string) (present, lacking []string, _ error) {
-	walk := b.git(ctx, "rev-list", "--objects", "--missing=print", "--stdin")
+	walk := git(ctx, b.Dir, "rev-list", "--objects", "--missing=print", "--stdin")
 	for _, tip := range b.after.tips {
 		tips = append(slices.Clip(tips), "^"+tip)
 	}
@@ -168,7 +154,7 @@ func (b *Inbox) list(ctx context.Context, tips []string) (present, lacking []str
 }
 
 func (b *Inbox) readBlobs(ctx context.Context, blobs []string, yield func(Item, error) bool) error {
-	batch := b.git(ctx, "cat-file", "--batch", "--buffer")
+	batch := git(ctx, b.Dir, "cat-file", "--batch", "--buffer")
 	batch.Stdin = strings.NewReader(strings.Join(blobs, "\n") + "\n")
 	pipe, err := batch.StdoutPipe()
 	if err == nil {

@@ -27,6 +27,9 @@ type Message struct {
 	Body       string
 
 	Attachments []Attachment
+
+	// Commit is set if the message is a commit's, from a [History].
+	Commit *Commit
 }
 
 // An Attachment is a file sent with a mail.

@@ -150,6 +150,9 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	k.planConfigure()
 	k.planPatches()
 	k.checkSides()
+	if k.Message.Commit != nil {
+		k.planCommit()
+	}
 	k.checkSurroundings()
 	return k.plan, nil
 }

@@ -15,6 +15,10 @@ type ClaimFilter struct {
 	MessageID          string
 	ThreadID           string
 	Year               int
+	// Since and Until select what was sent at or after the one, and before the other.
+	Since, Until time.Time
+	// Committed selects the claims that have a commit, or those that have none.
+	Committed *bool
 	// Replayable selects the claims whose plans lack nothing.
 	Replayable bool
 	// Order is newest (the default), oldest, claimed or measured (the largest change first), author or verdict.
@@ -32,6 +36,7 @@ type Claim struct {
 	Ground, Cause             string // one of them is set, unless the row is from the first parser
 	Tool                      string
 	Quoted                    bool
+	Commit                    string // that makes it, or cites its thread
 }
 
 // Claims returns the claims that pass a filter, and how many do before its offset and limit.
@@ -42,13 +47,15 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 	err = each(ctx, w.db, "list claims", func(rows *sql.Rows) error {
 		var c Claim
 		var sent sql.NullTime
-		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason, &c.Ground, &c.Cause, &c.Tool, &c.Quoted, &total)
+		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason,
+			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &total)
 		c.Sent = sent.Time
 		claims = append(claims, c)
 		return err
 	}, sql.Named("verdicts", append([]string{}, f.Verdicts...)), sql.Named("evidence", append([]string{}, f.Evidence...)),
 		sql.Named("grounds", append([]string{}, f.Grounds...)), sql.Named("causes", append([]string{}, f.Causes...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
 		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("thread", f.ThreadID),
+		sql.Named("committed", deref(f.Committed)), sql.Named("since", orNull(f.Since)), sql.Named("until", orNull(f.Until)),
 		sql.Named("replayable", f.Replayable), sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
 	return claims, total, err
 }

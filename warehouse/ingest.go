@@ -17,6 +17,8 @@ import (
 
 // IngestOptions say what else Ingest reads, and whom it tells.
 type IngestOptions struct {
+	// Commits are git repositories, whose current branch's commit messages are loaded too.
+	Commits []string
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 	// Problem, if set, is called for each input that could not be read whole.
@@ -42,6 +44,8 @@ type Summary struct {
 	Skipped int
 	// Clashes is how many more mails than before have the Message-ID of a different one. They are among the New.
 	Clashes int
+	// Commits is how many of the Messages are those of commits.
+	Commits int
 	// Unreadable is how many of the given paths yielded no mail at all.
 	Unreadable int
 }
@@ -51,7 +55,7 @@ type Summary struct {
 func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions) (Summary, error) {
 	var s Summary
 	l := w.newLoader(ctx)
-	all, unreadable := pipeline.FindExcept(paths, heldFiles())
+	all, unreadable := pipeline.FindExcept(paths, o.Commits, heldFiles())
 	inputs, err := w.changed(ctx, all)
 	if err != nil {
 		return s, err
@@ -160,6 +164,9 @@ func (l *loader) take(e pipeline.Event, s *Summary) error {
 	case e.Mail != nil:
 		if s.Messages++; e.Enclosed {
 			s.Enclosed++
+		}
+		if e.Mail.Commit != nil {
+			s.Commits++
 		}
 		isNew, err := l.add(e.Identity, e.Mail, e.Words)
 		if isNew {

@@ -70,7 +70,10 @@ func scanBodies(ctx context.Context, q querier, name string, args ...any) (out [
 		out = append(out, m)
 		return err
 	}, args...)
-	return out, err
+	if err != nil {
+		return nil, err
+	}
+	return out, addCommits(ctx, q, out)
 }
 
 // scanMails is scanBodies with the attachments.
@@ -115,7 +118,8 @@ type Found struct {
 	Figures *ingest.Message
 }
 
-// Find returns the mail with a Message-ID, or the one that has the claim whose id starts with id.
+// Find returns the mail with a Message-ID, or the one that has the claim whose id starts with id,
+// or else the message of the commit whose hash does.
 func (w *Warehouse) Find(ctx context.Context, id string) (Found, error) {
 	var found Found
 	keys, err := queryKeys(ctx, w.db, "find mail", strings.Trim(id, "<>"))
@@ -134,6 +138,12 @@ func (w *Warehouse) Find(ctx context.Context, id string) (Found, error) {
 			keys = []uint64{key, parent}
 			return nil
 		}, id)
+	}
+	const shortestHash = 7
+	if err == nil && len(keys) == 0 && len(id) >= shortestHash {
+		if keys, err = queryKeys(ctx, w.db, "find commits", id); len(keys) > 1 {
+			err = fmt.Errorf("more than one commit's hash starts with %s; give more of it", id)
+		}
 	}
 	if err != nil {
 		return found, err

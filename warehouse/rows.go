@@ -12,9 +12,9 @@ import (
 
 // readTables hold what was read, and derivedTables what can be worked out again from that.
 var (
-	readTables    = []string{"mails", "attachments", "postings", "identities"}
+	readTables    = []string{"mails", "attachments", "postings", "identities", "commits"}
 	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts",
-		"workloads", "plans"}
+		"workloads", "plans", "citations", "reverts"}
 )
 
 // identity also marks the mail as one to be threaded, unless it is only being indexed.
@@ -33,6 +33,9 @@ func (a *appenders) mail(kept keptMail) {
 	for i, file := range m.Attachments {
 		a.row("attachments", kept.key, i+1, orNull(file.Name), orNull(file.Type), file.Size, orNull(file.Text))
 	}
+	if c := m.Commit; c != nil {
+		a.row("commits", kept.key, c.Hash, orNull(c.Parent), validText(c.Repository), orNull(m.Sent))
+	}
 	a.derived(kept.key, m)
 }
 
@@ -41,6 +44,9 @@ func digits(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 func (a *appenders) derived(key uint64, m *checked.Mail) {
 	if showsWorkload(m) {
 		a.row("workloads", key)
+	}
+	if m.Commit != nil {
+		a.trailers(key, m.Message)
 	}
 	// placed writes the columns that every derived table starts with.
 	placed := func(table string, n int, at parser.Source, print string, rest ...driver.Value) {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,6 +21,27 @@ const (
 
 var example = regexp.MustCompile("(?s)```sql\n(.*?)```")
 
+// exampleHistory returns a repository with one commit, of the patch that the examples discuss.
+func exampleHistory(t *testing.T) string {
+	const message = `Split the buffer mapping lock further
+
+With pgbench -S -c 64 -T 300:
+
+master:  540300 tps
+patched: 659200 tps
+
+That is 22% faster.
+
+Discussion: https://postgr.es/m/partitions-v1@example.org`
+	dir := t.TempDir()
+	for _, args := range [][]string{{"init", "-q"}, {"commit", "-q", "--allow-empty", "-m", "Begin"}, {"commit", "-q", "--allow-empty", "-m", message}} {
+		git := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=Example Committer", "-c", "user.email=committer@example.org"}, args...)...)
+		git.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_COMMITTER_DATE=2019-06-03T10:00:00Z")
+		must(t, git.Run())
+	}
+	return dir
+}
+
 // TestManual checks docs/views.md against a real warehouse, so that no view or column goes undocumented.
 func TestManual(t *testing.T) {
 	check := func(err error) {
@@ -31,7 +53,7 @@ func TestManual(t *testing.T) {
 	w, err := warehouse.Open(t.Context(), filepath.Join(t.TempDir(), "w.duckdb"), warehouse.Options{Write: true})
 	check(err)
 	defer func() { check(w.Close()) }()
-	_, err = w.Ingest(t.Context(), []string{"../../examples"}, warehouse.IngestOptions{})
+	_, err = w.Ingest(t.Context(), []string{"../../examples"}, warehouse.IngestOptions{Commits: []string{exampleHistory(t)}})
 	check(err)
 	ask := func(query string) (firsts []string) {
 		_, err := w.Query(t.Context(), query, func(_ []warehouse.Column, values []any) error {

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 
 	"github.com/hearsay/hearsay/ingest"
@@ -27,26 +28,38 @@ type Input struct {
 
 	size    int64
 	problem *ingest.Problem
-	inbox   *ingest.Inbox
+	git     repository
 	failed  bool // it was read and gave no mail, or its download broke off
+}
+
+// A repository can be read from where an earlier reading ended.
+type repository interface {
+	Resume(ctx context.Context, mark string) bool
+	Read(ctx context.Context) iter.Seq2[ingest.Item, error]
+	Mark() string
 }
 
 type givenPath struct{ inputs []*Input }
 
 // Find lists the inputs at the paths. Once they are read, unreadable says how many of the paths gave no mail at all.
 func Find(paths []string) (inputs []*Input, unreadable func() int) {
-	return FindExcept(paths, func(string) bool { return false })
+	return FindExcept(paths, nil, func(string) bool { return false })
 }
 
 // FindExcept is Find for a process with an open warehouse, whose files it must not open: that would drop the lock.
 // In a folder they are passed over, and given by name they are a problem.
-func FindExcept(paths []string, isWarehouse func(path string) bool) (inputs []*Input, unreadable func() int) {
+// Histories are git repositories whose commit messages are to be read.
+func FindExcept(paths, histories []string, isWarehouse func(path string) bool) (inputs []*Input, unreadable func() int) {
 	var all []*givenPath
 	seen := map[string]*Input{}
-	for _, path := range paths {
+	for i, path := range slices.Concat(paths, histories) {
+		found := inputsAt(path, isWarehouse)
+		if i >= len(paths) {
+			found = slices.Values([]*Input{historyAt(path)})
+		}
 		given := &givenPath{}
 		all = append(all, given)
-		for in := range inputsAt(path, isWarehouse) {
+		for in := range found {
 			if seen[in.Key] == nil {
 				seen[in.Key], inputs = in, append(inputs, in)
 			}
@@ -93,7 +106,7 @@ func inputsAt(path string, isWarehouse func(string) bool) iter.Seq[*Input] {
 			}
 			if info, statErr := os.Stat(file); !errors.As(err, &in.problem) && statErr == nil {
 				if info.IsDir() {
-					in.inbox = &ingest.Inbox{Dir: file}
+					in.git = &ingest.Inbox{Dir: file}
 				} else if info.Mode().IsRegular() {
 					in.size, in.Stamp = info.Size(), fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 				}
@@ -106,6 +119,14 @@ func inputsAt(path string, isWarehouse func(string) bool) iter.Seq[*Input] {
 			yield(missing(path, "the folder holds no mail"))
 		}
 	}
+}
+
+func historyAt(path string) *Input {
+	if _, err := os.Stat(path); err != nil {
+		return missing(path, "no such folder; check the path")
+	}
+	abs, _ := filepath.Abs(path) // fails only without a working folder
+	return &Input{Path: path, Key: "commits of " + abs, git: &ingest.History{Dir: path}}
 }
 
 func missing(path, reason string) *Input {
@@ -125,14 +146,14 @@ func Size(inputs []*Input) (total int64) {
 
 // resumes reports whether only the mail since the last run will be read.
 func (in *Input) resumes(ctx context.Context) bool {
-	return in.inbox != nil && in.inbox.Resume(ctx, in.Loaded)
+	return in.git != nil && in.git.Resume(ctx, in.Loaded)
 }
 
 // finalStamp returns what to remember of an input that has been read.
 func (in *Input) finalStamp(problems int) string {
 	switch {
-	case in.inbox != nil:
-		return in.inbox.Mark()
+	case in.git != nil:
+		return in.git.Mark()
 	case problems > 0: // it is tried again next time, since the cause may have passed
 		return ""
 	}
@@ -147,8 +168,8 @@ func (in *Input) items(ctx context.Context, stdin io.Reader, read *atomic.Int64)
 			yield(ingest.Item{}, in.problem)
 		case ingest.IsURL(in.Path):
 			counted(ingest.Fetch(ctx, in.Path), read)(yield)
-		case in.inbox != nil:
-			counted(in.inbox.Read(ctx), read)(yield)
+		case in.git != nil:
+			counted(in.git.Read(ctx), read)(yield)
 		case in.Path == "-":
 			ingest.Read(in.Key, counter{stdin, read})(yield)
 		default:

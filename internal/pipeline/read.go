@@ -4,6 +4,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"runtime"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/trailer"
 	"github.com/hearsay/hearsay/internal/words"
 )
 
@@ -184,6 +186,9 @@ func (j *job) run(ctx context.Context, o Options, parsingLarge *sync.Mutex) (siz
 		if text >= largeText {
 			parsingLarge.Unlock()
 		}
+		if message.Commit != nil {
+			problems = append(problems, unreadTrailers(source, message)...)
+		}
 		out, size = append(out, e), size+int64(text+eventBytes)
 		for _, p := range problems {
 			out = append(out, Event{Input: e.Input, Problem: p, Kept: message.ID})
@@ -202,6 +207,14 @@ func (e *Event) check(m *ingest.Message, o Options) (err error) {
 		e.Words = words.Of(m)
 	}
 	return err
+}
+
+func unreadTrailers(source string, m *ingest.Message) (problems []*ingest.Problem) {
+	_, unread := trailer.Discussions(m.Body)
+	for _, line := range unread {
+		problems = append(problems, &ingest.Problem{Source: source, Reason: fmt.Sprintf("a trailer gives no Message-ID: %.200s", line)})
+	}
+	return problems
 }
 
 func textSize(m *ingest.Message) int {

@@ -78,6 +78,24 @@ FROM hearsay_tables.claims c
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
 WHERE starts_with(c.id, $1) ORDER BY c.id LIMIT 2;
 
+-- name: find commits
+SELECT mail FROM hearsay_tables.commits WHERE starts_with(hash, $1) LIMIT 2;
+
+-- name: commits of
+SELECT mail, hash, coalesce(parent, ''), repository FROM hearsay_tables.commits WHERE mail IN (SELECT unnest($1::UBIGINT[]));
+
+-- name: citations of
+WITH wanted AS MATERIALIZED (
+    SELECT x.* FROM hearsay_tables.cited_threads x, hearsay_tables.threads t
+    WHERE t.message_id = $1 AND (x.mail = t.mail OR x.thread_id = t.thread_id)
+), subjects AS (
+    SELECT thread_id, first(subject ORDER BY sent_at, message_id) AS subject
+    FROM hearsay_tables.threads SEMI JOIN wanted USING (thread_id) JOIN hearsay_tables.mails USING (mail) GROUP BY thread_id
+)
+SELECT hash, message_id, coalesce(m.subject, ''), committed_at, coalesce(reverted_by, ''), thread_id, coalesce(s.subject, '')
+FROM wanted JOIN hearsay_tables.commits USING (mail) JOIN hearsay_tables.named m USING (mail) JOIN subjects s USING (thread_id)
+LEFT JOIN hearsay_tables.reverted USING (mail) ORDER BY committed_at, hash, thread_id;
+
 -- name: thread of
 SELECT mail FROM hearsay_tables.threads WHERE thread_id = (SELECT thread_id FROM hearsay_tables.threads WHERE message_id = $1);
 
@@ -107,7 +125,7 @@ LIMIT $2;
 
 -- name: list claims
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,
-    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, count(*) OVER ()
+    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), count(*) OVER ()
 FROM claims
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))
@@ -116,6 +134,8 @@ WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verd
   AND ($tool = '' OR tool = lower($tool))
   AND (NOT $replayable OR claim_id IN (
     SELECT id FROM hearsay_tables.plans JOIN hearsay_tables.claims USING (mail, n) WHERE len(missing) = 0))
+  AND ($committed::BOOLEAN IS NULL OR $committed = (commit IS NOT NULL))
+  AND ($since::TIMESTAMP IS NULL OR sent_at >= $since) AND ($until::TIMESTAMP IS NULL OR sent_at < $until)
   AND ($year = 0 OR year(sent_at) = $year)
   AND ($author = '' OR contains(lower(author), lower($author)))
   AND ($search = '' OR contains(lower(text), lower($search)) OR contains(lower(subject), lower($search)))
@@ -129,6 +149,10 @@ LIMIT $limit OFFSET $offset;
 -- name: totals
 SELECT (SELECT count(*) FROM hearsay_tables.mails), (SELECT count(*) FROM results), (SELECT count(*) FROM comparisons),
        (SELECT count(*) FROM claims), (SELECT count(*) FROM findings), (SELECT count(*) FROM problems);
+
+-- name: commit totals
+SELECT (SELECT count(*) FROM hearsay_tables.commits), (SELECT count(DISTINCT mail) FROM hearsay_tables.citations),
+       (SELECT count(DISTINCT mail) FROM hearsay_tables.cited_threads);
 
 -- name: small tail
 -- The first rowid and the number of the last row groups, as far back as each has at most $1 blocks and all have $2.

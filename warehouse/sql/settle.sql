@@ -42,6 +42,22 @@ DELETE FROM hearsay_tables.echoes WHERE mail IN (FROM hearsay_tables.unsettled);
 INSERT INTO hearsay_tables.threads SELECT mail, message_id, thread_id, parent, family FROM placed;
 INSERT INTO hearsay_tables.aliases SELECT mail, message_id FROM placed WHERE aliased;
 
+-- name: has citations
+SELECT EXISTS (FROM hearsay_tables.citations), EXISTS (FROM hearsay_tables.citations SEMI JOIN placed USING (mail));
+
+-- name: link new mail
+-- The first link is the mail's own id, which one with an alias has given up.
+DELETE FROM hearsay_tables.cited WHERE mail IN (FROM hearsay_tables.unsettled);
+INSERT INTO hearsay_tables.cited SELECT DISTINCT mail, link, thread_id FROM (
+    SELECT mail, thread_id, unnest(links[1 + aliased::INTEGER:]) AS link FROM hearsay_tables.identities JOIN placed USING (mail)
+) SEMI JOIN hearsay_tables.citations USING (link);
+
+-- name: link new commits
+INSERT INTO hearsay_tables.cited SELECT DISTINCT mail, link, thread_id FROM (
+    SELECT mail, unnest(links[1 + (mail IN (SELECT mail FROM hearsay_tables.aliases))::INTEGER:]) AS link FROM hearsay_tables.identities
+) SEMI JOIN (FROM hearsay_tables.citations SEMI JOIN placed USING (mail)) USING (link)
+ANTI JOIN hearsay_tables.cited USING (mail, link) JOIN hearsay_tables.threads USING (mail);
+
 -- name: mark echoes
 -- A quoted row is an echo if another mail of its thread has the original, or an earlier quote of it.
 -- Only the first two mails with a key need be compared with: one of them is not the row's own.

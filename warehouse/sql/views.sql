@@ -5,10 +5,24 @@
 CREATE OR REPLACE VIEW hearsay_tables.named AS SELECT m.*, coalesce(a.message_id, m.id) AS message_id
 FROM hearsay_tables.mails m LEFT JOIN hearsay_tables.aliases a USING (mail);
 
--- A mail. One that was posted to several lists is here once.
+CREATE OR REPLACE VIEW hearsay_tables.cited_threads AS SELECT DISTINCT c.mail, t.thread_id
+FROM hearsay_tables.citations c JOIN hearsay_tables.cited t USING (link);
+
+CREATE OR REPLACE VIEW hearsay_tables.reverted AS SELECT c.mail, min(later.hash) AS reverted_by
+FROM hearsay_tables.commits c JOIN hearsay_tables.reverts r ON left(r.hash, 7) = left(c.hash, 7) AND starts_with(c.hash, r.hash)
+JOIN hearsay_tables.commits later ON later.mail = r.mail GROUP BY ALL;
+
+-- For each mail with claims: the commit that it is, or the next that cites its thread, or else the last that did.
+CREATE OR REPLACE VIEW hearsay_tables.fates AS
+SELECT t.mail, first(c.hash ORDER BY c.committed_at < m.sent_at, abs(epoch(c.committed_at) - epoch(m.sent_at)), c.hash) AS commit
+FROM hearsay_tables.threads t SEMI JOIN hearsay_tables.claims USING (mail) JOIN hearsay_tables.mails m USING (mail)
+JOIN hearsay_tables.cited_threads x USING (thread_id) JOIN hearsay_tables.commits c ON c.mail = x.mail GROUP BY t.mail
+UNION ALL SELECT mail, hash FROM hearsay_tables.commits SEMI JOIN hearsay_tables.claims USING (mail);
+
+-- A mail, or a commit's message. A mail that was posted to several lists is here once.
 CREATE OR REPLACE VIEW messages AS SELECT
     m.message_id, -- its Message-ID, or one made from its text; with a suffix if an older, different mail has it too
-    coalesce(t.thread_id, m.id) AS thread_id, -- the id of its thread's first mail
+    coalesce(t.thread_id, m.id) AS thread_id, -- the id of its thread's first mail; for a commit, its own
     p.message_id AS parent_id, -- the nearest mail in the warehouse that it answers
     m.list, -- the mailing list; postings has all of them
     m.author, -- the sender's name
@@ -115,10 +129,46 @@ CREATE OR REPLACE VIEW claims AS SELECT
     c.span_start, -- its first byte in that text
     c.span_end, -- the byte after its last
     CASE WHEN v.verdict IS NULL THEN c.ground ELSE v.ground END AS ground, -- why it is held to its figures: inline, named, adjacent or distant
-    CASE WHEN v.verdict IS NULL THEN c.cause ELSE v.cause END AS cause -- why it is unverifiable: no_figures, figures_elsewhere, other_subject, unpaired or ambiguous
-FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail)
+    CASE WHEN v.verdict IS NULL THEN c.cause ELSE v.cause END AS cause, -- why it is unverifiable: no_figures, figures_elsewhere, other_subject, unpaired or ambiguous
+    f.commit -- the commit that makes it, or the next that cites its thread, or else the last that did
+FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.fates f USING (mail)
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n;
+
+-- A commit, and a thread that it cites. One that cites none in the warehouse has one row.
+CREATE OR REPLACE VIEW commits AS SELECT
+    c.hash AS commit, -- its hash
+    m.message_id, -- its own message, as in messages, results and claims
+    c.committed_at, -- when it was committed, in UTC
+    t.thread_id, -- a thread that has, or refers to, a mail that it cites
+    m.author, -- its author's name
+    m.subject, -- the first line of its message
+    c.parent, -- the hash of its first parent
+    coalesce(x.ids, []) AS cites, -- all the Message-IDs in its Discussion trailers
+    r.reverted_by -- a commit whose message says "This reverts commit" of it
+FROM hearsay_tables.commits c JOIN hearsay_tables.named m USING (mail)
+LEFT JOIN hearsay_tables.cited_threads t USING (mail) LEFT JOIN hearsay_tables.reverted r USING (mail)
+LEFT JOIN (SELECT mail, list(id ORDER BY id) AS ids FROM hearsay_tables.citations GROUP BY mail) x USING (mail);
+
+-- A thread of mail. Commits are in none.
+CREATE OR REPLACE VIEW threads AS SELECT
+    t.thread_id, -- as in messages
+    t.subject, -- that of its oldest mail
+    t.started_at, -- when that was sent
+    t.mails, -- how many it has
+    coalesce(k.claims, 0) AS claims, -- how many claims they make
+    c.committed_at, -- when the first commit that cites it was made
+    c.commit, -- that commit
+    t.last_at -- when its newest mail was sent
+FROM (
+    SELECT thread_id, first(subject ORDER BY sent_at, message_id) AS subject, min(sent_at) AS started_at, max(sent_at) AS last_at, count(*) AS mails
+    FROM hearsay_tables.threads JOIN hearsay_tables.mails USING (mail) ANTI JOIN hearsay_tables.commits USING (mail) GROUP BY thread_id
+) t LEFT JOIN (
+    SELECT thread_id, count(*) AS claims FROM claims JOIN hearsay_tables.threads USING (message_id) GROUP BY thread_id
+) k USING (thread_id) LEFT JOIN (
+    SELECT thread_id, min(committed_at) AS committed_at, first(hash ORDER BY committed_at, hash) AS commit
+    FROM hearsay_tables.cited_threads JOIN hearsay_tables.commits USING (mail) GROUP BY thread_id
+) c USING (thread_id);
 
 -- A claim, and what a replay of it would lack.
 CREATE OR REPLACE VIEW plans AS SELECT

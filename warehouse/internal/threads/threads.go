@@ -37,19 +37,25 @@ type Place struct {
 	Aliased, Clashes bool
 }
 
+// Link returns the hash that [Links] has for a Message-ID.
+func Link(id string) uint64 { return xxh3.HashString(id) }
+
 // Links returns hashes of all that may tie a mail to another: its id, its references and its topic.
 func Links(m *ingest.Message) []uint64 {
-	links := append(make([]uint64, 0, len(m.References)+2), xxh3.HashString(m.ID))
+	links := append(make([]uint64, 0, len(m.References)+2), Link(m.ID))
 	for _, reference := range m.References {
 		for id := range strings.FieldsSeq(reference) { // as they are read back
-			links = append(links, xxh3.HashString(id))
+			links = append(links, Link(id))
 		}
 	}
-	if topic, _ := Topic(m.Subject); topic != "" {
+	if topic, _ := Topic(m.Subject); topic != "" && !isCommit(m.ID) {
 		links = append(links, xxh3.HashString(topic))
 	}
 	return links
 }
+
+// isCommit keeps a commit out of the thread whose subject it took for its title. It may cite several, and joins none.
+func isCommit(id string) bool { return strings.HasSuffix(id, ingest.CommitSuffix) }
 
 // A Builder collects whole families of mail, which must be added oldest first.
 // It keeps ids as hashes, since an archive has millions.
@@ -123,7 +129,7 @@ func (b *Builder) Add(m Mail) {
 		e.refs = append(e.refs, b.node(id))
 		b.leader.join(e.refs[i], e.node)
 	}
-	if topic, isReply := Topic(m.Subject); topic != "" {
+	if topic, isReply := Topic(m.Subject); topic != "" && !isCommit(m.ID) {
 		e.subject, e.isReply = maphash.String(b.seed, topic), isReply
 	}
 	b.mails = append(b.mails, e)

@@ -33,3 +33,10 @@ CREATE OR REPLACE TABLE hearsay_tables.meta AS SELECT * EXCLUDE (settled) FROM h
 -- The mails that show something that a replay could run, and what the plans of the claims about them lack.
 CREATE TABLE hearsay_tables.workloads (mail UBIGINT NOT NULL);
 CREATE TABLE hearsay_tables.plans (mail UBIGINT NOT NULL, n INTEGER NOT NULL, missing VARCHAR[] NOT NULL);
+
+-- The messages that are commits', and what their trailers say. A link is as in identities.
+CREATE TABLE hearsay_tables.commits (mail UBIGINT NOT NULL, hash VARCHAR NOT NULL, parent VARCHAR, repository VARCHAR NOT NULL, committed_at TIMESTAMP);
+CREATE TABLE hearsay_tables.citations (mail UBIGINT NOT NULL, id VARCHAR NOT NULL, link UBIGINT NOT NULL);
+CREATE TABLE hearsay_tables.reverts (mail UBIGINT NOT NULL, hash VARCHAR NOT NULL);
+-- The mails that have, or refer to, a Message-ID that a commit cites.
+CREATE TABLE hearsay_tables.cited (mail UBIGINT NOT NULL, link UBIGINT NOT NULL, thread_id VARCHAR NOT NULL);

@@ -19,7 +19,7 @@ func (a *app) claimsCommand() *cobra.Command {
 		Use:     "claims",
 		Short:   "List the claims in the warehouse",
 		Long:    "Claims lists claims, newest first, with the ids that show and replay take." + statuses + ".",
-		Example: "  hearsay claims --verdict overstated,contradicted\n  hearsay claims --tool pgbench --year 2016 --search lock",
+		Example: "  hearsay claims --verdict overstated,contradicted\n  hearsay claims --tool pgbench --year 2016 --search lock\n  hearsay claims --since 7d\n  hearsay claims --committed=false --evidence significant",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.claims(cmd.Context(), filter, format) },
 	}
@@ -39,6 +39,8 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 	f.StringVar(&filter.Author, "author", "", when+"only authors whose name has this `text`")
 	f.StringVar(&filter.Search, "search", "", when+"only claims or subjects that have this `text`")
 	f.BoolVar(&filter.Replayable, "replayable", false, when+"only claims whose plan lacks nothing; the view plans says what the others lack")
+	f.VarPF(maybe{&filter.Committed}, "committed", "", when+"only claims of a commit, or of a thread that one cites; =false for the others").NoOptDefVal = "true"
+	dateFlags(cmd, &filter.Since, &filter.Until, when)
 	f.IntVar(&filter.Year, "year", 0, when+"only mail of this `year`")
 	f.IntVar(&filter.Limit, "limit", 0, when+"at most `N` claims, the newest")
 }
@@ -65,12 +67,12 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 		return nil
 	}
 	var columns []warehouse.Column
-	for _, name := range []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason", "quoted", "ground", "cause"} {
+	for _, name := range []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason", "quoted", "ground", "cause", "commit"} {
 		columns = append(columns, warehouse.Column{Name: name})
 	}
 	answer := render.NewAnswer(a.out, format)
 	for _, c := range claims {
-		row := []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason, c.Quoted, orNil(c.Ground), orNil(c.Cause)}
+		row := []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason, c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit)}
 		if err := answer.Row(columns, row); err != nil {
 			return err
 		}
@@ -90,7 +92,7 @@ func (a *app) claimsTable(claims []warehouse.Claim) {
 		a.warn("no claim matches")
 		return
 	}
-	table := render.Table{Heads: []string{"claim", "date", "author", "verdict", "evidence", "text"}, Right: make([]bool, 6)}
+	table := render.Table{Heads: []string{"claim", "date", "author", "verdict", "evidence", "committed", "text"}, Right: make([]bool, 7)}
 	for i, c := range claims {
 		if i > 0 && claims[i-1].Text == c.Text || i+1 < len(claims) && claims[i+1].Text == c.Text {
 			c.Text = "[" + c.Phrase + "] " + c.Text // one sentence with several claims
@@ -99,11 +101,12 @@ func (a *app) claimsTable(claims []warehouse.Claim) {
 		if !c.Sent.IsZero() {
 			date = c.Sent.Format(time.DateOnly)
 		}
-		table.Rows = append(table.Rows, []string{c.ID, date, c.Author, c.Verdict, c.Evidence, c.Text})
+		table.Rows = append(table.Rows, []string{c.ID, date, c.Author, c.Verdict, c.Evidence, render.ShortHash(c.Commit), c.Text})
 	}
+	table = table.Without("committed")
 	widest := 0
 	if a.out.IsTerminal {
-		widest = max(30, a.out.Width-72)
+		widest = max(30, a.out.Width-12*len(table.Heads))
 	}
 	a.out.Table(table, "", widest)
 }

@@ -1,11 +1,16 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/period"
 )
 
 // choice is a flag that takes one of a few words.
@@ -30,6 +35,40 @@ func (c choice) Set(value string) error {
 	}
 	*c.value = value
 	return nil
+}
+
+// maybe is a boolean flag that can also be left out.
+type maybe struct{ value **bool }
+
+func (m maybe) String() string { return "" }
+func (m maybe) Type() string   { return "bool" }
+
+func (m maybe) Set(text string) error {
+	value, err := strconv.ParseBool(text)
+	if err != nil {
+		return errors.New("give true or false")
+	}
+	*m.value = &value
+	return nil
+}
+
+// date is a flag for one end of a period.
+type date struct {
+	value *time.Time
+	read  func(text string, now time.Time) (time.Time, error)
+}
+
+func dateFlags(cmd *cobra.Command, since, until *time.Time, when string) {
+	cmd.Flags().Var(date{since, period.Start}, "since", when+"only mail of this `date` or later: "+period.Forms)
+	cmd.Flags().Var(date{until, period.End}, "until", when+"only mail of this `date` or earlier")
+}
+
+func (d date) String() string { return "" }
+func (d date) Type() string   { return "date" }
+
+func (d date) Set(text string) (err error) {
+	*d.value, err = d.read(text, time.Now())
+	return err
 }
 
 // checkWords makes sure that a list flag holds only known words.

@@ -16,27 +16,35 @@ import (
 )
 
 func (a *app) ingestCommand() *cobra.Command {
+	var commits []string
 	cmd := &cobra.Command{
-		Use:   "ingest PATH...",
-		Short: "Load mail into the warehouse",
+		Use:   "ingest [PATH...] [--commits REPO]",
+		Short: "Load mail, or a git history, into the warehouse",
 		Long: `Ingest loads mail, with its results, claims and verdicts, into the warehouse, and creates that if
 need be. Mail that is there already is passed over, so after an interruption the same command
 finishes the job. What cannot be read is listed in the problems view.
 
 A PATH is a mail, an mbox, saved text, a saved page, a Maildir, a public-inbox repository, a folder
-or archive of those, compressed or not; the URL of a message page or an mbox; or - for standard input.` + statuses + ".",
-		Example: "  hearsay ingest examples/\n  hearsay ingest --db hackers.duckdb archive/",
-		Args:    needs("mail to load: files, folders, or - for standard input"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.ingest(cmd.Context(), args) },
+or archive of those, compressed or not; the URL of a message page or an mbox; or - for standard input.
+
+With --commits it loads the commit messages of a repository's current branch, and links each to the
+threads that its Discussion trailers cite, whichever is loaded first.` + statuses + ".",
+		Example: "  hearsay ingest examples/\n  hearsay ingest --db hackers.duckdb archive/\n  hearsay ingest --commits ~/postgres",
+		Args: func(cmd *cobra.Command, args []string) error {
+			return needs("mail to load: files, folders, or - for standard input")(cmd, slices.Concat(args, commits))
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return a.ingest(cmd.Context(), args, commits) },
 	}
+	cmd.Flags().StringArrayVar(&commits, "commits", nil, "load the commit messages of the git repository in this `folder`; may be repeated")
 	a.dbFlag(cmd)
 	return cmd
 }
 
-func (a *app) ingest(ctx context.Context, paths []string) error {
+func (a *app) ingest(ctx context.Context, paths, commits []string) error {
+	all := slices.Concat(paths, commits)
 	// A mistyped path should not leave an empty warehouse behind.
-	if !slices.ContainsFunc(paths, func(path string) bool { return path == "-" || ingest.IsURL(path) || exists(path) }) {
-		for _, path := range paths {
+	if !slices.ContainsFunc(all, func(path string) bool { return path == "-" || ingest.IsURL(path) || exists(path) }) {
+		for _, path := range all {
 			for _, err := range ingest.Files(path) {
 				a.warn("%v", err)
 			}
@@ -47,7 +55,7 @@ func (a *app) ingest(ctx context.Context, paths []string) error {
 		const mostWarnings = 20
 		warnings := 0
 		progress, done := a.progressBar()
-		summary, err := w.Ingest(ctx, paths, warehouse.IngestOptions{Stdin: a.in, Progress: progress, Problem: func(p *ingest.Problem) {
+		summary, err := w.Ingest(ctx, paths, warehouse.IngestOptions{Commits: commits, Stdin: a.in, Progress: progress, Problem: func(p *ingest.Problem) {
 			if warnings++; warnings <= mostWarnings {
 				a.warn("%v", p)
 			}
@@ -58,7 +66,7 @@ func (a *app) ingest(ctx context.Context, paths []string) error {
 		} else if err != nil {
 			return err
 		}
-		if summary.Unreadable < len(paths) {
+		if summary.Unreadable < len(all) {
 			err = a.summarise(ctx, w, summary)
 		}
 		if err == nil && summary.Unreadable > 0 {
@@ -69,12 +77,23 @@ func (a *app) ingest(ctx context.Context, paths []string) error {
 }
 
 func (a *app) summarise(ctx context.Context, w *warehouse.Warehouse, s warehouse.Summary) error {
-	parts := []string{"Read " + phrase.Count(s.Messages, "message"), phrase.Count(s.New, "new one")}
+	read := phrase.Count(s.Messages-s.Commits, "message")
+	if s.Commits > 0 {
+		read = strings.TrimPrefix(read+" and ", "0 messages and ") + phrase.Count(s.Commits, "commit")
+	}
+	parts := []string{"Read " + read, phrase.Count(s.New, "new one")}
 	if s.UnchangedFiles > 0 {
 		parts = append(parts, "passed over "+phrase.Count(s.UnchangedFiles, "unchanged file"))
 	}
 	a.out.Printf("%s.\n", strings.Join(parts, ", "))
 	a.account(s)
+	if s.Commits > 0 {
+		c, err := w.CommitTotals(ctx)
+		if err != nil {
+			return err
+		}
+		a.out.Printf("Of %s, %d cite mail, and %d cite a thread that is loaded.\n", phrase.Count(c.Commits, "commit"), c.Citing, c.Linked)
+	}
 	return a.writeTotals(ctx, w)
 }
 

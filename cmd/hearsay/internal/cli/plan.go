@@ -35,7 +35,8 @@ func sourceFlag(cmd *cobra.Command, dir *string) {
 
 const aboutBuilds = `A BUILD is an install prefix (the folder above bin/), the URL of a running server, or a revision
 or date (2024-03-01) in the checkout, with any patch files after it: master+fix.patch. With no
-builds, the baseline is the commit that the mail's patches apply to, and the candidate has them.`
+builds, the baseline is the commit that the mail's patches apply to, and the candidate has them.
+A commit's claim is replayed against its parent, from the repository that it was loaded from.`
 
 func (a *app) planCommand() *cobra.Command {
 	var o planOptions
@@ -116,7 +117,7 @@ func (a *app) makePlan(ctx context.Context, o *planOptions, what string) (*repla
 	}
 	plan, err := a.readPlan(what)
 	if o.Exact = plan != nil; plan == nil && err == nil {
-		plan, err = a.planFor(ctx, *o, what)
+		plan, err = a.planFor(ctx, o, what)
 	}
 	if err != nil {
 		return nil, err
@@ -161,7 +162,7 @@ func (a *app) readPlan(path string) (*replay.Plan, error) {
 	return plan, nil
 }
 
-func (a *app) planFor(ctx context.Context, o planOptions, what string) (*replay.Plan, error) {
+func (a *app) planFor(ctx context.Context, o *planOptions, what string) (*replay.Plan, error) {
 	var requests []replay.Request
 	var err error
 	if isFile := what == "-" || ingest.IsURL(what) || exists(what) || strings.ContainsAny(what, "/.") && !strings.Contains(what, "@"); isFile {
@@ -177,6 +178,9 @@ func (a *app) planFor(ctx context.Context, o planOptions, what string) (*replay.
 		r.Claim, r.Variants = o.claim, o.variants
 		plan, planErr := replay.NewPlan(r)
 		if planErr == nil {
+			if c := r.Message.Commit; c != nil && o.source == "" && exists(c.Repository) {
+				o.source = c.Repository
+			}
 			return plan, nil
 		}
 		if err == nil || errors.Is(err, replay.ErrNothingToReplay) {

@@ -21,7 +21,7 @@ func (a *app) showCommand() *cobra.Command {
 		Use:   "show ID",
 		Short: "Show a mail or a claim with its evidence",
 		Long: `Show prints a claim with its figures and replays, or a mail with all of that and its text.
-ID is a claim's id, or the start of one, or a Message-ID.` + statuses + ".",
+ID is a claim's id, or the start of one, a Message-ID, or a commit's hash.` + statuses + ".",
 		Example: "  hearsay show 2db590fb\n  hearsay show --format json lock-1@example.org",
 		Args:    needsOne("a claim's id or a Message-ID"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0], format) },
@@ -34,9 +34,13 @@ ID is a claim's id, or the start of one, or a Message-ID.` + statuses + ".",
 func (a *app) show(ctx context.Context, id, format string) error {
 	var found warehouse.Found
 	var replays []*replay.Report
+	var citations []warehouse.Citation
 	err := a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
 		if found, err = w.Find(ctx, id); err == nil {
 			replays, err = w.Replays(ctx, found.Message.ID)
+		}
+		if err == nil {
+			citations, err = w.Citations(ctx, found.Message.ID)
 		}
 		return err
 	})
@@ -59,11 +63,13 @@ func (a *app) show(ctx context.Context, id, format string) error {
 	if format == "json" {
 		return a.writeJSON(struct {
 			render.MailJSON
-			Body    string           `json:"body"`
-			Replays []*replay.Report `json:"replays"`
-		}{render.NewMailJSON(mail), mail.Body, append([]*replay.Report{}, replays...)})
+			Body    string                `json:"body"`
+			Replays []*replay.Report      `json:"replays"`
+			Commits []render.CitationJSON `json:"commits"`
+		}{render.NewMailJSON(mail), mail.Body, append([]*replay.Report{}, replays...), render.NewCitationsJSON(citations)})
 	}
 	a.out.Mail(mail, claim)
+	a.out.Citations(mail.Message, citations)
 	for _, same := range render.RepeatedReplays(replays) {
 		a.out.Printf("\n%s:\n", render.RepeatedCaption(same))
 		a.out.Table(render.SideBySide(same), "  ", 0)

@@ -15,10 +15,13 @@ type Table struct {
 }
 
 // withoutEmptyColumns returns the table without the columns that say nothing.
-func (t Table) withoutEmptyColumns() Table {
+func (t Table) withoutEmptyColumns() Table { return t.Without(t.Heads...) }
+
+// Without returns the table without those of the named columns that say nothing.
+func (t Table) Without(heads ...string) Table {
 	out := Table{Rows: make([][]string, len(t.Rows))}
 	for j, head := range t.Heads {
-		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[j] != "" }) {
+		if slices.Contains(heads, head) && !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[j] != "" }) {
 			continue
 		}
 		out.Heads, out.Right = append(out.Heads, head), append(out.Right, t.Right[j])
