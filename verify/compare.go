@@ -126,7 +126,7 @@ func (c *checker) orient(claim *parser.Claim) {
 		}
 		flipped := row{pair: pair{s.samples[1], s.samples[0]}, claim: claim}
 		directed := !isNoChange(claim) && claim.Direction != parser.Different
-		if claim.Subject == s.samples[0].Variant || claim.Subject == "" && directed && flipped.holds(true) && flipped.growth() > 1 {
+		if claim.Subject == s.samples[0].Variant || claim.Subject == "" && directed && (flipped.holds(true) || claim.Ground == parser.Inline && claim.Amount != nil) && flipped.growth() > 1 {
 			s.reference = s.samples[1]
 		}
 	}

@@ -26,7 +26,7 @@ func wrongDiff(c *checker, report reporter) {
 			return p.gives(change) || own && slices.Contains(p.base.ids, change.Results[0]) && len(change.Results) == 1
 		}) {
 			t.right++
-		} else if p := pairs[len(pairs)-1]; len(p.base.ids)+len(p.other.ids) == 2 && len(pairs) <= 2 && p.standsBeside(change) {
+		} else if p := pairs[len(pairs)-1]; len(p.base.ids)+len(p.other.ids) == 2 && len(pairs) <= 2 && p.standsBeside(change) && !c.followsFromNeighbour(change) {
 			wrong[i] = p
 		}
 		columns[change.Column] = t
@@ -95,4 +95,17 @@ func (c *checker) pairsAround(ids []int) []pair {
 // standsBeside reports whether a change is printed on the line of both sides, or after the figure of one.
 func (p pair) standsBeside(change parser.PrintedChange) bool {
 	return len(change.Results) == 1 || slices.Contains(change.Results, p.base.ID) && slices.Contains(change.Results, p.other.ID)
+}
+
+// followsFromNeighbour reports whether a change is that from any figure near it, though the two were not taken for a pair.
+func (c *checker) followsFromNeighbour(change parser.PrintedChange) bool {
+	const reach = 12
+	alone := func(id int) *sample { return &sample{Result: c.result(id), values: []float64{c.result(id).Value}} }
+	id := change.Results[len(change.Results)-1]
+	for other := max(1, id-reach); other < id && len(change.Results) == 1; other++ {
+		if c.result(other).Setup != c.result(id).Setup && (pair{alone(other), alone(id)}).gives(change) {
+			return true
+		}
+	}
+	return false
 }

@@ -93,8 +93,10 @@ func (h *hearing) mayMatchByChance() bool {
 	const many = 8 // results
 	claim, r := h.claim, h.rests[0]
 	switch a := claim.Amount; {
-	case claim.Ground != parser.Distant && !h.distant, isNoChange(claim):
+	case claim.Ground != parser.Distant && !h.distant:
 		return false
+	case isNoChange(claim):
+		return r.noise() > mixedRepeats
 	case a == nil:
 		return len(h.others) > len(h.rests) || r.either && !r.ordered() || r.noise() > mixedRepeats
 	case claim.Cause != parser.OtherSubject && !h.distant:

@@ -237,7 +237,7 @@ func statesDirection(l token.List, i int) bool {
 	case t.Is(vocab.Better|vocab.Worse) && !t.Is(vocab.Ambiguous):
 		return true
 	}
-	return near.Any(isSpeedWord) || t.Of(verdictWords) && l.Clip(i-2, i).Any(func(t token.Token) bool { return t.Of(degrees) })
+	return near.Any(isSpeedWord) || t.Of(verdictWords) && (l.Clip(i-2, i).Any(func(t token.Token) bool { return t.Of(degrees) }) || l.At(i+1).Is(vocab.Every) && t.Of(changeNouns))
 }
 
 var (

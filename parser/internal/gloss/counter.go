@@ -19,7 +19,7 @@ func OfCounter(l token.List) *Gloss {
 	g := &Gloss{Measure: Measure{Kind: OtherKind, Metric: name}, Swept: true}
 	g.setName(l)
 	source, counter, dotted := strings.Cut(strings.ToLower(name), ".")
-	if !dotted || monitors.Has(source) || strings.HasPrefix(counter, "time.") || strings.Contains(counter, "%") {
+	if !dotted || monitors.Has(source) || strings.HasPrefix(counter, "time.") || strings.Contains(counter, "%") || strings.HasSuffix(counter, ".ops") {
 		return g
 	}
 	words := token.Of(strings.NewReplacer("_", " ", ".", " ").Replace(name[len(source)+1:]))

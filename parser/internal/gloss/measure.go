@@ -1,6 +1,7 @@
 package gloss
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/token"
@@ -60,7 +61,7 @@ func (m *Measure) take(l token.List, i int) bool {
 			m.Kind = KindOf(t.Unit.Class)
 		}
 		if m.Unit == nil {
-			m.Unit = t.Unit
+			m.Unit = prefixed(l, i)
 		}
 	case t.Is(vocab.Time) && l.At(i-1).Of(moments): // "start time"
 		m.Kind, m.Moment = OtherKind, true
@@ -73,6 +74,14 @@ func (m *Measure) take(l token.List, i int) bool {
 		return false
 	}
 	return true
+}
+
+// prefixed returns the unit at i with the prefix that stands in brackets after it, as in "IOPS(k)".
+func prefixed(l token.List, i int) *vocab.Unit {
+	if l.Closing(i+1) == i+4 && l[i+2].In("k", "m") {
+		return cmp.Or(vocab.UnitNamed(l[i+2].Text+l[i].Text), l[i].Unit)
+	}
+	return l[i].Unit
 }
 
 // standsAsUnit reports whether the unit at i is that of the figures, and not that of a number beside it or a plain word.

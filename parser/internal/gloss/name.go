@@ -56,7 +56,10 @@ func RoleOf(l token.List) Role {
 // namesRole reports whether the word at i is in a list of roles, and is not a piece of a path or an option.
 func namesRole(l token.List, i int, role vocab.Class) bool {
 	inPath := l[i].Glued() && l.At(i-1).In("/", ".") && l.At(i+1).In("/", ".")
-	return l[i].Is(role) && !inPath && l.At(i+1).Text != "'s"
+	called := l[i].Text == "main" && (l.At(i+1).Text == "(" && l.At(i+1).Glued() || l.At(i-2).Text == ".")
+	// "before mounting" says when something was done.
+	when := i > 1 && l[i].In("before", "after") && l.At(i+1).Kind == token.Word && l.At(i+1).Class&^vocab.Function == 0 && !l[i:].Says(changeNouns) && !l[i+1:].Has(vocab.Role)
+	return l[i].Is(role) && !inPath && !called && !when && l.At(i+1).Text != "'s"
 }
 
 // IsPatchNumber reports whether t is 0002 or v3. From v9 on it is more likely a release.

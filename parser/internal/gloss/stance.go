@@ -20,9 +20,9 @@ func Supposes(l token.List, at int) bool {
 			i += n - 1
 		case l.Closing(i) > 0 && l.Closing(i) <= at:
 			i = l.Closing(i) - 1
-		case l[i].In("but", ";", "however"), l[i].Of(happened) && !conditional && !l.At(i-1).In("to", "have", "be") && l.Phrase(i-1, supposing) == 0:
+		case l[i].In("but", ";", "however"), l[i].Text == "and" && l.At(i+1).In("that", "this") && !conditional, l[i].Of(happened) && !conditional && !l.At(i-1).In("to", "have", "be") && l.Phrase(i-1, supposing) == 0:
 			supposed = false
-		case l.At(i+1).Text == "=": // dd's if=
+		case l.At(i+1).Text == "=", l[i].Text == "if" && l.At(i+1).Text == "-" && l.At(i+1).Glued(): // dd's if=, an if-statement
 		case l[i].Text == "if" && l.At(i+1).In("i", "we") && l[i:at].Contains("get", "see"):
 			// "if I turn it off, I get" reports what happened
 		case l.Phrase(i, supposing) > 0 && l[i].Written != "May":

@@ -34,14 +34,20 @@ func (s *Setup) has(role gloss.Role) bool {
 // joinLone joins a named side that found no other to the only other lone side that is like it, though that is written
 // down in another way. It returns the setups that remain.
 func joinLone(setups []*Setup, metrics metricNames) []*Setup {
-	waiting := map[likeness][]*Setup{}
+	waiting, compared := map[likeness][]*Setup{}, map[string]bool{}
 	for _, s := range setups {
+		compared[s.statement()] = compared[s.statement()] || s.compares()
 		if v := s.Results[0].variant; v != nil && (v.role() != "" || v.strength() >= values) && !s.compares() {
 			waiting[s.loosely(metrics)] = append(waiting[s.loosely(metrics)], s)
 		}
 	}
 	for _, lone := range waiting {
-		if len(lone) == 2 && lone[0].fits(lone[1]) && lone[0].opposes(lone[1]) {
+		if len(lone) != 2 {
+			continue
+		}
+		// A statement that is timed on both sides elsewhere is a case, and no way of naming a side.
+		a, b := lone[0].statement(), lone[1].statement()
+		if unlike := a != b && a != "" && b != "" && (compared[a] || compared[b]); !unlike && lone[0].fits(lone[1]) && lone[0].opposes(lone[1]) {
 			lone[0].Results, lone[1].Results = append(lone[0].Results, lone[1].Results...), nil
 		}
 	}

@@ -154,5 +154,7 @@ func (s *Setup) isTentative() bool {
 		return false
 	}
 	unnamed := t.from.Side >= layout.Left && slices.ContainsFunc(s.Variants, func(v *Variant) bool { return len(v.Words) == 0 })
-	return unnamed || t.strength() == namedRows && s.Variants[0].Role == ""
+	// "planning time" beside "execution time"
+	metrics := t.strength() == namedColumns && !slices.ContainsFunc(s.Results, func(r *Result) bool { return r.variant.Metric == "" })
+	return unnamed || (metrics || t.strength() == namedRows) && s.Variants[0].Role == ""
 }

@@ -48,7 +48,7 @@ func formSetups(all []*Result) []*Setup {
 			r.variant = nil // with nothing to set it against, it may be any heading
 		}
 	}
-	return number(splitAggregates(append(f.setups, gather(f.alone, f.metrics)...)))
+	return number(splitAggregates(append(splitAll(f.setups, bySection, byPosition), gather(f.alone, f.metrics)...)))
 }
 
 type former struct {
@@ -287,34 +287,4 @@ func (s *Setup) admits(o *occurrence) bool {
 		return !sameAxis && v.role() != "" && v.role() == o.variant.role() && len(s.Results) == len(r.Block.Figures) ||
 			!sameAxis && v.role() == gloss.Baseline && o.variant.role() == gloss.Baseline
 	})
-}
-
-// splitAggregates marks means that stand beside their runs. Without runs, each aggregate is a metric of its own.
-func splitAggregates(setups []*Setup) []*Setup {
-	var out []*Setup
-	for _, s := range setups {
-		type side struct {
-			variant   string
-			aggregate gloss.Aggregate
-		}
-		sideOf := func(r *Result, by gloss.Aggregate) side { return side{(&occurrence{variant: r.variant}).key(), by} }
-		counts := map[side]int{}
-		for _, r := range s.Results {
-			counts[sideOf(r, r.Aggregate)]++
-		}
-		parts := map[gloss.Aggregate]*Setup{}
-		for _, r := range s.Results {
-			by := r.Aggregate
-			others := counts[sideOf(r, "")] + counts[sideOf(r, gloss.Mean)] + counts[sideOf(r, gloss.Median)] + counts[sideOf(r, gloss.Best)] - counts[sideOf(r, by)]
-			if r.Summary = by != "" && counts[sideOf(r, "")] > 1; r.Summary || others == 0 {
-				by = ""
-			}
-			if parts[by] == nil {
-				parts[by] = &Setup{}
-				out = append(out, parts[by])
-			}
-			parts[by].Results = append(parts[by].Results, r)
-		}
-	}
-	return out
 }

@@ -90,7 +90,7 @@ func (p *Page) isHeading(s outline.Sentence) bool {
 	switch function := l.Count(vocab.Function); {
 	case l.At(0).Text == "-" && l.Words() < 2*longest && l.Last().Text == ")" && s.End <= line.End() && l[:max(0, l.Find("("))].Words() <= longest/2:
 		return true // an item of a list, with its detail in brackets
-	case s.End > line.End() || l.Words() > longest || l.Contains("i", "we", "i've", "here", "here's", "you", "?", "hi", "thanks"):
+	case s.End > line.End() || l.Words() > longest || l.Contains("i", "we", "i've", "here", "here's", "you", "?", "hi", "thanks") || l[0].In("http", "https", "changelog") || l[0].Text == "changes" && l.At(1).In("since", "in", "from"):
 		return false
 	case l.Last().Text == ".":
 		return function == 0 && l.Words() <= 3 && s.Start-line.Start < 4
@@ -127,7 +127,17 @@ func (w *writer) glossPending() (leadIn *gloss.Gloss) {
 		}
 		return l.Form == gloss.Empty
 	})
+	for i := len(w.pending) - 2; i >= 0; i-- {
+		if a, b := w.pending[i], w.pending[i+1]; a.Place == InHeading && b.Place == InHeading && a.restates(b) {
+			w.pending = slices.Delete(w.pending, i+1, i+2)
+		}
+	}
 	return leadIn
+}
+
+// restates reports whether two headings name the same side in the same first word, and the same configuration.
+func (l *Label) restates(next *Label) bool {
+	return l.Form == gloss.Side && next.Form == gloss.Side && l.Name[0].Text == next.Name[0].Text && l.Config == next.Config && l.Measure == next.Measure
 }
 
 // nameLeadIn gives a sentence before some figures the variant that it names, and reports whether there is one.

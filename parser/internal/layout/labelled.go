@@ -143,12 +143,18 @@ func (line *labelledLine) shareUnits() {
 		}
 		if at := slices.IndexFunc(values, func(f *Figure) bool { return f.Unit != nil }); at >= 0 {
 			for _, f := range values {
-				if f.Unit == nil {
+				if f.Unit == nil && (e.side != 0 && len(values) == 2 || isRepeat(f, values[at])) {
 					f.adopt(values[at])
 				}
 			}
 		}
 	}
+}
+
+// isRepeat reports whether a bare figure is near enough to another to be a repeat of it.
+func isRepeat(f, model *Figure) bool {
+	near := func(v float64) bool { return v < 3*model.Value && model.Value < 3*v }
+	return near(f.Value) || f.Prefix == 0 && near(f.Value*model.Prefix)
 }
 
 // placeLabels settles which words label one value and which the whole line.

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
@@ -24,6 +25,8 @@ func valueAt(l token.List, at int, listed bool) (token.Quantity, bool) {
 	before, key := l.At(at-1), trimEnd(l[:at])
 	assigned := isSeparator(before) && (len(before.Text) > 1 || !strings.Contains(",;/.()[]`*", before.Text))
 	switch {
+	case before.In("<", ">") || before.Text == "=" && l.At(at-2).In("<", ">") || l.Clip(at-3, at).Contains("between"):
+		return q, false // a bound
 	case isInLabel(l, q, listed), (assigned || !listed) && statesSetting(key, q, before.Text):
 		return q, false
 	case q.Clock && (before.Text == "[" || q.Step >= 1 && !assigned && !listed && l[at].Gap != token.Wide):
@@ -74,7 +77,10 @@ func standsAsValue(l token.List, q token.Quantity) bool {
 	}
 	if q.First == 0 {
 		next, ok := l.Quantity(q.Next+1, false)
-		isLabel := ok && pairing(l[q.Next:q.Next+1]) == To && q.Step == 1 && next.Step < 1 // "200 -> 87.5 s"
+		isLabel := ok && pairing(l[q.Next:q.Next+1]) == To && q.Step == 1 && next.Step < 1           // "200 -> 87.5 s"
+		if next, ok := l.Quantity(q.Next, false); ok && next.Measures() && after.Gap == token.Wide { // "5.10    86 s"
+			return false
+		}
 		return !isLabel && (after.Kind != token.Word || after.Is(vocab.Time|vocab.Versus))
 	}
 	named := before.Is(vocab.Role|vocab.Speeds|vocab.Aggregate) || before.Unit != nil
@@ -91,6 +97,8 @@ func statesSetting(key token.List, q token.Quantity, separator string) bool {
 	round := separator == "=" && q.Step >= 1
 	switch {
 	case round && strings.Contains(last.Text, "_") && !last.Parts().Has(vocab.Role), round && q.Unit == nil && last.Is(vocab.Time) && len(key) <= 2:
+		return true
+	case round && q.Measures() && q.Unit.Class == vocab.Time && math.Mod(q.Value, 10) == 0 && last.Class == 0 && !key.Has(vocab.Role|vocab.Time):
 		return true
 	case q.Measures() && q.Unit.Class == vocab.Throughput:
 		return last.In("limit", "target")

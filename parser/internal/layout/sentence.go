@@ -134,14 +134,28 @@ func isBound(l token.List, f *Figure) bool {
 	before, after, moved := l.At(f.First-1), l.At(f.Next), l.Clip(f.First-9, f.First).Any(isFrom) && l.Clip(f.First-9, f.First).Any(token.Token.Numeric) || l.Clip(f.First-2, f.First).Any(isFrom)
 	ranged := func(t token.Token) bool { return t.In("-", "~", "..", "or") || t.Text == "to" && !moved }
 	switch {
+	case before.In("-", "~") && l.At(f.First-2).Unit == f.Unit && l.At(f.First-3).Kind == token.Number && l[f.First-3].Value < f.Value && l[f.First-3].Value*2 > f.Value:
+		return true
 	case ranged(before) && l.At(f.First-2).Kind == token.Number, ranged(after) && l.At(f.Next+1).Kind == token.Number && after.Text != "to":
 		return true
-	case l.Clip(f.First-5, f.First).Contains("between"):
+	case l.Clip(f.First-5, f.First).Contains("between"), moved && isRange(l[:f.First]):
 		return true
-	case before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !moved, before.In("<", ">", "±", "+/-"):
+	case before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !moved, before.In("<", ">", "±", "+/-"), before.Text == "than" && !l[:f.First].Any(token.Token.Numeric):
 		return true
 	}
 	return l.At(Lead(l, f)).In("by", "extra", "additional", "saves", "saved", "saving", "adds") || after.Is(vocab.Change) && !after.Is(vocab.Versus) && !after.In("down", "up") && !before.In("->", "=>", "to", "vs")
+}
+
+var ranging = vocab.Named("ranging")
+
+// isRange reports whether the last "from" in some words opens a range of values, and not a change.
+func isRange(l token.List) bool {
+	for i, t := range slices.Backward(l) {
+		if isFrom(t) {
+			return l.At(i - 1).Of(ranging)
+		}
+	}
+	return false
 }
 
 var periods = vocab.Named("period")

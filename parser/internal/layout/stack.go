@@ -80,6 +80,11 @@ func (s *stack) take(headings []*Label) {
 			outermost = min(outermost, slices.Index(*s, l))
 		}
 		h.Axis, l.current, l.keys[h.Key], l.axis.Labels = l.axis, h, true, append(l.axis.Labels, h)
+		for _, inner := range (*s)[slices.Index(*s, l)+1:] {
+			if c := inner.current; c != nil && c.Form == gloss.Side && h.Form == gloss.Side && !slices.Contains(levels, inner) {
+				inner.current = nil // the sides are named anew
+			}
+		}
 	}
 	for _, l := range (*s)[min(outermost, len(*s)):] {
 		if !slices.Contains(levels, l) && len(l.keys) > 1 {

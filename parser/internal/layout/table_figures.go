@@ -44,12 +44,12 @@ func (p *Page) tableBlock(t *table) *Block {
 	return b
 }
 
-// unit returns the unit of one of a cell's values: its own, or the one after the last of them.
+// unit returns the unit of one of a cell's values: its own, or the one after the last of them if they are alike.
 func (c *cell) unit(q token.Quantity) *vocab.Unit {
-	if q.Unit != nil {
-		return q.Unit
+	if last := c.values[len(c.values)-1]; q.Unit == nil && q.Prefix <= last.Prefix && q.Value < 3*last.Value && last.Value < 3*q.Value {
+		return last.Unit
 	}
-	return c.values[len(c.values)-1].Unit
+	return q.Unit
 }
 
 func (p *Page) rowLabels(t *table, keys []bool) [][]*Label {

@@ -38,6 +38,7 @@ const (
 	otherMachine
 	otherOccasion
 	newMeasurement
+	ownFigures
 	// The rest only forbid an accusation.
 	unknownSubject
 	unknownCircumstance
@@ -65,6 +66,7 @@ var kinds = [...]struct {
 	otherMachine:        {OtherSubject, "the figures are from another machine"},
 	otherOccasion:       {OtherSubject, "it tells of a measurement made at another time or by someone else"},
 	newMeasurement:      {OtherSubject, "it tells of a new measurement, and the figures are in the mail that it answers"},
+	ownFigures:          {Unpaired, "it gives figures of its own, which could not be set against each other"},
 	unknownSubject:      {OtherSubject, "the figures are not said to be of its subject"},
 	unknownCircumstance: {OtherSubject, "the figures are not said to be of the case that it names"},
 	unknownSide:         {OtherSubject, "what it compares with is no side of the figures"},

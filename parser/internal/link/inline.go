@@ -69,13 +69,13 @@ func (k *linker) linkInline(l *Link) bool {
 	return true
 }
 
-// holdsOtherFigure reports whether a claim's clause gives a speed that is none of its linked results.
-func (l *Link) holdsOtherFigure() bool {
-	return slices.ContainsFunc(l.Clause.Quantities(), func(q token.Quantity) bool {
-		return q.Measures() && gloss.KindOf(q.Unit.Class) == l.Setups[0].Results[0].Measure.Kind && !slices.ContainsFunc(l.Setups, func(s *label.Setup) bool {
+// otherFigures counts the speeds in a claim's clause that are none of its linked results.
+func (l *Link) otherFigures() int {
+	return len(slices.DeleteFunc(l.Clause.Quantities(), func(q token.Quantity) bool {
+		return !q.Measures() || gloss.KindOf(q.Unit.Class) != l.Setups[0].Results[0].Measure.Kind || slices.ContainsFunc(l.Setups, func(s *label.Setup) bool {
 			return slices.ContainsFunc(s.Results, func(r *label.Result) bool { return math.Abs(q.Value-r.Value) < max(q.Step, 0.02*r.Value) })
 		})
-	})
+	}))
 }
 
 // heldDoubt doubts a clause that has a subject of its own, when the figures are in another clause of the sentence.

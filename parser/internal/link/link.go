@@ -100,6 +100,9 @@ func (l *Link) stands() bool {
 		observed := l.Clause.Any(func(t token.Token) bool { return t.Of(observing) }) && (l.Metric.Class != 0 || l.isOfSpeed()) ||
 			l.Clause.Contains("was", "were") && l.Clause.Says(degrees)
 		elsewhere := l.Doubt != nil && (l.Doubt.Kind == unknownSide || l.Doubt.Kind == notOwn || len(l.Others) > 0) || l.Clause.Contains("too", "also")
+		if l.Ground == Distant && l.Doubt != nil && l.Doubt.Cause() == OtherSubject && (l.Sentence.Tokens.Clip(0, 5).Contains("also") || l.Doubt.Kind == unknownSide && !l.Than.Has(vocab.Role)) {
+			return false // it adds another measurement to the one that is shown
+		}
 		explains := l.Ground != Inline && l.Sentence.Tokens.Says(explaining) && !l.Clause.Says(seeing)
 		return l.Ground != "" && !l.Known && !explains && (l.Metric.Class != vocab.OtherMetric || l.near && l.Doubt == nil) && (l.Ground != Distant || l.near || observed && !elsewhere)
 	case l.Metric.Class == vocab.OtherMetric && !l.isOfSpeed():

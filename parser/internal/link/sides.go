@@ -46,6 +46,8 @@ func bestVariant(phrase token.List, setups []*label.Setup) string {
 			score := fit(said, v, s)
 			if v.Role == gloss.Baseline && role == gloss.Baseline {
 				score += 2
+			} else if v.Role == gloss.Candidate && role == gloss.Candidate && gloss.RoleOf(v.Words) == role {
+				score++
 			} else if role != "" && v.Role != "" && v.Role != role {
 				score = 0
 			}

@@ -20,8 +20,12 @@ var (
 // addWords puts words in a bag, with the pieces of those such as "randread" that join two.
 func addWords(b token.Bag, l token.List) {
 	b.Add(l)
-	for _, t := range l {
-		for short, long := range map[string]string{"rand": "random", "seq": "sequential"} {
+	for i, t := range l {
+		if next := l.At(i + 1); t.Is(vocab.Workload) && next.Whole() { // "case 2" is also written "case2"
+			b[t.Text[strings.LastIndexByte(t.Text, ' ')+1:]+next.Text] = true
+		}
+		for _, form := range [][2]string{{"rand", "random"}, {"seq", "sequential"}} {
+			short, long := form[0], form[1]
 			if rest, ok := strings.CutPrefix(t.Text, short); ok && t.Kind == token.Word && (rest == "" || vocab.Of(rest)&vocab.Workload != 0) {
 				b.Add(token.Of(long + " " + short + " " + rest))
 			}

@@ -36,7 +36,12 @@ func (k *linker) weighWording(l *Link) {
 		words := topical(l.Sentence.Tokens).Without(known.Has)
 		l.forbid(doubtIf(len(words) > 0 || l.Clause.Last().Is(vocab.Preposition), unknownCircumstance, words))
 	}
-	l.doubt(doubtIf(l.Ground != Inline && l.holdsOtherFigure(), ownFigure, nil))
+	if others := l.otherFigures(); l.Ground != Inline && others > 1 {
+		l.doubt(&Doubt{Kind: ownFigures})
+		return
+	} else if l.Ground != Inline && others == 1 {
+		l.doubt(&Doubt{Kind: ownFigure})
+	}
 	if l.Amount != nil {
 		l.EitherWay = unsided || unmeasured
 		l.forbid(doubtIf(k.isEchoed(l.Claim), echoed, nil))

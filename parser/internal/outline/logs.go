@@ -17,6 +17,7 @@ var (
 	outcome = regexp.MustCompile(`^(not )?ok\s+\d+\s|\[(passed|failed|not run|PASS|FAIL|OK)\b|\s(OK|FAIL|SKIP|ERROR|PASS)\s+\d+\.\d+s|` +
 		`\d+s?\s+\.\.\.\s+(\d[\d.]*s$|\[|-)|\.\.\. (ok|FAILED)\b|^runtime\s.*\.\.\.|\d+ (tests?|failures?),`)
 	frame      = regexp.MustCompile(`^(#\d+\s+(0x[0-9a-f]+|\w+ \()|\[<[0-9a-f]+>\]|at [\w.$]+\(.*\)$)`)
+	bucket     = regexp.MustCompile(`^[\d.]+ +- +[\d.]+: +\d+ [|#]`)
 	traceEvent = regexp.MustCompile(`\[\d{3}\].* \d+\.\d{6}:|^\d+,\d+\s+\d+\s+\d+\s+\d+\.\d{9}\s`)
 )
 
@@ -51,7 +52,7 @@ func isLogged(text string) bool {
 	if at := strings.Index(text, ": "); at > 2 && hasCapitalsBeforeColon(text[:min(len(text), 100)]) && severity.MatchString(text) {
 		return true
 	}
-	return mayBeOutcome(text) && outcome.MatchString(text)
+	return hasPrefix(text, "Running test ") && (endsIn(text, "]") || strings.HasSuffix(text, " sec")) || mayBeOutcome(text) && outcome.MatchString(text)
 }
 
 func hasCapitalsBeforeColon(text string) bool {
@@ -74,10 +75,46 @@ func isTrace(text string) bool {
 	switch {
 	case strings.Contains(text, "+0x"), endsIn(text, "|") && strings.ContainsAny(text, ":)]") && isBar(text):
 		return true
+	case endsIn(text, "|+") && len(text) > 40 && strings.Trim(strings.TrimLeft(text, "0123456789.e+"), " .+-:|*Oo") == "": // a plot
+		return true
+	case endsIn(text, "|#") && bucket.MatchString(text), strings.Contains(text, ") ") && strings.Contains(text, " |  ") && endsIn(text, ";{}/"):
+		return true
 	case hasPrefix(text, "#", "[", "at "):
 		return frame.MatchString(text) || traceEvent.MatchString(text)
 	}
 	return (strings.Contains(text, "] ") || token.IsDigit(text[0])) && traceEvent.MatchString(text)
+}
+
+// isProgress reports whether a line is a running program's status, with the time that it expects to take.
+func isProgress(text string) bool {
+	return endsIn(text, "]") && (strings.Contains(text, "][") || strings.Contains(text, "[eta") || strings.Count(text, ":") > 1 && !strings.Contains(text, " ")) ||
+		strings.Contains(text, "%][") || hasPrefix(text, "[eta", "Jobs: ") && strings.ContainsAny(text, "[(")
+}
+
+// isDump reports whether a line is mostly bytes in hex.
+func isDump(text string) bool {
+	const fewest = 8
+	if len(text) < 3*fewest {
+		return false
+	}
+	bytes, lettered := 0, false
+	for field := range strings.FieldsSeq(text) {
+		if len(field) == 2 && isHexDigit(field[0]) && isHexDigit(field[1]) {
+			bytes, lettered = bytes+1, lettered || !token.IsDigit(field[0]) || !token.IsDigit(field[1]) || field == "00"
+		} else if len(field) > 6 && bytes == 0 && !endsIn(field, ":") {
+			return false
+		}
+	}
+	return bytes >= fewest && lettered
+}
+
+func isHexDigit(c byte) bool { return token.IsDigit(c) || c >= 'a' && c <= 'f' }
+
+var blamed = regexp.MustCompile(`^\^?[0-9a-f]{8,40} .* \d{4}-\d\d-\d\d `)
+
+// isBlamed reports whether a line is source code after the commit that wrote it.
+func isBlamed(text string) bool {
+	return len(text) > 24 && isHexDigit(text[1]) && isHexDigit(text[2]) && isHexDigit(text[5]) && isHexDigit(text[7]) && blamed.MatchString(text)
 }
 
 // isBar reports whether a line ends in the bar of a histogram.

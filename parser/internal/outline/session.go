@@ -99,8 +99,8 @@ func shellPrompt(text string) (string, bool) {
 	if len(text) > 3 && text[0] == '$' && (text[1] == ' ' || isCommand(text[1:])) {
 		return unindented(text[1:]), true
 	}
-	if rest, ok := strings.CutPrefix(text, "# "); ok {
-		return rest, isCommand(rest) // or else it is a heading or a comment
+	if hasPrefix(text, "# ", "+ ") {
+		return text[2:], isCommand(text[2:]) // or else it is a heading, a comment or a variant
 	}
 	head := text[:min(len(text), 80)]
 	if !strings.Contains(head, "$ ") && !strings.Contains(head, "# ") && !strings.Contains(head, "% ") {

@@ -16,7 +16,7 @@ func (s *sifter) assumeKinds() {
 	for _, b := range s.blocks {
 		for _, r := range b.results {
 			const digits = 100 // enough of them that a match is no accident
-			if r.isSpeed() && r.Unit != nil && r.Value/r.Step >= digits {
+			if r.isSpeed() && r.Measure.Unit != nil && r.Value/r.Step >= digits {
 				withUnit[r.Value] = r.Measure.Kind
 			}
 		}
@@ -87,7 +87,8 @@ func (s *sifter) remarkedKinds() map[int]gloss.Kind {
 func (r *Result) namesOwnMetric() bool {
 	const sample = 20
 	return r.Measure.Kind == "" && slices.ContainsFunc(r.Labels, func(own *layout.Label) bool {
-		named := own.Key != "" && len(own.Words) > 0 && own.Form != gloss.Side && !own.Name.Has(vocab.Workload) && !own.Name.Any(token.Token.Numeric)
+		workload := own.Name.Has(vocab.Workload) && (own.Place != layout.InColumn || own.Name.Words() <= 2)
+		named := own.Key != "" && own.Words.Words() > 0 && own.Form != gloss.Side && !workload && !own.Name.Any(func(t token.Token) bool { return t.Kind == token.Number })
 		return own.Name.Any(token.Token.IsSetting) && len(own.Name) == 1 && own.Axis.Contrast() == layout.Names && len(own.Axis.Labels) > 4 ||
 			named && own.Axis.Contrast() < layout.States && slices.ContainsFunc(own.Axis.Labels[:min(len(own.Axis.Labels), sample)], func(l *layout.Label) bool {
 				return l.Kind != "" && l.Aggregate == "" && !l.Deviation && !l.Aside

@@ -69,9 +69,10 @@ func (s *sifter) weigh(b *block) {
 // weighPrinted keeps a benchmark's output always, and a timer's where the mail is about how long things take.
 func (s *sifter) weighPrinted(b *block, r *Result, near bool) {
 	r.Basis = Tool
+	r.drop((b.Run.Tool == "fio" || b.Run.Tool == "dd" || b.Run.Tool == "time") && !r.isRoleNamed() && s.followsError(b), failed)
 	if !b.Run.Incidental() {
 		// fio is also how people put load on a disk, and check what it wrote.
-		r.drop(b.Run.Tool == "fio" && !s.prose.measures && !r.isRoleNamed() && b.Run.Printed[tool.Latency].Step > 0, notCompared)
+		r.drop(b.Run.Tool == "fio" && !(s.prose.measures && (near || r.isOpposed())) && !r.isRoleNamed() && b.Run.Printed[tool.Latency].Step > 0, notCompared)
 		return
 	}
 	several := s.alike[b.results[0].family()] > 1
@@ -89,6 +90,20 @@ func (s *sifter) weighPrinted(b *block, r *Result, near bool) {
 	}
 	r.drop(b.Run.Tool == "psql" && s.prepares(b) && !s.prose.mentions(s.tagAbove(b)), preparation)
 }
+
+// followsError reports whether a program complained in the lines just above a block, with no blank between.
+func (s *sifter) followsError(b *block) bool {
+	const reach = 5
+	lines, at := s.page.Doc.Lines, s.page.Doc.LineAt(b.Start)
+	for i := at - 1; i >= max(0, at-reach) && lines[i].Genre != outline.Blank; i-- {
+		if complaints.In(lines[i].Text) && lines[i].Tokens.Count(vocab.Function) <= 1 {
+			return true
+		}
+	}
+	return false
+}
+
+var complaints = token.NewNeedles("error", "failed", "terminating", "non-zero status", "timed out", "no space left")
 
 var preparing = vocab.Named("preparing")
 

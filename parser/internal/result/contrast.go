@@ -2,6 +2,7 @@ package result
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
@@ -22,6 +23,16 @@ func (r *Result) isSided() bool {
 	return r.anyLabel(func(l *layout.Label) bool {
 		return l.Side != 0 || l.Form == gloss.Side && layout.IsName(l.Name) && l.Key != "now" || l.Axis.Contrast() >= layout.States
 	})
+}
+
+// isSidedLike reports whether two figures have one label, or labels that set them against each other.
+func (r *Result) isSidedLike(other *Result) bool {
+	a, b := r.ownLabel(), other.ownLabel()
+	if a == nil || b == nil {
+		return r.isSided() && other.isSided()
+	}
+	return a.Key == b.Key && r.isSided() || a.Axis == b.Axis && a.Axis.Contrast() >= layout.States && len(a.Words) > 0 && !a.Words.Last().IsCompound() && !strings.Contains(a.Key, "_") ||
+		a.Side != 0 || r.Row != other.Row && a.Swept && b.Swept && r.isSided()
 }
 
 // isOpposed reports whether the figure's label takes turns with one that names the other side.

@@ -2,6 +2,7 @@ package result
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -33,9 +34,11 @@ func (s *sifter) measure(from *layout.Block) block {
 	case layout.Table, layout.Labelled:
 		b.dropRatioColumn()
 		b.dropNormalised()
+		b.dropCounters()
 		b.takeSpreads()
 		b.shareUnits()
 		s.govern(&b)
+		b.findMeans()
 		for _, r := range b.results {
 			r.settle()
 		}
@@ -67,6 +70,7 @@ func (r *Result) readLabels() {
 		}
 		r.drop(l.Deviation && l.Aggregate == "" && l.Place != layout.InNote && r.Spread == 0 && len(r.Beside) == 0, aSpread)
 		r.drop(l.Delta && (r.Unit == nil || l.Key == "") || l.Relative && r.Unit == nil && len(r.Beside) == 0, aChange)
+		r.drop(l.Place == layout.InRow && r.Unit == nil && r.Value < 100 && l.Words.Clip(1, len(l.Words)-1).Contains("vs", "versus"), aChange)
 		r.drop(l.Moment, aMoment)
 		if l.Kind == gloss.OtherKind && l.Unit == nil && r.Measure.Kind == gloss.Throughput && r.Unit != nil && r.Measure.Metric == "" {
 			r.Measure.Kind = gloss.OtherKind // "WAL: 12 MB/s"
@@ -107,7 +111,7 @@ func (s *sifter) govern(b *block) {
 		if lead := b.Section.LeadIn; lead != nil {
 			r.take(lead.Measure, Origin{layout.InLeadIn, b.Section.Lead[len(b.Section.Lead)-1].Start})
 		}
-		if r.Measure.Kind != "" || r.isContrasted() {
+		if r.Measure.Kind != "" || r.isContrasted() || r.hasChangeBeside() {
 			r.take(declared, Origin{declaration, at})
 		}
 		if r.Measure.Kind == "" {
@@ -152,9 +156,25 @@ func (b *block) shareUnits() {
 		if model == nil || mixed[place(r)] || r.Value > 12*model.Value || model.Value > 12*r.Value {
 			continue
 		}
-		if model.Unit != nil && (b.Layout == layout.Table || r.isSided() && model.isSided()) && !r.namesOwnMetric() ||
-			b.Layout == layout.Labelled && (r.Aggregate != "" || model.Aggregate != "" || len(r.Labels) == 0 || len(b.results) == 2 && r.isOpposed()) {
+		if model.Unit != nil && (b.Layout == layout.Table || r.isSidedLike(model)) && !r.namesOwnMetric() ||
+			b.Layout == layout.Labelled && (r.Aggregate != "" || model.Aggregate != "" && r.ownLabel() == nil || len(r.Labels) == 0 || len(b.results) == 2 && r.isOpposed()) {
 			r.take(model.Measure, Origin{layout.InColumn, model.Start})
+		}
+	}
+}
+
+// findMeans takes a word for the mean, over lines of several figures, to be said of the last alone where that is theirs.
+func (b *block) findMeans() {
+	const fewest = 4
+	for _, row := range b.rows() {
+		runs, last, sum := row[:len(row)-1], row[len(row)-1], 0.0
+		for _, r := range runs {
+			sum += r.Value
+		}
+		if b.Layout == layout.Labelled && len(row) >= fewest && last.Aggregate == gloss.Mean && math.Abs(sum/float64(len(runs))-last.Value) <= last.Step {
+			for _, r := range runs {
+				r.Aggregate = ""
+			}
 		}
 	}
 }

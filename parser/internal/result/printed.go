@@ -1,6 +1,7 @@
 package result
 
 import (
+	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"slices"
 	"strings"
 
@@ -8,6 +9,9 @@ import (
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
+
+// widestResults is the most metrics that a benchmark's summary sets side by side. A monitor has more.
+const widestResults = 5
 
 // isMonitor reports whether a block is many counters side by side, as iostat and its like print them.
 func (b *block) isMonitor() bool {
@@ -22,6 +26,32 @@ func (b *block) isMonitor() bool {
 		}
 	}
 	return len(seen) >= metrics
+}
+
+// dropCounters drops times that rise by one whole step, down a column or along a row: a clock, or the values of a setting.
+func (b *block) dropCounters() {
+	const fewest = 4
+	series := map[string][]*Result{}
+	for _, r := range b.results {
+		if r.Measure.Kind == gloss.Time && r.Unit != nil && r.Step >= 1 {
+			key := ""
+			if n := len(r.Labels); n > 0 {
+				key = r.Labels[n-1].Key
+			}
+			series[key] = append(series[key], r)
+		}
+	}
+	for _, all := range series {
+		even := 0
+		for i := 2; i < len(all); i++ {
+			if step := all[i].Value - all[i-1].Value; step > 0 && step == all[i-1].Value-all[i-2].Value {
+				even++
+			}
+		}
+		for _, r := range all {
+			r.drop(len(all) >= fewest && 4*even >= 3*(len(all)-2) && even >= 2, aMoment)
+		}
+	}
 }
 
 // isMachineText reports whether a line is a program's record of something: it has addresses, braces, a clock among

@@ -168,8 +168,11 @@ func (p *prose) kindNear(b *layout.Block) gloss.Kind {
 	return gloss.KindOf(named)
 }
 
-// supposes reports whether the sentence that leads in to a block makes it an example.
+// supposes reports whether a heading, or the sentence that leads in to a block, makes it an example.
 func (p *prose) supposes(b *layout.Block) bool {
+	if slices.ContainsFunc(b.Headings, func(h *layout.Label) bool { return h.Place == layout.InHeading && h.Words.Says(imagining) }) {
+		return true
+	}
 	if len(b.Section.Lead) == 0 {
 		return false
 	}

@@ -28,6 +28,8 @@ const (
 	notSpeed    Lack = "it is no speed, and stands beside none"
 	recorded    Lack = "its line is a program's record, and not a result that someone set out"
 	watched     Lack = "it is one of many counters, as a monitor prints them"
+	irregular   Lack = "its measure is written far off, and it is not set out as one of a series"
+	failed      Lack = "the run that printed it failed"
 	aMoment     Lack = "it is a moment or a limit"
 	aSetting    Lack = "it is a setting"
 	supposed    Lack = "it is supposed, and was not measured"
@@ -101,6 +103,7 @@ type sifter struct {
 	prose  *prose
 	blocks []block
 	alike  map[family]int
+	rows   map[rowKey]int           // in how many blocks each label of a row stands
 	near   map[*layout.Section]bool // the text before its first figures speaks of speed
 }
 

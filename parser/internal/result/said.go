@@ -1,6 +1,7 @@
 package result
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
@@ -41,6 +42,10 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 	switch {
 	case l.Clip(r.Next, r.Next+2).Says(equipment), r.Unit.Class == vocab.Time && before.Clip(len(before)-2, len(before)).Any(isLimit):
 		return true
+	case r.isLinkSpeed() && !r.isPaired(), l.At(r.Next).Text == "by" && l.At(r.Next+1).Text == "default" && r.Step >= 1:
+		return true
+	case l.Clip(r.Next, r.Next+2).Contains("default", "max") && !r.isOpposed(), before.Contains("spec", "specs", "datasheet", "rated", "advertised"):
+		return true
 	case r.isPaired(): // "the sleep goes from 1 s to 0.1 s"
 		from := layout.Lead(l, r.Block.Figures[0])
 		return l.Clip(from-4, from).Any(func(t token.Token) bool {
@@ -52,11 +57,19 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 	return !lead.Is(vocab.Measured) && (before.Has(vocab.Configured) || before.Any(token.Token.IsSetting) && before.Contains("to", "=", "is"))
 }
 
+// isLinkSpeed reports whether a rate is one that networks and buses are sold at.
+func (r *Result) isLinkSpeed() bool {
+	return strings.HasSuffix(r.Unit.Name, "bit/s") && r.Step >= 1 && slices.Contains([]float64{1, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 1000}, r.Value)
+}
+
 func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {
 	if r.isPaired() {
 		return
 	}
-	lead, _ := wordsBefore(l, r.Figure)
+	lead, before := wordsBefore(l, r.Figure)
+	// "a 5 Mbit/s stream" describes a thing, and "a 500k IOPS gain" is a difference.
+	described := before.Clip(len(before)-2, len(before)).Contains("a", "an") && !lead.Is(vocab.Preposition|vocab.Aggregate|vocab.Plain) && (l.At(r.Next).Kind == token.Word && l.At(r.Next).Class == 0 || l.Clip(r.Next, r.Next+3).Has(vocab.Change))
+	r.drop(described, notCompared)
 	perSecond := strings.Contains(r.Unit.Name, "/")
 	// Anything may be counted by the second. Only some of it is how fast work is done.
 	counted := perSecond && r.Unit.Counts() != "bytes" && r.Unit.Name != "ops/s"
@@ -74,7 +87,7 @@ func (s *sifter) weighSaidTime(b *block, r *Result, near bool) {
 	named := l[:r.First].Any(func(t token.Token) bool { return t.Is(vocab.Time) && t.Text != "times" }) &&
 		(lead.Is(vocab.Measured) || lead.In("is", "was", "of", "are", "were", ":", "to", "from", "("))
 	compared := r.isPaired() && (near || l.Has(vocab.Change|vocab.Time)) || r.isOpposed() && (near || l.Has(vocab.Measured)) ||
-		r.isSided() && near && lead.In("is", "was", "it's")
+		r.isSided() && near && lead.In("is", "was", "it's") && !l.Contains("currently", "value", "today")
 	listed := !lead.In("in", "of") && b.any(func(o *Result) bool { return o.Start < r.Start && o.isSpeed() && o.Unit.Class == vocab.Time })
 	seen := near && lead.In("get", "got", "gets", "see", "saw", "measure", "measured", "gives", "gave", "shows")
 	r.drop(r.Clock && !before.Says(timing) && (!named || lead.Text == "("), aMoment)

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
@@ -34,6 +35,10 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 	r.Basis = Compared
 	switch {
 	case r.isImplausible(e):
+	case !written && !s.isRegular(b, r):
+		r.drop(true, irregular)
+	case b.monitor && len(b.rowOf(r)) > widestResults && !r.isOpposedBeside():
+		r.drop(true, watched)
 	case !r.isOpposedBeside() && isMachineText(s.page.Doc.Lines[s.page.Doc.LineAt(r.Start)].Tokens):
 		r.drop(true, recorded)
 	case e.several && written && r.isOpposed(): // variants
@@ -55,6 +60,7 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 		kept = e.several && plain && (r.Assumed || e.near && s.isLedInto(b, r))
 	default:
 		r.Basis = Reported
+		r.drop(r.isRunLength(), aSetting)
 		kept = b.beside && (r.Measure.Unit != nil || r.anyLabel(func(l *layout.Label) bool { return l.Key == "" }))
 	}
 	r.drop(!kept, notCompared)
@@ -67,6 +73,11 @@ func (r *Result) isImplausible(e evidence) bool {
 	return r.Clock && !r.isRoleNamed() && (r.Step >= 1 && !changed || !e.near) ||
 		e.united && r.Unit.Name == "h" && !r.isOpposedBeside() ||
 		r.Value > largest && !e.united && !e.headed
+}
+
+// isRunLength reports whether a lone time is so round that it says how long a test was let run.
+func (r *Result) isRunLength() bool {
+	return r.Measure.Kind == gloss.Time && r.Step == 1 && math.Mod(r.Value, 10) == 0 && !r.isSided()
 }
 
 func (r *Result) hasChangeBeside() bool {

@@ -101,7 +101,7 @@ func ungroup(s string) (string, bool) {
 // clock reads 02:44.9 and 1:02:44, and 02.44.943, where the zero shows that it is no version.
 func (t *Token) clock() bool {
 	s := t.Text
-	if len(s) > 6 && s[0] == '0' && s[2] == '.' && s[5] == '.' {
+	if len(s) > 6 && len(s) < 10 && s[0] == '0' && s[2] == '.' && s[5] == '.' {
 		s = s[:2] + ":" + s[3:]
 	}
 	if !strings.Contains(s, ":") {

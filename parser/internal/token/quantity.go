@@ -60,7 +60,7 @@ func (l List) Quantity(i int, spaced bool) (Quantity, bool) {
 		}
 		i = q.suffixes(l, i)
 	}
-	if l.At(i).Glued() && l.continuesName(i) {
+	if l.At(i).Glued() && l.continuesName(i) || q.Unit == nil && l.At(i).Text == ":" && l.At(i).Glued() && l.At(i+1).Numeric() && l.inName(i+1) {
 		return q, false
 	}
 	q.Value *= sign
@@ -78,8 +78,9 @@ func (l List) inName(i int) bool {
 		return prev.Glued() && l.At(i-2).Kind != Mark && (prev.Text != "/" || l.At(i-2).Kind == Word && l.At(i-2).Unit == nil)
 	case "#", "$", "_", "@", "^":
 		return true
-	case ":": // core.c:214
-		return prev.Glued() && l.At(i-2).Glued() && l.At(i-3).Text == "." && l.At(i-2).Kind == Word
+	case ":": // core.c:214, and the device 8:64
+		key := l.At(i - 2)
+		return prev.Glued() && (key.Kind == Word && key.Glued() && l.At(i-3).Text == "." || key.Whole() && l[i].Whole() && l[i].Value < 256 && l.At(i+1).Unit == nil)
 	default:
 		return prev.Kind != Mark
 	}
