@@ -232,12 +232,29 @@ func statesDirection(l token.List, i int) bool {
 		return false
 	case l.Phrase(i, idioms) > 0 || l.Phrase(i-1, idioms) > 1 || l.Clip(i-3, i).Has(vocab.Negation) || l.At(i-1).In("to", "for") && !t.Of(changeNouns):
 		return false
+	case t.In("more", "less") && l.At(i+1).Text == "time" && l.At(i-1).Is(vocab.Measured):
+		return true
 	case t.Is(vocab.Differs) || strings.HasPrefix(t.Text, "as ") || t.In("more", "less", "above", "below", "up", "down", "scaling", "overhead", "cost", "costs"):
+		return false
+	case isAttribute(l, i):
 		return false
 	case t.Is(vocab.Better|vocab.Worse) && !t.Is(vocab.Ambiguous):
 		return true
 	}
 	return near.Any(isSpeedWord) || t.Of(verdictWords) && (l.Clip(i-2, i).Any(func(t token.Token) bool { return t.Of(degrees) }) || l.At(i+1).Is(vocab.Every) && t.Of(changeNouns))
+}
+
+// isAttribute reports whether a comparative tells one thing from another, as in "the slower disk", and states no change.
+func isAttribute(l token.List, i int) bool {
+	if !l[i].In("faster", "slower", "quicker") || l.Clip(i, i+6).Contains("than") {
+		return false
+	}
+	before, noun := l.At(i-1), l.At(l.Skip(i+1, "and", "or", "faster", "slower"))
+	if before.Of(degrees) {
+		before = l.At(i - 2)
+	}
+	return noun.Kind == token.Word && !noun.Is(vocab.Function|vocab.Preposition|vocab.Contrast) && (before.Text == "the" || before.Is(vocab.Preposition) ||
+		noun.Class == 0 && !strings.HasSuffix(noun.Text, "ly") && (before.In("a", "and", "or") || strings.HasSuffix(before.Text, "ing")))
 }
 
 var (

@@ -148,6 +148,34 @@ func pairByRemark(setups []*Setup) []*Setup {
 	return slices.DeleteFunc(setups, func(s *Setup) bool { return len(s.Results) == 0 })
 }
 
+// pairInProse pairs the only two figures of their kind in a stretch of prose. The setup is tentative: only a claim
+// beside it shows that the writer sets them against each other.
+func pairInProse(setups []*Setup) []*Setup {
+	slices.SortFunc(setups, func(a, b *Setup) int { return byPlace(a.Results[0], b.Results[0]) })
+	follows := func(i int) bool {
+		if i < 1 || i >= len(setups) || len(setups[i-1].Results) != 1 || len(setups[i].Results) != 1 {
+			return false
+		}
+		const near = 200
+		a, b := setups[i-1].Results[0], setups[i].Results[0]
+		return a.Block.Layout == layout.Sentence && b.Block.Layout == layout.Sentence && a.Block.Voice == b.Block.Voice && b.Start-a.End < near &&
+			a.Measure.Kind == b.Measure.Kind && (a.Measure.Kind == gloss.Time || a.Unit.Counts() == b.Unit.Counts())
+	}
+	var pairs []int
+	for i := range setups {
+		if follows(i) && !follows(i-1) && !follows(i+1) && setups[i].fits(setups[i-1]) {
+			pairs = append(pairs, i)
+		}
+	}
+	for _, i := range pairs {
+		a, b := setups[i-1].Results[0], setups[i].Results[0]
+		a.nameBySide(token.Of(sideNames[layout.Left]), layout.Left)
+		b.nameBySide(token.Of(sideNames[layout.Right]), layout.Right)
+		setups[i-1].Results, setups[i].Results = append(setups[i-1].Results, b), nil
+	}
+	return slices.DeleteFunc(setups, func(s *Setup) bool { return len(s.Results) == 0 })
+}
+
 // nameByOrder makes a result's variant the innermost label that the other side lacks, or else its side.
 func (r *Result) nameByOrder(other *Result, side layout.Side) {
 	words := token.Of(sideNames[side])
@@ -156,5 +184,9 @@ func (r *Result) nameByOrder(other *Result, side layout.Side) {
 			words = t.Name
 		}
 	}
+	r.nameBySide(words, side)
+}
+
+func (r *Result) nameBySide(words token.List, side layout.Side) {
 	r.variant = &tag{&gloss.Gloss{Name: words, Key: gloss.KeyOf(words)}, &layout.Label{Start: r.Start, Place: byOrder, Side: side}, &axis{}}
 }

@@ -153,7 +153,7 @@ func (s *Setup) isTentative() bool {
 	if len(s.Variants) < 2 || slices.ContainsFunc(s.Variants, func(v *Variant) bool { return v.Firm }) {
 		return false
 	}
-	unnamed := t.from.Side >= layout.Left && slices.ContainsFunc(s.Variants, func(v *Variant) bool { return len(v.Words) == 0 })
+	unnamed := t.from.Side >= layout.Left && slices.ContainsFunc(s.Variants, func(v *Variant) bool { return len(v.Words) == 0 || v.Assumed })
 	// "planning time" beside "execution time"
 	metrics := t.strength() == namedColumns && !slices.ContainsFunc(s.Results, func(r *Result) bool { return r.variant.Metric == "" })
 	return unnamed || (metrics || t.strength() == namedRows) && s.Variants[0].Role == ""

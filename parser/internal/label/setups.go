@@ -42,6 +42,7 @@ func formSetups(all []*Result) []*Setup {
 		r.variant = nil
 	}
 	f.take(pairByRemark(gather(f.alone, f.metrics)))
+	f.take(pairInProse(gather(f.alone, f.metrics)))
 	f.choose(bothRoles, loneState)
 	for _, r := range f.alone {
 		if v := r.variant; v != nil && (!layout.IsName(v.Name) || v.role() == "" && !v.Varied && v.from.Side == 0) {

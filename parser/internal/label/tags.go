@@ -131,6 +131,9 @@ func factor(all []*gloss.Gloss) [][]*gloss.Gloss {
 		return t.Is(vocab.Role|vocab.State) || gloss.IsVersion(t) || gloss.IsPatchNumber(t)
 	}
 	sided := layout.ContrastOf(all) >= layout.States
+	if hasOneBaseline(all) {
+		return [][]*gloss.Gloss{all}
+	}
 	if !sided {
 		if parts := commaParts(all); parts != nil {
 			return parts
@@ -155,6 +158,12 @@ func factor(all []*gloss.Gloss) [][]*gloss.Gloss {
 		return [][]*gloss.Gloss{variants}
 	}
 	return [][]*gloss.Gloss{cases, variants}
+}
+
+// hasOneBaseline reports whether just one of some names is called the baseline in so many words. All the rest are set against it.
+func hasOneBaseline(all []*gloss.Gloss) bool {
+	named := slices.DeleteFunc(slices.Clone(all), func(g *gloss.Gloss) bool { return gloss.RoleOf(g.Name) != gloss.Baseline })
+	return len(named) == 1 && named[0].Name.Contains("baseline")
 }
 
 // caseWords returns a test for the words that some names have, and that recur on more than one side.

@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/outline"
@@ -251,7 +252,7 @@ func pairing(between token.List) Side {
 func (p *Page) setOut(i int, entries []entry, tail token.List) bool {
 	first := entries[0].label
 	for _, e := range entries[1:] {
-		if e.label.Words() > 5 || e.label.Count(vocab.Function) > 0 && !e.label.Contains("and") || e.label.Has(vocab.Versus) && e.side == 0 {
+		if e.label.Words() > 5 || e.label.Count(vocab.Function) > 0 && !e.label.Contains("and") || (e.label.Has(vocab.Versus) || strings.HasSuffix(e.label.Last().Text, "than")) && e.side == 0 {
 			return false
 		}
 	}

@@ -140,7 +140,7 @@ func isBound(l token.List, f *Figure) bool {
 		return true
 	case l.Clip(f.First-5, f.First).Contains("between"), moved && isRange(l[:f.First]):
 		return true
-	case before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !moved, before.In("<", ">", "±", "+/-"), before.Text == "than" && !l[:f.First].Any(token.Token.Numeric):
+	case before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !moved && l.At(f.First-2).Unit != f.Unit, before.In("<", ">", "±", "+/-"), before.Text == "than" && !l[:f.First].Any(token.Token.Numeric):
 		return true
 	}
 	return l.At(Lead(l, f)).In("by", "extra", "additional", "saves", "saved", "saving", "adds") || after.Is(vocab.Change) && !after.Is(vocab.Versus) && !after.In("down", "up") && !before.In("->", "=>", "to", "vs")

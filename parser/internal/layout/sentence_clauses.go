@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/token"
@@ -62,7 +63,7 @@ func sides(l token.List, figures []*Figure, i int) (Side, Side) {
 		return From, To
 	case b.Text == "from" && a.Text == "to" || isFrom(b) && (b.Text != "from" || len(between) <= 3) || between.Contains("instead of", "rather than") || b.Text == "was" && between.Contains("("):
 		return To, From
-	case between.Has(vocab.Versus):
+	case between.Has(vocab.Versus), len(between) <= 3 && strings.HasSuffix(between.Last().Text, "than"):
 		return Left, Right
 	}
 	return 0, 0

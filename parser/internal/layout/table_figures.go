@@ -21,15 +21,21 @@ func (p *Page) tableBlock(t *table) *Block {
 	}
 	b := &Block{Layout: Table, Start: p.Segments[t.first].Start, End: p.Segments[t.last().segment].End()}
 	p.joinLoneSubheadings(t, keys)
+	parts := t.partLabels()
 	rows, columns := p.rowLabels(t, keys), t.columnLabels(keys)
 	for i, r := range t.rows {
 		for j, c := range r.cells[:min(width, len(r.cells))] {
 			if keys[j] {
 				continue
 			}
-			for _, q := range c.values {
-				q.Unit = c.unit(q)
-				b.Figures = append(b.Figures, &Figure{Quantity: q, Labels: slices.Concat(rows[i], columns[j]), Row: r.segment, Beside: c.beside})
+			for n, q := range c.values {
+				labels := slices.Concat(rows[i], columns[j])
+				if len(parts[j]) == len(c.values) {
+					labels = append(labels, parts[j][n])
+				} else {
+					q.Unit = c.unit(q)
+				}
+				b.Figures = append(b.Figures, &Figure{Quantity: q, Labels: labels, Row: r.segment, Beside: c.beside})
 			}
 		}
 	}
@@ -57,6 +63,7 @@ func (p *Page) rowLabels(t *table, keys []bool) [][]*Label {
 	axes, subheadings := make([]Axis, len(keys)), &Axis{Closed: true}
 	latest := make([]*Label, len(keys)) // an empty cell repeats the one above
 	var corner, subheading *Label
+	numbered := len(keys) > 2 && keys[1] && t.numbersRows()
 	if words := t.heads[0].words; keys[0] && (words.Has(vocab.Speeds) || words.HasUnit(vocab.Speeds)) && !t.rows[0].cells[0].numeric() {
 		corner = new(Axis).add(InColumn, words, &gloss.Gloss{Measure: gloss.OfLabel(words).Measure})
 	}
@@ -66,6 +73,9 @@ func (p *Page) rowLabels(t *table, keys []bool) [][]*Label {
 			subheading = subheadings.add(InRow, words, gloss.OfLabel(words))
 		}
 		for j, c := range r.cells[:min(len(keys), len(r.cells))] {
+			if j == 0 && numbered {
+				continue
+			}
 			if keys[j] && !c.empty() {
 				axes[j].Closed, axes[j].Head = true, t.heads[j].words
 				latest[j] = axes[j].add(InRow, c.words, gloss.OfCell(t.heads[j].words, c.words))
@@ -76,6 +86,16 @@ func (p *Page) rowLabels(t *table, keys []bool) [][]*Label {
 		out[i] = slices.DeleteFunc(append([]*Label{corner, subheading}, latest...), func(l *Label) bool { return l == nil })
 	}
 	return out
+}
+
+// numbersRows reports whether the first column only counts the rows.
+func (t *table) numbersRows() bool {
+	for i, r := range t.rows {
+		if !r.cells[0].numeric() || r.cells[0].values[0].Value != float64(i+1) {
+			return false
+		}
+	}
+	return len(t.rows) > 2 && !gloss.NamesDimension(t.heads[0].words)
 }
 
 // joinLoneSubheadings makes a subheading part of its row's label where each has just one row: the label was wrapped.
@@ -116,6 +136,24 @@ func (t *table) columnLabels(keys []bool) [][]*Label {
 			l.Start = t.rows[0].cells[j].start
 		}
 		out[j] = append(out[j], l)
+	}
+	return out
+}
+
+// partLabels takes the metrics out of a head such as "IOPS / BW", over cells that have a figure for each.
+func (t *table) partLabels() [][]*Label {
+	out, axis := make([][]*Label, len(t.heads)), &Axis{Closed: true}
+	isMetric := func(t token.Token) bool { return t.Is(vocab.Speeds|vocab.Aside) || t.IsUnit(vocab.Speeds) }
+	for j := range t.heads {
+		words := t.heads[j].words
+		at := words.Find("/")
+		if len(t.rows[0].cells[j].values) != 2 || !isMetric(words.At(at-1)) || !isMetric(words.At(at+1)) {
+			continue
+		}
+		for _, part := range []token.List{words[at-1 : at], words[at+1 : at+2]} {
+			out[j] = append(out[j], axis.add(InColumn, part, gloss.OfLabel(part)))
+		}
+		t.heads[j].words = slices.Concat(words[:at-1], words[at+2:])
 	}
 	return out
 }

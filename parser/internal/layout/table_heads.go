@@ -124,6 +124,9 @@ func (t *table) countHeads(s *Segment, wide, narrow []cell, how fit) []head {
 	if gapped && len(wide) == short && short < len(columns) && overlapsEach(wide, columns[len(columns)-short:]) {
 		return headsByCount(wide, len(columns), short)
 	}
+	if gapped && how == loosely && t.cut == atWideGaps && len(wide) >= 2 && len(wide) < len(columns)-1 && len(narrow) == len(columns) && standOverOwn(wide, columns) {
+		return headsByPosition(wide, columns)
+	}
 	grouped := groupWords(narrow)
 	ways := [][]cell{wide, grouped, narrow}
 	if gapped && len(wide) == len(columns)-1 && len(wide) >= 2 && !t.rows[0].cells[0].numeric() && wide[0].from >= columns[0].to {
@@ -162,6 +165,19 @@ func (t *table) placeHeads(wide, narrow []cell) []head {
 		return headsByCount(wide, len(columns), len(wide))
 	}
 	return nil
+}
+
+// standOverOwn reports whether each head stands over a column of its own, and none over the first.
+func standOverOwn(heads, columns []cell) bool {
+	last := 0
+	for _, h := range heads {
+		under := overlapped(h, columns)
+		if len(under) != 1 || under[0] <= last {
+			return false
+		}
+		last = under[0]
+	}
+	return true
 }
 
 func overlapsEach(heads, columns []cell) bool {

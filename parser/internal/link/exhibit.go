@@ -197,6 +197,18 @@ func (k *linker) neighbours(c *claim.Claim, pool []*exhibit, setups []*label.Set
 	return nil, nil
 }
 
+// beside returns the exhibit that starts on the lines just after a claim with an amount, or nil.
+func (k *linker) beside(c *claim.Claim, pool []*exhibit) *exhibit {
+	const lines = 2
+	doc := k.page.Doc
+	for _, e := range pool {
+		if c.Amount != nil && e.voice == c.Sentence.Voice && e.start >= c.Sentence.End && doc.LineAt(e.start)-doc.LineAt(c.Sentence.End) <= lines && len(k.between(c.Sentence.End, e.start)) == 0 {
+			return e
+		}
+	}
+	return nil
+}
+
 // nearest returns the exhibit that a claim stands closest to, as a list of one.
 func nearest(c *claim.Claim, among []*exhibit) []*exhibit {
 	distance := func(e *exhibit) int { return max(e.start-c.Sentence.End, c.Sentence.Start-e.end) }

@@ -98,9 +98,9 @@ func (l *Link) stands() bool {
 	switch {
 	case l.Amount == nil:
 		observed := l.Clause.Any(func(t token.Token) bool { return t.Of(observing) }) && (l.Metric.Class != 0 || l.isOfSpeed()) ||
-			l.Clause.Contains("was", "were") && l.Clause.Says(degrees)
-		elsewhere := l.Doubt != nil && (l.Doubt.Kind == unknownSide || l.Doubt.Kind == notOwn || len(l.Others) > 0) || l.Clause.Contains("too", "also")
-		if l.Ground == Distant && l.Doubt != nil && l.Doubt.Cause() == OtherSubject && (l.Sentence.Tokens.Clip(0, 5).Contains("also") || l.Doubt.Kind == unknownSide && !l.Than.Has(vocab.Role)) {
+			l.Clause.Contains("was", "were") && l.Clause.Says(degrees) || l.Direction == claim.Same && l.Metric.Class == vocab.Speed && l.Clause.Has(vocab.Candidate)
+		elsewhere := l.Doubt != nil && (l.Doubt.Kind == unknownSide || l.Doubt.Kind == notOwn || len(l.Others) > 0 && l.Sentence.Tokens.Phrase(0, concluding) == 0) || l.Clause.Contains("too", "also")
+		if l.Ground == Distant && l.Doubt != nil && l.Doubt.Cause() == OtherSubject && (l.Sentence.Tokens.Clip(0, 5).Contains("also") || l.Doubt.Kind == unknownSide && len(topical(l.Than)) > 1 && !l.Than.Has(vocab.Role)) {
 			return false // it adds another measurement to the one that is shown
 		}
 		explains := l.Ground != Inline && l.Sentence.Tokens.Says(explaining) && !l.Clause.Says(seeing)
@@ -137,7 +137,10 @@ func (k *linker) link(c *claim.Claim) *Link {
 	}
 	next, between := k.neighbours(c, pool, picked.setups)
 	l.Setups, l.Ground = picked.setups, Distant
-	switch {
+	switch beside := k.beside(c, pool); {
+	case beside != nil && !slices.Contains(next, beside) && (len(next) == 0 || len(between) > 0) && len(pick(c, beside.setups).setups) > 0:
+		// Its words are those of other figures, and its place is by these.
+		l.Setups, l.Others, l.near = pick(c, beside.setups).setups, picked.setups, true
 	case len(next) > 0:
 		l.Setups, l.Others = partition(picked.setups, next)
 		l.Ground, l.near = Adjacent, true

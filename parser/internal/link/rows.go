@@ -71,6 +71,10 @@ func byMetric(c *claim.Claim, setups []*label.Setup) ([]*label.Setup, *Doubt) {
 	switch {
 	case len(worded) > 0:
 		return worded, nil
+	case kind == gloss.OtherKind && c.Amount == nil && len(speeds) > 0 && slices.ContainsFunc(speeds, func(s *label.Setup) bool {
+		return c.Metric.Words.Any(func(t token.Token) bool { return t.Is(vocab.Workload) && caseWords(s).Has(t) })
+	}):
+		return headlines(speeds), nil // "reads" names rows here, and is no count of them
 	case kind == gloss.OtherKind:
 	case len(same) > 0:
 		return headlines(same), nil

@@ -104,11 +104,11 @@ func (s *sifter) govern(b *block) {
 		for _, h := range slices.Backward(b.Headings) {
 			r.Aggregate = cmp.Or(r.Aggregate, h.Aggregate)
 			r.drop(bare && r.Measure.Kind == "" && (h.Relative || h.Delta && h.Kind == "" && h.Key == ""), aChange)
-			if h.Place != layout.InSQL && (h.Place != layout.InCommand || h.Config.Tool != "") && !h.Words.Any(token.Token.IsCompound) {
+			if h.Place != layout.InSQL && (h.Place != layout.InCommand || h.Config.Tool != "") && !h.Words.Any(token.Token.IsCompound) && !r.sweeps(h.Metric) {
 				r.take(h.Measure, Origin{h.Place, h.Start})
 			}
 		}
-		if lead := b.Section.LeadIn; lead != nil {
+		if lead := b.Section.LeadIn; lead != nil && !r.sweeps(lead.Metric) {
 			r.take(lead.Measure, Origin{layout.InLeadIn, b.Section.Lead[len(b.Section.Lead)-1].Start})
 		}
 		if r.Measure.Kind != "" || r.isContrasted() || r.hasChangeBeside() {
@@ -118,6 +118,13 @@ func (s *sifter) govern(b *block) {
 			s.takeFromParallel(r)
 		}
 	}
+}
+
+// sweeps reports whether a metric is what the rows of the figure's table are labelled by, and so not what it measures.
+func (r *Result) sweeps(metric string) bool {
+	return metric != "" && slices.ContainsFunc(r.Labels, func(l *layout.Label) bool {
+		return l.Place == layout.InRow && l.Words[0].Kind == token.Number && len(l.Axis.Head) == 1 && (token.Bag{}).Add(token.Of(metric)).Has(l.Axis.Head[0])
+	})
 }
 
 // takeFromParallel gives a figure the measure of one under the same label in the block before.

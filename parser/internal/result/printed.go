@@ -57,8 +57,11 @@ func (b *block) dropCounters() {
 // isMachineText reports whether a line is a program's record of something: it has addresses, braces, a clock among
 // other numbers, or several keys that are no metrics. People do not set results out so.
 func isMachineText(l token.List) bool {
-	keys, numbers, clocks := 0, 0, 0
+	keys, numbers, clocks, bracketed := 0, 0, 0, 0
 	for i, t := range l {
+		if t.Text == "(" && !t.Glued() {
+			bracketed = l.Closing(i) // there, keys say what was run
+		}
 		if t.Kind == token.Number {
 			numbers++
 		} else if t.Kind == token.Clock && strings.Contains(t.Text, ":") {
@@ -71,7 +74,7 @@ func isMachineText(l token.List) bool {
 			return true
 		case t.Text == "[" && l.At(i+1).Whole() && (l.At(i+2).Text == "/" || l[i+1].Value >= 100 && l.At(i+2).Text == "]"), t.Text == "=" && before.Text == "=" && l.At(i+1).Text == "=":
 			return true
-		case t.Text == "=" && !before.Is(vocab.Metric|vocab.Count|vocab.Dimension|vocab.Role|vocab.Aggregate|vocab.Aside) && before.Unit == nil && t.Glued() && !l.At(i+2).IsUnit(vocab.Throughput):
+		case t.Text == "=" && i >= bracketed && !before.Is(vocab.Metric|vocab.Count|vocab.Dimension|vocab.Role|vocab.Aggregate|vocab.Aside) && before.Unit == nil && t.Glued() && !l.At(i+2).IsUnit(vocab.Throughput):
 			keys++
 		}
 	}

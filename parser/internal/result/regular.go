@@ -18,7 +18,7 @@ func (s *sifter) isRegular(b *block, r *Result) bool {
 	if b.Layout == layout.Table {
 		// With no unit anywhere, columns that merely have different names are more likely what is counted.
 		column := r.column()
-		counts := r.Measure.Unit == nil && column.Axis.Contrast() == layout.Names && !column.Swept && !column.Varied && (len(column.Axis.Labels) > 3 || !r.isOpposed())
+		counts := r.Measure.Unit == nil && column.Axis.Contrast() == layout.Names && !column.Swept && !column.Varied && (len(column.Axis.Labels) > 3 && !r.isLikeRow(b, unlikeRepeats) || !r.isOpposed())
 		return r.isSweep() || len(column.Words) > 0 && !counts && r.isLikeRow(b, unlikeMetrics) && !r.anyLabel(isWordy)
 	}
 	if !r.isLikeRow(b, unlikeRepeats) || r.Value/r.Step < 10 && !r.isRoleNamed() {

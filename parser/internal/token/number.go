@@ -158,6 +158,7 @@ func (t *Token) suffix(text string) {
 		switch {
 		case small.Kind == Clock && big.seconds == 3600:
 		case small.Kind == Number && (tail == "s" || tail == "sec" || tail == "secs"):
+		case small.Whole() && big.mark == "m" && tail == "" && small.End == 2 && small.Value < 60 && rest[1] != ' ': // 3m20
 		case small.Kind == Number && big.seconds == 3600 && (tail == "m" || tail == "min"):
 			small.Value, small.Step = small.Value*60, small.Step*60
 		default:
