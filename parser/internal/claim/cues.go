@@ -232,7 +232,7 @@ func statesDirection(l token.List, i int) bool {
 		return false
 	case l.Phrase(i, idioms) > 0 || l.Phrase(i-1, idioms) > 1 || l.Clip(i-3, i).Has(vocab.Negation) || l.At(i-1).In("to", "for") && !t.Of(changeNouns):
 		return false
-	case t.In("more", "less") && l.At(i+1).Text == "time" && l.At(i-1).Is(vocab.Measured):
+	case t.In("more", "less") && l.At(i+1).Text == "time" && l.At(i-1).In("take", "takes", "took", "taking"):
 		return true
 	case t.Is(vocab.Differs) || strings.HasPrefix(t.Text, "as ") || t.In("more", "less", "above", "below", "up", "down", "scaling", "overhead", "cost", "costs"):
 		return false

@@ -104,7 +104,7 @@ func Tidy(l token.List) token.List {
 func withoutEmptyBrackets(l token.List) token.List {
 	var out token.List
 	for i := 0; i < len(l); i++ {
-		if end := l.Closing(i); end > 0 && !l[i:end].Any(func(t token.Token) bool { return t.Kind != token.Mark }) {
+		if end := l.Closing(i); end > 0 && !l[i:end].Any(func(t token.Token) bool { return t.Kind != token.Mark || t.Text == "*" }) {
 			i = end - 1
 		} else {
 			out = append(out, l[i])

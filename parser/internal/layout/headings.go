@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/outline"
@@ -137,7 +138,8 @@ func (w *writer) glossPending() (leadIn *gloss.Gloss) {
 
 // restates reports whether two headings name the same side in the same first word, and the same configuration.
 func (l *Label) restates(next *Label) bool {
-	return l.Form == gloss.Side && next.Form == gloss.Side && l.Name[0].Text == next.Name[0].Text && l.Config == next.Config && l.Measure == next.Measure
+	opening := func(l *Label) string { return strings.Fields(l.Key)[0] }
+	return l.Form == gloss.Side && next.Form == gloss.Side && opening(l) == opening(next) && l.Config == next.Config && l.Measure == next.Measure
 }
 
 // nameLeadIn gives a sentence before some figures the variant that it names, and reports whether there is one.

@@ -174,7 +174,7 @@ func (l *Link) doubt(d *Doubt) {
 	switch {
 	case d == nil || l.Ground == "":
 	case d.Kind.unlinks():
-		*l = Link{Claim: l.Claim, Doubt: d}
+		*l = Link{Claim: l.Claim, Doubt: d, Stands: l.Stands && l.Amount != nil}
 	case l.Doubt == nil:
 		if l.Doubt = d; l.Ground != Inline {
 			l.Ground = Distant

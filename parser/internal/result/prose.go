@@ -26,7 +26,8 @@ type prose struct {
 // A declared is the measure that a sentence gives to figures at large.
 type declared struct {
 	gloss.Measure
-	at int
+	at    int
+	ahead bool // it speaks only of what follows it
 }
 
 var (
@@ -65,7 +66,7 @@ func newProse(p *layout.Page) *prose {
 			}
 			if m := gloss.Declared(s.Tokens); m.Kind != "" && isWritten(s.Tokens) {
 				talking = talking || m.Kind == gloss.Throughput
-				out.declarations[s.Voice] = append(out.declarations[s.Voice], declared{m, s.Start})
+				out.declarations[s.Voice] = append(out.declarations[s.Voice], declared{m, s.Start, s.Tokens.Contains("follows", "following", "below") || s.Tokens.Last().Text == ":"})
 			}
 		}
 		out.talks, out.talking = out.talks || talking, append(out.talking, talking)
@@ -137,7 +138,7 @@ func (p *prose) declared(b *layout.Block) (gloss.Measure, int) {
 	switch _, to := p.near(b); {
 	case next > 0:
 		return all[next-1].Measure, all[next-1].at
-	case next < len(all) && p.page.ParagraphAt(all[next].at) < to:
+	case next < len(all) && !all[next].ahead && p.page.ParagraphAt(all[next].at) < to:
 		return all[next].Measure, all[next].at
 	}
 	return gloss.Measure{}, 0

@@ -58,6 +58,6 @@ func (u *Unit) Counts() string {
 	if strings.HasSuffix(u.Name, "B/s") || strings.HasSuffix(u.Name, "bit/s") {
 		return "bytes"
 	}
-	things, _, _ := strings.Cut(strings.TrimLeft(u.Name, "kM"), "/")
+	things, _, _ := strings.Cut(u.Name, "/")
 	return things
 }
