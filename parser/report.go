@@ -30,6 +30,7 @@ func (r *reading) report() *Report {
 		return out
 	}
 	out.Runs, out.Changes, out.Concedes = r.runs(out.Results), r.changes(id), claim.Concedes(r.page)
+	r.addConditions(out.Results)
 	voice := 0
 	if kept := r.kept(); len(kept) > 0 && !slices.ContainsFunc(out.Results, func(r Result) bool { return !r.Quoted }) {
 		voice = kept[0].Block.Voice

@@ -85,6 +85,7 @@ type Result struct {
 
 	Config
 	Source
+	Conditions Conditions
 }
 
 // A Run is one execution, as a tool printed it.

@@ -217,6 +217,9 @@ func (k *planner) planStatedChange(claim int) error {
 		return fmt.Errorf("%w: it has no claim or comparison; 'hearsay check --explain' shows how it was read", ErrNothingToReplay)
 	}
 	if len(commands) == 0 {
+		commands = namedCommand(k.mail.Parsed.Claims[claim])
+	}
+	if len(commands) == 0 {
 		return fmt.Errorf("%w: the mail gives neither figures nor a pgbench or sysbench command for the claim", ErrNothingToReplay)
 	}
 	c := k.mail.Parsed.Claims[claim]

@@ -19,8 +19,10 @@ func showsWorkload(m *checked.Mail) bool {
 		return r.Unit == "tps" || slices.Contains([]string{"pgbench", "sysbench", "psql", "explain"}, r.Tool)
 	}
 	attached := func(a ingest.Attachment) bool { return strings.EqualFold(path.Ext(a.Name), ".sql") }
+	named := func(c parser.Claim) bool { return strings.Contains(c.Text, "pgbench") }
 	p := m.Parsed
-	return len(p.Commands)+len(p.Scripts) > 0 || slices.ContainsFunc(p.Results, ours) || len(p.Results) > 0 && slices.ContainsFunc(m.Attachments, attached)
+	return len(p.Commands)+len(p.Scripts) > 0 || slices.ContainsFunc(p.Claims, named) ||
+		slices.ContainsFunc(p.Results, ours) || len(p.Results) > 0 && slices.ContainsFunc(m.Attachments, attached)
 }
 
 // A wanted is a claim to plan, and the mail that has its figures if its own does not.

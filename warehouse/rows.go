@@ -54,11 +54,12 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 	}
 	for _, r := range m.Parsed.Results {
 		placed("results", r.ID, r.Source, digits(r.Value),
-			r.Run, orNull(r.Tool), orNull(r.Workload), orNull(r.Label), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
+			r.Run, orNull(r.Tool), orNull(r.Conditions.Workload), orNull(r.Label), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
 			orNull(r.Clients), orNull(r.Threads), orNull(r.Scale), orNull(r.Duration), r.Metric, string(r.Kind),
 			r.Value, orNull(r.Unit), orNull(r.Common), r.Headline, m.Excerpt(r.Span),
-			string(r.Basis))
+			string(r.Basis), orNull(r.Conditions.Version), orNull(r.Conditions.Cores), orNull(r.Conditions.MemoryGB), unsaid(&r))
 	}
+	patches := m.PatchVersions()
 	for i, c := range m.Verified.Comparisons {
 		r, other := m.Result(c.Baseline.Results[0]), m.Result(c.Candidate.Results[0])
 		var low, high driver.Value
@@ -66,10 +67,12 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 			low, high = c.Interval.Low, c.Interval.High
 		}
 		placed("comparisons", i, other.Source, digits(min(r.Value, other.Value))+" "+digits(max(r.Value, other.Value)),
-			c.Baseline.Variant, c.Candidate.Variant, orNull(r.Tool), orNull(max(r.Workload, other.Workload)), orNull(r.Label),
+			c.Baseline.Variant, c.Candidate.Variant, orNull(r.Tool), orNull(max(r.Conditions.Workload, other.Conditions.Workload)), orNull(r.Label),
 			r.Metric, string(r.Kind), orNull(r.Unit), orNull(max(r.Clients, other.Clients)), orNull(max(r.Scale, other.Scale)),
 			c.Baseline.Value, c.Candidate.Value, len(c.Baseline.Results), len(c.Candidate.Results),
-			c.Ratio, orNull(c.Speedup), low, high, string(c.Evidence))
+			c.Ratio, orNull(c.Speedup), low, high, string(c.Evidence),
+			shared(r.Conditions.Version, other.Conditions.Version), shared(r.Conditions.Cores, other.Conditions.Cores),
+			shared(r.Conditions.MemoryGB, other.Conditions.MemoryGB), unsaid(r)&unsaid(other)|flag(patches[i].Silent, unsaidPatch), orNull(patches[i].Number))
 	}
 	for i, c := range m.Parsed.Claims {
 		j := m.Verified.Judgements[i]
@@ -96,6 +99,37 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 			a.row("run_parts", key, run.ID, orNull(p.Script), orNull(p.Statement), orNull(p.Weight), orNull(p.TPS), p.LatencyMS)
 		}
 	}
+}
+
+// The bits of the column "unsaid": what a row may take from an earlier mail. The views have the same numbers.
+const (
+	unsaidVersion uint8 = 1 << iota
+	unsaidMachine
+	unsaidWorkload
+	unsaidPatch
+)
+
+func flag(set bool, bit uint8) uint8 {
+	if set {
+		return bit
+	}
+	return 0
+}
+
+func unsaid(r *parser.Result) uint8 {
+	if r.Quoted {
+		return 0
+	}
+	silent := r.Conditions.Silent
+	return flag(silent.Version, unsaidVersion) | flag(silent.Machine, unsaidMachine) | flag(silent.Workload, unsaidWorkload)
+}
+
+// shared returns what two sides have in common, or nil.
+func shared[T comparable](a, b T) driver.Value {
+	if a != b {
+		return nil
+	}
+	return orNull(a)
 }
 
 func toolOf(m *checked.Mail, j verify.Judgement) driver.Value {

@@ -46,6 +46,14 @@ func check(m *ingest.Message, answered parser.Answered) (mail *Mail, err error) 
 	return mail, mail.unread()
 }
 
+// Conditions returns what a mail's sender states of the server, the machine and the workload, in its body.
+func Conditions(m *ingest.Message) parser.Conditions {
+	defer func() { _ = recover() }() // a mail that trips the parser states nothing
+	const reach = 32 << 10
+	body, _, _ := strings.Cut(m.Body[:min(len(m.Body), reach)], "\ndiff --git ")
+	return parser.ParseConditions(parser.Mail{Subject: m.Subject, Body: strings.ToValidUTF8(body, "")})
+}
+
 // unread says what of the mail was past the parser's limits, or returns nil.
 func (m *Mail) unread() error {
 	if len(m.Parsed.Unread) == 0 {

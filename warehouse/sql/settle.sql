@@ -39,6 +39,7 @@ WHERE aliased OR mail IN (SELECT mail FROM hearsay_tables.aliases);
 DELETE FROM hearsay_tables.threads WHERE mail IN (FROM hearsay_tables.unsettled);
 DELETE FROM hearsay_tables.aliases WHERE mail IN (FROM hearsay_tables.unsettled);
 DELETE FROM hearsay_tables.echoes WHERE mail IN (FROM hearsay_tables.unsettled);
+DELETE FROM hearsay_tables.inherited WHERE mail IN (FROM hearsay_tables.unsettled);
 INSERT INTO hearsay_tables.threads SELECT mail, message_id, thread_id, parent, family FROM placed;
 INSERT INTO hearsay_tables.aliases SELECT mail, message_id FROM placed WHERE aliased;
 
@@ -107,6 +108,24 @@ WHERE NOT c.quoted AND c.verdict = 'unverifiable'
   AND t.parent IN (SELECT mail FROM hearsay_tables.comparisons WHERE NOT quoted)
   AND t.parent NOT IN (SELECT mail FROM placed WHERE clashes) -- the reply may be to the other mail with that id
   AND c.mail NOT IN (SELECT mail FROM hearsay_tables.thread_verdicts);
+
+-- name: some heir
+SELECT mail FROM (SELECT mail, unsaid FROM hearsay_tables.results UNION ALL SELECT mail, unsaid FROM hearsay_tables.comparisons)
+SEMI JOIN placed USING (mail) WHERE unsaid > 0 LIMIT 1;
+
+-- name: threads of heirs
+-- Each of their mails, and whether it leaves conditions or its patch's version unsaid.
+WITH conditions AS (SELECT DISTINCT mail FROM hearsay_tables.results SEMI JOIN placed USING (mail) WHERE unsaid > 0),
+versions AS (SELECT DISTINCT mail FROM hearsay_tables.comparisons SEMI JOIN placed USING (mail) WHERE unsaid & 8 > 0)
+SELECT thread_id, mail, coalesce(parent, 0::UBIGINT), m.rowid, message_id, coalesce(author, ''), coalesce(subject, ''),
+    mail IN (FROM conditions), mail IN (FROM versions)
+FROM placed JOIN hearsay_tables.mails m USING (mail)
+WHERE thread_id IN (SELECT thread_id FROM placed WHERE mail IN (FROM conditions UNION ALL FROM versions)) ORDER BY age;
+
+-- name: texts of relatives
+-- Their bodies, and the names of their attachments.
+SELECT mail, body, NULL FROM hearsay_tables.mails WHERE rowid BETWEEN $1 AND $2 AND list_contains($3::UBIGINT[], mail)
+UNION ALL SELECT mail, NULL, name FROM hearsay_tables.attachments WHERE mail IN (SELECT unnest($3::UBIGINT[]));
 
 -- name: drop plans
 DELETE FROM hearsay_tables.plans WHERE mail IN (FROM hearsay_tables.unsettled);

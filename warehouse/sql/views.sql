@@ -19,6 +19,28 @@ FROM hearsay_tables.threads t SEMI JOIN hearsay_tables.claims USING (mail) JOIN 
 JOIN hearsay_tables.cited_threads x USING (thread_id) JOIN hearsay_tables.commits c ON c.mail = x.mail GROUP BY t.mail
 UNION ALL SELECT mail, hash FROM hearsay_tables.commits SEMI JOIN hearsay_tables.claims USING (mail);
 
+-- Rows with what they inherit. The bits of "unsaid" are named in rows.go.
+CREATE OR REPLACE VIEW hearsay_tables.results_in_context AS SELECT r.* REPLACE (
+    if(unsaid & 1 > 0, i.pg_version, r.pg_version) AS pg_version,
+    if(unsaid & 2 > 0, i.cores, r.cores) AS cores, if(unsaid & 2 > 0, i.memory_gb, r.memory_gb) AS memory_gb,
+    if(unsaid & 4 > 0, i.workload, r.workload) AS workload
+), m.message_id, m.sent_at, m.author AS sender,
+    CASE WHEN unsaid & 1 > 0 THEN version_id WHEN r.pg_version IS NOT NULL THEN message_id END AS version_id,
+    CASE WHEN unsaid & 2 > 0 THEN machine_id WHEN coalesce(r.cores, r.memory_gb) IS NOT NULL THEN message_id END AS machine_id,
+    CASE WHEN unsaid & 4 > 0 THEN workload_id WHEN r.workload IS NOT NULL THEN message_id END AS workload_id
+FROM hearsay_tables.results r JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.inherited i USING (mail);
+
+CREATE OR REPLACE VIEW hearsay_tables.comparisons_in_context AS SELECT r.* REPLACE (
+    if(unsaid & 1 > 0, i.pg_version, r.pg_version) AS pg_version,
+    if(unsaid & 2 > 0, i.cores, r.cores) AS cores, if(unsaid & 2 > 0, i.memory_gb, r.memory_gb) AS memory_gb,
+    if(unsaid & 4 > 0, i.workload, r.workload) AS workload, if(unsaid & 8 > 0, i.patch_version, r.patch_version) AS patch_version
+), m.message_id, m.sent_at, m.author AS sender,
+    CASE WHEN unsaid & 1 > 0 THEN version_id WHEN r.pg_version IS NOT NULL THEN message_id END AS version_id,
+    CASE WHEN unsaid & 2 > 0 THEN machine_id WHEN coalesce(r.cores, r.memory_gb) IS NOT NULL THEN message_id END AS machine_id,
+    CASE WHEN unsaid & 4 > 0 THEN workload_id WHEN r.workload IS NOT NULL THEN message_id END AS workload_id,
+    CASE WHEN unsaid & 8 > 0 THEN patch_id WHEN r.patch_version IS NOT NULL THEN message_id END AS patch_id
+FROM hearsay_tables.comparisons r JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.inherited i USING (mail);
+
 -- A mail, or a commit's message. A mail that was posted to several lists is here once.
 CREATE OR REPLACE VIEW messages AS SELECT
     m.message_id, -- its Message-ID, or one made from its text; with a suffix if an older, different mail has it too
@@ -50,12 +72,12 @@ FROM hearsay_tables.attachments a JOIN hearsay_tables.named m USING (mail);
 
 -- A measured number. One that replies quote is here once.
 CREATE OR REPLACE VIEW results AS SELECT
-    m.message_id, -- the mail
-    m.sent_at, -- when the mail was sent
-    CASE WHEN r.quoted THEN r.author ELSE m.author END AS author, -- who measured it
+    r.message_id, -- the mail
+    r.sent_at, -- when the mail was sent
+    CASE WHEN r.quoted THEN r.author ELSE r.sender END AS author, -- who measured it
     printf('%016x-%d', r.mail, r.run) AS run_id, -- the execution that it is from
     r.tool, -- such as pgbench or sysbench
-    r.workload, -- such as tpcb-like, select-only or a script's name
+    r.workload, -- such as tpcb-like, select-only, oltp_read_only, tpc-c, sql-copy or a script's name
     r.label, -- the other labels that tell it from the mail's other results
     r.variant, -- the thing compared, as the mail names it
     r.role, -- baseline or candidate
@@ -76,14 +98,21 @@ CREATE OR REPLACE VIEW results AS SELECT
     r.part, -- 0 for the body, or the attachment's number
     r.span_start, -- its first byte in that text
     r.span_end, -- the byte after its last
-    r.basis -- why it counts as a result: tool, compared or reported
-FROM hearsay_tables.results r JOIN hearsay_tables.named m USING (mail)
+    r.basis, -- why it counts as a result: tool, compared or reported
+    r.pg_version, -- PostgreSQL's version as stated, such as 9.6.3, 16 or 18devel
+    TRY_CAST(regexp_extract(r.pg_version, '^(\d\.\d|\d+)') AS DOUBLE) AS pg_major, -- its major version, as a number: 9.6 or 16
+    r.cores, -- the machine's cores or virtual CPUs
+    r.memory_gb, -- its memory in GB
+    r.version_id AS version_message_id, -- the mail that states pg_version: this one, or an earlier one of its author's
+    r.machine_id AS machine_message_id, -- the same for cores and memory_gb
+    r.workload_id AS workload_message_id -- the same for workload
+FROM hearsay_tables.results_in_context r
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'results' AND e.mail = r.mail AND e.n = r.n;
 
 -- Two variants' results under one configuration.
 CREATE OR REPLACE VIEW comparisons AS SELECT
-    m.message_id, -- the mail
-    m.sent_at, -- when the mail was sent
+    c.message_id, -- the mail
+    c.sent_at, -- when the mail was sent
     c.baseline, -- the variant compared against
     c.candidate, -- the other variant
     c.tool, -- as in results
@@ -103,8 +132,17 @@ CREATE OR REPLACE VIEW comparisons AS SELECT
     c.ci_low, -- the low end of the ratio's 95% interval
     c.ci_high, -- the high end
     c.evidence, -- significant, suggestive, within_noise or single_run
-    c.quoted -- whether it is known only from a quote
-FROM hearsay_tables.comparisons c JOIN hearsay_tables.named m USING (mail)
+    c.quoted, -- whether it is known only from a quote
+    c.pg_version, -- as in results, if both sides have the same
+    TRY_CAST(regexp_extract(c.pg_version, '^(\d\.\d|\d+)') AS DOUBLE) AS pg_major, -- as in results
+    c.cores, -- as in results, if both sides have the same
+    c.memory_gb, -- the same
+    c.patch_version, -- the number of the candidate's patch: 4 for V4
+    c.version_id AS version_message_id, -- as in results
+    c.machine_id AS machine_message_id, -- as in results
+    c.workload_id AS workload_message_id, -- as in results
+    c.patch_id AS patch_message_id -- the mail that gives patch_version: this one, or one that it answers
+FROM hearsay_tables.comparisons_in_context c
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'comparisons' AND e.mail = c.mail AND e.n = c.n;
 
 -- A statement that speed changed, or did not.

@@ -27,6 +27,7 @@ var (
 	hardware     = token.NewNeedles(append([]string{"core", "cpu", "vcpu", "processor", "ram", "dram", "mem"}, cpuWords...)...)
 	machineNouns = vocab.Named("machine-noun")
 	using        = vocab.Named("using")
+	sockets      = map[string]int{"dual": 2, "two": 2, "2x": 2, "2 x": 2, "four": 4, "4x": 4, "4 x": 4} // as in "dual 6-core"
 	gigabytes    = map[string]float64{"MB": 1.0 / 1024, "GB": 1, "TB": 1024}
 )
 
@@ -89,9 +90,10 @@ func (m *Machine) read(l token.List) {
 		counts := noun.Is(vocab.Machine) && !strings.HasPrefix(noun.Text, "socket") && noun.Text != "numa nodes" && l.At(i-1).Text != "%"
 		switch q, ok := l.Quantity(i, false); {
 		case counts && t.Whole() && t.Value < 1e5 && m.Cores == 0:
-			m.Cores = int(t.Value)
+			m.Cores = int(t.Value) * max(1, sockets[l.At(i-1).Text], sockets[l.Clip(i-2, i).String()])
 			m.cover(t.Start, noun.End)
-		case ok && q.Unit != nil && m.MemoryGB == 0 && (isMemory(l.At(l.Skip(q.Next, "of"))) || l.At(i-1).Text == ":" && isMemory(key)):
+		case ok && q.Unit != nil && m.MemoryGB == 0 && (isMemory(l.At(l.Skip(q.Next, "of"))) || l.At(i-1).Text == ":" && isMemory(key) ||
+			m.Cores > 0 && l.At(q.Next).Of(machineNouns)):
 			m.MemoryGB = q.Value * gigabytes[q.Unit.Name]
 			m.cover(q.Start, q.End)
 		}

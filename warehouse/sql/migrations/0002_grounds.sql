@@ -40,3 +40,19 @@ CREATE TABLE hearsay_tables.citations (mail UBIGINT NOT NULL, id VARCHAR NOT NUL
 CREATE TABLE hearsay_tables.reverts (mail UBIGINT NOT NULL, hash VARCHAR NOT NULL);
 -- The mails that have, or refer to, a Message-ID that a commit cites.
 CREATE TABLE hearsay_tables.cited (mail UBIGINT NOT NULL, link UBIGINT NOT NULL, thread_id VARCHAR NOT NULL);
+
+-- The conditions that a row's own mail states. The bits of "unsaid" are those that it may inherit.
+ALTER TABLE hearsay_tables.results ADD COLUMN pg_version VARCHAR;
+ALTER TABLE hearsay_tables.results ADD COLUMN cores INTEGER;
+ALTER TABLE hearsay_tables.results ADD COLUMN memory_gb DOUBLE;
+ALTER TABLE hearsay_tables.results ADD COLUMN unsaid UTINYINT DEFAULT 0;
+ALTER TABLE hearsay_tables.comparisons ADD COLUMN pg_version VARCHAR;
+ALTER TABLE hearsay_tables.comparisons ADD COLUMN cores INTEGER;
+ALTER TABLE hearsay_tables.comparisons ADD COLUMN memory_gb DOUBLE;
+ALTER TABLE hearsay_tables.comparisons ADD COLUMN unsaid UTINYINT DEFAULT 0;
+ALTER TABLE hearsay_tables.comparisons ADD COLUMN patch_version INTEGER;
+-- What earlier mail in its thread says for a mail, each with the message_id of the one that says it.
+CREATE TABLE hearsay_tables.inherited (
+    mail UBIGINT NOT NULL, pg_version VARCHAR, version_id VARCHAR, cores INTEGER, memory_gb DOUBLE, machine_id VARCHAR,
+    workload VARCHAR, workload_id VARCHAR, patch_version INTEGER, patch_id VARCHAR
+);

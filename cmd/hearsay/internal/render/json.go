@@ -50,6 +50,9 @@ type resultJSON struct {
 	Threads  *int         `json:"threads"`
 	Scale    *int         `json:"scale"`
 	Duration *float64     `json:"duration_s"`
+	Version  *string      `json:"pg_version"`
+	Cores    *int         `json:"cores"`
+	MemoryGB *float64     `json:"memory_gb"`
 	Quoted   bool         `json:"quoted"`
 	Excerpt  string       `json:"excerpt"`
 	Span     spanJSON     `json:"span"`
@@ -81,14 +84,15 @@ type partJSON struct {
 }
 
 type comparisonJSON struct {
-	Baseline  []int    `json:"baseline"`
-	Candidate []int    `json:"candidate"`
-	Ratio     float64  `json:"ratio"`
-	Speedup   *float64 `json:"speedup"`
-	MeanRatio *float64 `json:"mean_ratio"`
-	Low       *float64 `json:"ci_low"`
-	High      *float64 `json:"ci_high"`
-	Evidence  string   `json:"evidence"`
+	Baseline     []int    `json:"baseline"`
+	Candidate    []int    `json:"candidate"`
+	Ratio        float64  `json:"ratio"`
+	Speedup      *float64 `json:"speedup"`
+	MeanRatio    *float64 `json:"mean_ratio"`
+	Low          *float64 `json:"ci_low"`
+	High         *float64 `json:"ci_high"`
+	Evidence     string   `json:"evidence"`
+	PatchVersion *int     `json:"patch_version"`
 }
 
 type claimJSON struct {
@@ -154,8 +158,9 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 	out.Results = each(m.Parsed.Results, func(_ int, r parser.Result) resultJSON {
 		return resultJSON{
 			ID: r.ID, Run: r.Run, Value: r.Value, Unit: Known(r.Unit), Kind: r.Kind, Metric: r.Metric, Basis: r.Basis, Setup: r.Setup, Headline: r.Headline,
-			Tool: Known(r.Tool), Workload: Known(r.Workload), Label: Known(r.Label), Variant: Known(r.Variant), Role: Known(r.Role),
+			Tool: Known(r.Tool), Workload: Known(r.Conditions.Workload), Label: Known(r.Label), Variant: Known(r.Variant), Role: Known(r.Role),
 			Clients: Known(r.Clients), Threads: Known(r.Threads), Scale: Known(r.Scale), Duration: Known(r.Duration),
+			Version: Known(r.Conditions.Version), Cores: Known(r.Conditions.Cores), MemoryGB: Known(r.Conditions.MemoryGB),
 			Quoted: r.Quoted, Excerpt: m.Excerpt(r.Span), Span: spanJSON(r.Span),
 		}
 	})
@@ -169,8 +174,10 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 			}),
 		}
 	})
-	out.Comparisons = each(m.Verified.Comparisons, func(_ int, c verify.Comparison) comparisonJSON {
+	patches := m.PatchVersions()
+	out.Comparisons = each(m.Verified.Comparisons, func(i int, c verify.Comparison) comparisonJSON {
 		j := comparisonJSON{Baseline: c.Baseline.Results, Candidate: c.Candidate.Results, Ratio: c.Ratio, Speedup: Known(c.Speedup), MeanRatio: Known(c.MeanRatio), Evidence: string(c.Evidence)}
+		j.PatchVersion = Known(patches[i].Number)
 		if c.Interval != nil {
 			j.Low, j.High = &c.Interval.Low, &c.Interval.High
 		}

@@ -1,0 +1,146 @@
+// Package conditions says under what a result was measured: which PostgreSQL, on what machine, with which workload.
+//
+// A result's own labels come first. Otherwise it takes what its writer states, if they state only one thing.
+package conditions
+
+import (
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/outline"
+)
+
+// Conditions are what is known. A zero value is not stated, or stated in several ways.
+type Conditions struct {
+	Version  string
+	Cores    int
+	MemoryGB float64
+	Workload string
+	Silent   Silence
+}
+
+// A Silence is what the writer does not speak of at all, so that their earlier word may still hold.
+type Silence = struct{ Version, Machine, Workload bool }
+
+// A Figure is what the earlier stages know of a result.
+type Figure struct {
+	At                   int // in the outline's text
+	Variant, Label       string
+	Tool, Unit, Workload string
+	ToolVersion          string
+}
+
+// A Reader reads one mail.
+type Reader struct {
+	doc     *outline.Doc
+	writers map[int]*writer
+}
+
+// NewReader returns a Reader.
+func NewReader(d *outline.Doc) *Reader { return &Reader{d, map[int]*writer{}} }
+
+// A writer is what one voice states.
+type writer struct {
+	postgres  bool // it speaks of PostgreSQL
+	versions  versions
+	machines  machines
+	workloads workloads
+}
+
+// A passage is a sentence, or a line that is no prose.
+type passage struct {
+	text, lower string
+	start       int
+}
+
+// mostPassages bounds the work on a huge mail. People describe a test before they paste it.
+const mostPassages = 2000
+
+func (r *Reader) writer(voice int) *writer {
+	if w := r.writers[voice]; w != nil {
+		return w
+	}
+	all := r.passages(voice)
+	w := &writer{}
+	for _, p := range all {
+		w.postgres = w.postgres || hasAny(p.lower, "postgres", "pgbench", "psql", "pgsql", "pg_", "[hackers]")
+	}
+	for _, p := range all {
+		w.versions.read(p, w.postgres)
+		w.workloads.read(p)
+	}
+	w.machines = machinesOf(r.doc, voice, all)
+	r.writers[voice] = w
+	return w
+}
+
+func (r *Reader) passages(voice int) (all []passage) {
+	const longest = 1000
+	add := func(start, end int) {
+		text := r.doc.Text[start:min(end, start+longest)]
+		all = append(all, passage{text, strings.Join(strings.Fields(strings.ToLower(text)), " "), start})
+	}
+	for _, b := range r.doc.Blocks {
+		if b.Voice != voice || b.Genre > outline.Settings {
+			continue
+		}
+		var prose []*outline.Line
+		for i := range b.Lines[:min(len(b.Lines), max(0, mostPassages-len(all)))] {
+			if l := &b.Lines[i]; b.Genre == outline.Prose {
+				prose = append(prose, l)
+			} else {
+				add(l.Start, l.End())
+			}
+		}
+		if prose != nil {
+			for _, s := range r.doc.Sentences(prose) {
+				add(s.Start, s.End)
+			}
+		}
+	}
+	return all
+}
+
+// Own returns what the sender states for the mail as a whole.
+func (r *Reader) Own() Conditions {
+	w := r.writer(0)
+	c := Conditions{Version: w.versions.only(), Workload: w.workloads.only(), Silent: w.silence()}
+	c.Cores, c.MemoryGB = w.machines.only()
+	return c
+}
+
+func (w *writer) silence() Silence {
+	return Silence{len(w.versions.named) == 0, !w.machines.spoken, len(w.workloads.named) == 0 && !w.workloads.custom}
+}
+
+// Of returns the conditions of all a mail's results.
+func (r *Reader) Of(figures []Figure) []Conditions {
+	out := make([]Conditions, len(figures))
+	releases := map[*writer]bool{} // that set one against something else
+	for i, f := range figures {
+		w := r.writer(r.doc.VoiceAt(f.At))
+		out[i].Version = versionInLabels(f, w.postgres)
+		releases[w] = releases[w] || out[i].Version != ""
+	}
+	for i, f := range figures {
+		w, c := r.writer(r.doc.VoiceAt(f.At)), &out[i]
+		if c.Version == "" {
+			c.Version = w.versions.of(f, releases[w])
+		}
+		c.Cores, c.MemoryGB = w.machines.of(f)
+		c.Workload = r.workloadOf(f, w)
+		c.Silent = w.silence()
+		c.Silent.Version = c.Silent.Version && c.Version == "" && !releases[w]
+		c.Silent.Machine = c.Silent.Machine && c.Cores == 0
+		c.Silent.Workload = c.Silent.Workload && c.Workload == "" && isDriven(f) && f.Label == ""
+	}
+	return out
+}
+
+func hasAny(text string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}

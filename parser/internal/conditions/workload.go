@@ -1,0 +1,163 @@
+package conditions
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser/internal/command"
+	"github.com/hearsay/hearsay/parser/internal/outline"
+)
+
+// A workload is a standard one, and the ways that people name it.
+type workload struct {
+	name string
+	// tool is set where the words mean this workload only beside that program.
+	tool  string
+	words *regexp.Regexp
+}
+
+var standard = []workload{
+	{"select-only", "", regexp.MustCompile(`\bselect[ _-]?only\b`)},
+	{"select-only", "pgbench", regexp.MustCompile(`\b(?:read[ _-]?only|r/o|ro)\b`)},
+	{"simple-update", "", regexp.MustCompile(`\bsimple[_-]update\b`)},
+	{"tpcb-like", "", regexp.MustCompile(`\btpc[ _-]?b\b`)},
+	{"tpcb-like", "pgbench", regexp.MustCompile(`\b(?:read[ /_-]?write|r/w|rw|(?:default|standard|stock) (?:pgbench )?(?:script|workload|transaction)s?)\b`)},
+	{"oltp_read_only", "sysbench", regexp.MustCompile(`(?:\b|_)(?:read[ _-]?only|r/o|ro)\b`)},
+	{"oltp_read_write", "sysbench", regexp.MustCompile(`(?:\b|_)(?:read[ /_-]?write|r/w|rw)\b`)},
+	{"oltp_write_only", "sysbench", regexp.MustCompile(`(?:\b|_)write[ _-]?only\b`)},
+	{"oltp_point_select", "sysbench", regexp.MustCompile(`(?:\b|_)point[ _-]?selects?\b`)},
+	{"tpc-c", "", regexp.MustCompile(`\b(?:tpc[ _-]?c|tproc-c|dbt-?2|notpm|nopm|tpmc)\b`)},
+	{"tpc-h", "", regexp.MustCompile(`\b(?:tpc[ _-]?h|tproc-h|dbt-?3)\b`)},
+	{"tpc-ds", "", regexp.MustCompile(`\btpc[ _-]?ds\b`)},
+}
+
+func standardIn(text, tool string) (names []string) {
+	if !hasAny(text, "only", "tpc", "tproc", "dbt", "tpm", "nopm", "simple") && !hasAny(text+tool, "pgbench", "sysbench") {
+		return nil
+	}
+	for _, w := range standard {
+		if (w.tool == tool || strings.Contains(text, w.tool)) && !slices.Contains(names, w.name) && w.words.MatchString(text) {
+			names = append(names, w.name)
+		}
+	}
+	return names
+}
+
+// workloads is the standard workloads that a writer names, and whether they also speak of one of their own.
+type workloads struct {
+	named    []string
+	custom   bool
+	scripted bool // for pgbench
+}
+
+var pgbenchScript = regexp.MustCompile(`\b(?:(?:a|custom|own|following|attached) pgbench script|script for pgbench|custom (?:\w+ )?(?:script|workload))`)
+
+var ownScript = regexp.MustCompile(`\b(?:custom|own|following|attached|this|modified) (?:\w+ ){0,2}(?:script|workload|test ?case)|\w\.sql\b|\b(?:insert into|create (?:temp )?table|select .* from)\b`)
+
+func (w *workloads) read(p passage) {
+	names := standardIn(p.lower, "")
+	if hasAny(p.lower, "pgbench", "sysbench") {
+		for _, c := range command.Find(p.text) {
+			if name := c.Workload(); !c.Init && name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(w.named, name) {
+			w.named = append(w.named, name)
+		}
+	}
+	w.scripted = w.scripted || strings.Contains(p.lower, "pgbench") && pgbenchScript.MatchString(p.lower)
+	w.custom = w.custom || w.scripted || hasAny(p.lower, "script", "workload", "case", ".sql", "insert", "table", "select") && ownScript.MatchString(p.lower)
+}
+
+func (w *workloads) only() string {
+	if len(w.named) != 1 || w.custom && !strings.Contains(w.named[0], ".") {
+		return ""
+	}
+	return w.named[0]
+}
+
+// isDriven reports whether a result is the rate of a benchmark program, which runs one workload throughout.
+func isDriven(f Figure) bool { return f.Unit == "tps" || f.Tool == "pgbench" || f.Tool == "sysbench" }
+
+// runs reports whether a workload may be one of a program's.
+func runs(tool, workload string) bool {
+	switch {
+	case workload == "tpc-c":
+		return tool != "pgbench" && tool != "sysbench"
+	case strings.HasPrefix(workload, "oltp"):
+		return tool != "pgbench"
+	}
+	return tool == "" || tool == "pgbench"
+}
+
+func (r *Reader) workloadOf(f Figure, w *writer) string {
+	if f.Workload != "" {
+		return f.Workload
+	}
+	labels := strings.ToLower(strings.Join([]string{f.Label, f.Variant, f.Unit, f.Tool}, ", "))
+	if names := standardIn(labels, f.Tool); len(names) == 1 {
+		return names[0]
+	} else if names != nil {
+		return ""
+	}
+	only := w.workloads.only()
+	switch timed := f.Tool == "psql" || f.Tool == "explain"; {
+	case only == "tpc-h" || only == "tpc-ds", only != "" && !timed && (isDriven(f) || f.Unit == "") && runs(f.Tool, only):
+		return only
+	case w.workloads.scripted && w.workloads.named == nil && isDriven(f) && f.Tool != "sysbench":
+		return "custom"
+	case isDriven(f):
+		return ""
+	case (timed || w.postgres || strings.ToLower(f.Label) != f.Label) && startsStatement.MatchString(f.Label):
+		return statementKind(f.Label)
+	case timed:
+		return statementKind(r.typedBefore(f.At))
+	}
+	return ""
+}
+
+const explain = `(?:explain\s*(?:\([^)]*\)|(?:analy[sz]e|verbose|\s)*)\s*)?`
+
+var (
+	startsStatement = regexp.MustCompile(`^(?:(?i:` + explain + `(?:select \S+ .*from|insert into|update \w+ set|delete from|create (?:unique )?index))|` +
+		`(?i:` + explain + `)(?:SELECT|INSERT|UPDATE|DELETE|COPY|VACUUM|REINDEX|CLUSTER))\b`)
+	verb   = regexp.MustCompile(`(?is)^[\s(]*` + explain + `\\?(select|insert|update|delete|merge|copy|vacuum|analyze|reindex|cluster|truncate|create\s+(?:unique\s+)?index)\b`)
+	prompt = regexp.MustCompile(`^\s*[\w@:\[\]./]*[=(-]\*?[#>]`)
+)
+
+// statementKind returns sql-select or the like, or "".
+func statementKind(sql string) string {
+	m := verb.FindStringSubmatch(sql)
+	if m == nil {
+		return ""
+	}
+	if name := strings.ToLower(m[1]); !strings.HasPrefix(name, "create") {
+		return "sql-" + name
+	}
+	return "sql-create-index"
+}
+
+// typedBefore returns the statement that a timing answers, or "" if prose stands between.
+func (r *Reader) typedBefore(at int) string {
+	const reach, mostProse = 500, 2 // a heading such as "patched:" is prose too
+	lines, i := r.doc.Lines, r.doc.LineAt(at)
+	voice, first := lines[i].Voice, max(0, i-reach)
+	for prose := 0; lines[i].Genre != outline.Session; i-- {
+		if lines[i].Genre == outline.Prose {
+			prose++
+		}
+		if i == first || prose > mostProse || lines[i].Voice != voice && lines[i].Genre != outline.Blank {
+			return ""
+		}
+	}
+	sql := ""
+	for ; i >= first && lines[i].Genre == outline.Session && !strings.HasPrefix(prompt.ReplaceAllString(lines[i].Text, ""), ` \t`); i-- {
+		sql = prompt.ReplaceAllString(lines[i].Text, "") + "\n" + sql
+	}
+	sql = strings.TrimRight(sql, "; \n")
+	return sql[strings.LastIndexByte(sql, ';')+1:]
+}
