@@ -72,7 +72,11 @@ func exec(ctx context.Context, conn *sql.Conn, name string, args ...any) error {
 
 // each runs a named statement and calls scan on each row.
 func each(ctx context.Context, q querier, name string, scan func(*sql.Rows) error, args ...any) error {
-	rows, err := q.QueryContext(ctx, statement(name), args...)
+	return eachOf(ctx, q, statement(name), scan, args...)
+}
+
+func eachOf(ctx context.Context, q querier, query string, scan func(*sql.Rows) error, args ...any) error {
+	rows, err := q.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 			r.Run, orNull(r.Tool), orNull(r.Conditions.Workload), orNull(r.Label), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
 			orNull(r.Clients), orNull(r.Threads), orNull(r.Scale), orNull(r.Duration), r.Metric, string(r.Kind),
 			r.Value, orNull(r.Unit), orNull(r.Common), r.Headline, m.Excerpt(r.Span),
-			string(r.Basis), orNull(r.Conditions.Version), orNull(r.Conditions.Cores), orNull(r.Conditions.MemoryGB), unsaid(&r))
+			string(r.Basis), orNull(r.Conditions.Version), orNull(r.Conditions.Cores), orNull(r.Conditions.MemoryGB), unsaid(&r), false)
 	}
 	patches := m.PatchVersions()
 	for i, c := range m.Verified.Comparisons {
@@ -72,17 +72,17 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 			c.Baseline.Value, c.Candidate.Value, len(c.Baseline.Results), len(c.Candidate.Results),
 			c.Ratio, orNull(c.Speedup), low, high, string(c.Evidence),
 			shared(r.Conditions.Version, other.Conditions.Version), shared(r.Conditions.Cores, other.Conditions.Cores),
-			shared(r.Conditions.MemoryGB, other.Conditions.MemoryGB), unsaid(r)&unsaid(other)|flag(patches[i].Silent, unsaidPatch), orNull(patches[i].Number))
+			shared(r.Conditions.MemoryGB, other.Conditions.MemoryGB), unsaid(r)&unsaid(other)|flag(patches[i].Silent, unsaidPatch), orNull(patches[i].Number), false)
 	}
 	for i, c := range m.Parsed.Claims {
 		j := m.Verified.Judgements[i]
 		placed("claims", i, c.Source, strings.ToLower(c.Phrase),
 			m.ClaimIDs[i], c.Text, c.Phrase, string(c.Direction),
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(m, j), deref(j.Claimed), deref(j.Measured),
-			orNull(string(j.Ground)), orNull(string(j.Cause)))
+			orNull(string(j.Ground)), orNull(string(j.Cause)), false)
 	}
 	for i, f := range m.Verified.Findings {
-		placed("findings", i, f.Source, f.Text, f.Rule, f.Text)
+		placed("findings", i, f.Source, f.Text, f.Rule, f.Text, false)
 	}
 	for i, s := range m.Parsed.Settings {
 		placed("settings", i, s.Source, s.Name+"="+s.Value, s.Name, s.Value)

@@ -6,49 +6,98 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/words"
 	"github.com/hearsay/hearsay/warehouse/internal/concordance"
 )
 
-// Search returns the mails that have all the words of a text, and each phrase that it has in double quotes.
-// It looks at whole words, without regard to case or accents, in the subject, the author's name and the body, less
-// its quotations and patches. Mail with results comes first, and then the newest. Attachments are left out.
-// An empty text gives all the mail, newest first.
-func (w *Warehouse) Search(ctx context.Context, text string, offset, limit int) ([]*ingest.Message, error) {
-	var keys []uint64
-	var err error
-	q := words.Parse(text)
-	if strings.TrimSpace(text) == "" {
-		keys, err = queryKeys(ctx, w.db, "newest mails", offset, limit)
-	} else if len(q) > 0 {
-		// The few that only seem to match are dropped later, so some more than are wanted must be ranked.
-		const most = math.MaxInt32
-		keys, err = w.indexed(ctx, q, 2*(min(max(offset, 0), most)+min(max(limit, 0), most))+100)
-		keys = keys[min(max(offset, 0), len(keys)):]
+// A MailFilter selects mail. A zero field selects all.
+type MailFilter struct {
+	// Words must all be in the mail, and so must each phrase that they have in double quotes. They count as whole words,
+	// without regard to case or accents, in the subject, the author's name and the body, less its quotations and patches.
+	Words string
+	// Since and Until select what was sent at or after the one, and before the other.
+	Since, Until time.Time
+	// Committed selects commits and the threads that they cite, or else the other mail.
+	Committed     *bool
+	Offset, Limit int
+}
+
+// Search returns the mails of [Warehouse.Matches] for some words, without their attachments.
+func (w *Warehouse) Search(ctx context.Context, text string, offset, limit int) (found []*ingest.Message, err error) {
+	if limit > 0 {
+		err = w.search(ctx, MailFilter{Words: text, Offset: offset, Limit: limit}, func(m storedMail) { found = append(found, m.Message) })
 	}
-	var found []*ingest.Message
-	for err == nil && len(found) < limit && len(keys) > 0 {
-		wanted := keys[:min(len(keys), limit-len(found))]
+	return found, err
+}
+
+// search calls found with each mail that passes a filter, in the order of the answer.
+func (w *Warehouse) search(ctx context.Context, f MailFilter, found func(storedMail)) error {
+	const most, atOnce = math.MaxInt32, 2000
+	offset, limit := min(max(f.Offset, 0), most), min(f.Limit, most)
+	if limit <= 0 {
+		limit = most
+	}
+	q := words.Parse(f.Words)
+	if len(q) == 0 && strings.TrimSpace(f.Words) != "" {
+		return nil
+	}
+	// The few that only seem to match are dropped later, so some more than are wanted must be ranked.
+	keys, err := w.ranked(ctx, q, f, 2*(offset+limit)+100)
+	for keys = keys[min(offset, len(keys)):]; err == nil && limit > 0 && len(keys) > 0; {
+		wanted := keys[:min(len(keys), limit, atOnce)]
 		keys = keys[len(wanted):]
 		var mails []storedMail
 		mails, err = scanBodies(ctx, w.db, "mails in order", wanted)
 		slices.SortFunc(mails, func(a, b storedMail) int { return slices.Index(wanted, a.Key) - slices.Index(wanted, b.Key) })
 		for _, m := range mails {
 			if q.Matches(m.Message) {
-				found = append(found, m.Message)
+				found(m)
+				limit--
 			}
 		}
 	}
-	return found, err
+	return err
 }
 
-// indexed returns the keys of the mails that the index has for a query, in the order of a search's answer.
-func (w *Warehouse) indexed(ctx context.Context, q words.Query, limit int) ([]uint64, error) {
+// ranked returns the keys of the mails that pass a filter as far as the index tells, in the order of a search's answer.
+func (w *Warehouse) ranked(ctx context.Context, q words.Query, f MailFilter, limit int) ([]uint64, error) {
+	texts, err := w.indexed(ctx, q)
+	if err != nil || len(texts) == 0 && len(q) > 0 {
+		return nil, err
+	}
+	matching := make(sieve, sieveBits/8)
+	for text := range texts {
+		matching.add(text)
+	}
+	args := []any{sql.Named("all", len(q) == 0), sql.Named("sieve", []byte(matching)), sql.Named("limit", limit),
+		sql.Named("since", orNull(f.Since)), sql.Named("until", orNull(f.Until))}
+	committed := "" // its join is made only if it is asked for
+	if f.Committed != nil {
+		committed, args = "\n"+statement("is committed"), append(args, sql.Named("committed", *f.Committed))
+	}
+	var ranked []uint64
+	err = eachOf(ctx, w.db, strings.Replace(statement("ranked mails"), "{committed}", committed, 1), func(rows *sql.Rows) error {
+		var key, text uint64
+		if err := rows.Scan(&key, &text); err != nil || !texts[text] && len(q) > 0 {
+			return err
+		}
+		ranked = append(ranked, key)
+		return nil
+	}, args...)
+	return ranked, err
+}
+
+// indexed returns the texts that the index has for a query.
+func (w *Warehouse) indexed(ctx context.Context, q words.Query) (map[uint64]bool, error) {
+	if len(q) == 0 {
+		return nil, nil
+	}
 	texts := map[uint64]bool{}
 	var pages concordance.Pages
-	err := each(ctx, w.db, "index pages", func(rows *sql.Rows) error {
+	return texts, each(ctx, w.db, "index pages", func(rows *sql.Rows) error {
 		var n int
 		var page []byte
 		err := rows.Scan(&n, &page)
@@ -60,23 +109,6 @@ func (w *Warehouse) indexed(ctx context.Context, q words.Query, limit int) ([]ui
 		}
 		return err
 	}, concordance.Needed(q))
-	if err != nil || len(texts) == 0 {
-		return nil, err
-	}
-	matching := make(sieve, sieveBits/8)
-	for text := range texts {
-		matching.add(text)
-	}
-	var ranked []uint64
-	err = each(ctx, w.db, "ranked mails", func(rows *sql.Rows) error {
-		var key, text uint64
-		if err := rows.Scan(&key, &text); err != nil || !texts[text] {
-			return err
-		}
-		ranked = append(ranked, key)
-		return nil
-	}, []byte(matching), limit)
-	return ranked, err
 }
 
 // index writes the words of some mails. It names each by its text, which unlike its key a reparse never changes.

@@ -144,12 +144,12 @@ func (a *appenders) threadVerdicts(reply, parent storedMail) {
 	for n, id := range alone.ClaimIDs {
 		i := slices.Index(joined.ClaimIDs, id)
 		if i < 0 || alone.Parsed.Claims[n].Quoted || joined.Verified.Judgements[i].Verdict == verify.Unverifiable {
-			a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank, nil, nil, nil, nil, nil, nil, nil, nil)
+			a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank, nil, nil, nil, nil, nil, nil, nil, nil, false)
 			continue
 		}
 		j := joined.Verified.Judgements[i]
 		a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank,
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil,
-			orNull(string(j.Ground)), nil)
+			orNull(string(j.Ground)), nil, false)
 	}
 }

@@ -52,6 +52,26 @@ func (q Query) Find(body string) (start, end int, found bool) {
 	return 0, 0, false
 }
 
+// Opening returns where the author's own text in a body starts.
+func Opening(body string) int {
+	for from, to := range ownText(body) {
+		if word, start, _ := next(body[:to], from); word != Gap {
+			return start
+		}
+	}
+	return len(body)
+}
+
+// Passage returns the stretch of the author's own text that holds an offset.
+func Passage(body string, at int) (start, end int) {
+	for from, to := range ownText(body) {
+		if at < to {
+			return from, to
+		}
+	}
+	return at, at
+}
+
 func index(all, phrase []Word) int {
 	for i := 0; i+len(phrase) <= len(all); i++ {
 		if slices.Equal(all[i:i+len(phrase)], phrase) {

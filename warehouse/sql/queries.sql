@@ -109,19 +109,29 @@ SELECT t.message_id, t.thread_id, coalesce(p.message_id, ''), coalesce(author, '
 FROM thread t JOIN hearsay_tables.mails USING (mail) LEFT JOIN thread p ON p.mail = t.parent
 ORDER BY sent_at NULLS LAST, t.message_id;
 
--- name: newest mails
-SELECT mail FROM hearsay_tables.mails ORDER BY sent_at DESC NULLS LAST, mail LIMIT $2 OFFSET $1;
-
 -- name: index pages
 -- In the order of the table, which a scan keeps.
 SELECT page, entries FROM hearsay_tables.words WHERE list_contains($1::INTEGER[], page);
 
 -- name: ranked mails
--- Those whose text passes the sieve $1.
+-- Those whose text passes the sieve or, with none, all the mail by its date alone.
 SELECT mail, text FROM hearsay_tables.mails JOIN hearsay_tables.identities USING (mail)
-WHERE get_bit($1::BLOB::BIT, (text % {bits})::INTEGER) = 1
-ORDER BY mail IN (SELECT mail FROM hearsay_tables.results WHERE NOT quoted) DESC, sent_at DESC NULLS LAST, mail
-LIMIT $2;
+WHERE ($all OR get_bit($sieve::BLOB::BIT, (text % {bits})::INTEGER) = 1)
+  AND ($since::TIMESTAMP IS NULL OR sent_at >= $since) AND ($until::TIMESTAMP IS NULL OR sent_at < $until) {committed}
+ORDER BY NOT $all AND mail IN (SELECT mail FROM hearsay_tables.results WHERE NOT quoted) DESC, sent_at DESC NULLS LAST, mail
+LIMIT $limit;
+
+-- name: is committed
+-- A condition for the statement above.
+AND $committed = (mail IN (
+    SELECT mail FROM hearsay_tables.threads SEMI JOIN hearsay_tables.cited_threads USING (thread_id) UNION ALL SELECT mail FROM hearsay_tables.commits))
+
+-- name: facts of matches
+-- The commit is chosen as for claims.
+SELECT t.mail, t.thread_id, (SELECT count(*) FROM hearsay_tables.results r WHERE r.mail = t.mail AND headline AND NOT quoted), coalesce((
+    SELECT first(c.hash ORDER BY c.committed_at < m.sent_at, abs(epoch(c.committed_at) - epoch(m.sent_at)), c.hash)
+    FROM hearsay_tables.cited_threads x JOIN hearsay_tables.commits c USING (mail) WHERE x.thread_id = t.thread_id), '')
+FROM (SELECT unnest($1::UBIGINT[]) AS mail, unnest($2::TIMESTAMP[]) AS sent_at) m JOIN hearsay_tables.threads t USING (mail);
 
 -- name: list claims
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,

@@ -56,3 +56,17 @@ CREATE TABLE hearsay_tables.inherited (
     mail UBIGINT NOT NULL, pg_version VARCHAR, version_id VARCHAR, cores INTEGER, memory_gb DOUBLE, machine_id VARCHAR,
     workload VARCHAR, workload_id VARCHAR, patch_version INTEGER, patch_id VARCHAR
 );
+
+-- Corrections cannot be derived again. Each is a TOML file, and may come before its mail.
+CREATE TABLE hearsay_tables.corrections (message_id VARCHAR NOT NULL, stored_at TIMESTAMP NOT NULL, note VARCHAR, text VARCHAR NOT NULL);
+-- The mails that were read with a correction, and why it does not fit, if it does not.
+CREATE TABLE hearsay_tables.corrected (mail UBIGINT NOT NULL, misfit VARCHAR);
+-- What the parser alone makes of those mails, so that quotes of a row that was taken out do not stand in for it.
+CREATE TABLE hearsay_tables.superseded (
+    mail UBIGINT NOT NULL, source VARCHAR NOT NULL, print UBIGINT NOT NULL, quoted BOOLEAN NOT NULL, kind VARCHAR NOT NULL, bare BOOLEAN NOT NULL
+);
+ALTER TABLE hearsay_tables.results ADD COLUMN corrected BOOLEAN DEFAULT false;
+ALTER TABLE hearsay_tables.comparisons ADD COLUMN corrected BOOLEAN DEFAULT false;
+ALTER TABLE hearsay_tables.claims ADD COLUMN corrected BOOLEAN DEFAULT false;
+ALTER TABLE hearsay_tables.findings ADD COLUMN corrected BOOLEAN DEFAULT false;
+ALTER TABLE hearsay_tables.thread_verdicts ADD COLUMN corrected BOOLEAN DEFAULT false;

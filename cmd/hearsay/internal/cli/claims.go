@@ -66,18 +66,13 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 		a.claimsTable(claims)
 		return nil
 	}
-	var columns []warehouse.Column
-	for _, name := range []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason", "quoted", "ground", "cause", "commit"} {
-		columns = append(columns, warehouse.Column{Name: name})
-	}
-	answer := render.NewAnswer(a.out, format)
+	var rows [][]any
 	for _, c := range claims {
-		row := []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason, c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit)}
-		if err := answer.Row(columns, row); err != nil {
-			return err
-		}
+		rows = append(rows, []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason,
+			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit)})
 	}
-	return answer.End(columns)
+	return a.writeRows(format, []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason",
+		"quoted", "ground", "cause", "commit"}, rows)
 }
 
 func orNil[T comparable](v T) any {
