@@ -70,7 +70,9 @@ func ParseReply(m Mail, a Answered) *Report {
 	texts, unread := parts(m)
 	report := &Report{}
 	if outline.MayHold(m.Subject, texts...) {
-		report = read(m, a).report()
+		r := read(m, a)
+		report = r.report()
+		r.doc.Release()
 	}
 	report.Unread = unread
 	return report

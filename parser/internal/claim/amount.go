@@ -62,10 +62,18 @@ var wordAmounts = map[string]float64{
 
 var fractions = map[string]float64{"half": 0.5, "third": 1.0 / 3, "quarter": 0.25, "fifth": 0.2, "tenth": 0.1}
 
+var (
+	numerals    = vocab.Named("numeral")
+	amountWords = vocab.Named("amount-word")
+)
+
 // amounts returns the percentages and factors in a sentence.
 func amounts(l token.List) []*Amount {
 	var out []*Amount
 	for i := 0; i < len(l); i++ {
+		if t := l[i]; t.Kind == token.Word && !t.Of(numerals) && !t.Of(amountWords) && !l.At(i+2).Of(amountWords) {
+			continue
+		}
 		a := writtenAt(l, i)
 		if a == nil {
 			a = wordedAt(l, i)
@@ -78,12 +86,12 @@ func amounts(l token.List) []*Amount {
 	return out
 }
 
-func isUnit(t token.Token) bool { return t.In("%", "percent", "pct", "x", "times", "fold") }
+func isUnit(t *token.Token) bool { return t.In("%", "percent", "pct", "x", "times", "fold") }
 
 func writtenAt(l token.List, i int) *Amount {
 	t, longest := l[i], l.Clip(i, i+12)
 	signed := t.In("+", "-") && (l.At(i+1).Glued() || l.At(i-1).Text == "(") && l.At(i+1).Kind == token.Number && !(t.Glued() && l.At(i-1).Kind != token.Mark)
-	number := t.Kind == token.Number && !(t.Glued() && l.At(i-1).In("/", ".", "±", "+/-", "+-")) || t.Kind == token.Word && gloss.SpelledNumber(t.Text) > 0
+	number := t.Kind == token.Number && !(t.Glued() && l.At(i-1).In("/", ".", "±", "+/-", "+-")) || t.Of(numerals)
 	if t.Text != "factor" && (!signed && !number || !longest.Clip(0, 7).Any(isUnit)) || l.At(i-1).In("scale", "±", "+/-", "+-") {
 		return nil
 	}
@@ -183,7 +191,7 @@ func (a *Amount) takeHedges(l token.List) {
 }
 
 // qualify applies a word to the amount, and reports whether it is one that can be applied.
-func (a *Amount) qualify(t token.Token) bool {
+func (a *Amount) qualify(t *token.Token) bool {
 	switch {
 	case t.Is(vocab.Hedge) || t.Text == "~":
 		a.Hedged = true

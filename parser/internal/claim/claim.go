@@ -240,7 +240,7 @@ func metricOf(l token.List, k core, from, to int) Metric {
 	return Metric{}
 }
 
-func opensCircumstance(t token.Token) bool {
+func opensCircumstance(t *token.Token) bool {
 	return t.Is(vocab.Preposition|vocab.Than) && !t.In("in", "of", "on") || t.In(",", "and")
 }
 

@@ -52,7 +52,7 @@ func isShare(l token.List, a *Amount) bool {
 	return after.Text == "of" && !l.Clip(a.to+1, a.to+3).Any(isCue) || after.Of(shareNouns) || movesOn && !l.Clip(a.to, a.to+2).Has(vocab.Better|vocab.Worse)
 }
 
-func isCue(t token.Token) bool { return t.Is(vocab.Change) }
+func isCue(t *token.Token) bool { return t.Is(vocab.Change) }
 
 // cueAfter finds the word for the change in "10% faster" or "20% sequential read improvement".
 func cueAfter(l token.List, a *Amount) int {
@@ -123,7 +123,7 @@ func isPrinted(l token.List, a *Amount, onLine bool) bool {
 	return a.sign != 0 && (l.Clip(a.to, a.to+3).Any(isSpeedWord) || l.Clip(a.from-3, a.from).Any(isSpeedWord) && (!onLine || before.In("=", ":")))
 }
 
-func isSpeedWord(t token.Token) bool {
+func isSpeedWord(t *token.Token) bool {
 	return t.Is(vocab.Speeds|vocab.Speed) || t.IsUnit(vocab.Throughput)
 }
 
@@ -134,7 +134,7 @@ func continues(l token.List, before core, a *Amount) bool {
 		l.At(a.to).Is(vocab.Preposition) && l.Clip(a.from-3, a.from).Contains("and"))
 }
 
-func directionOf(cue token.Token, a *Amount) Direction {
+func directionOf(cue *token.Token, a *Amount) Direction {
 	fraction := a != nil && a.Factor && a.High.Value < 1
 	switch {
 	case cue.Is(vocab.Better) && !(fraction && strings.HasPrefix(cue.Text, "as ")), cue.Is(vocab.Worse) && fraction && strings.HasPrefix(cue.Text, "as "):
@@ -241,7 +241,7 @@ func statesDirection(l token.List, i int) bool {
 	case t.Is(vocab.Better|vocab.Worse) && !t.Is(vocab.Ambiguous):
 		return true
 	}
-	return near.Any(isSpeedWord) || t.Of(verdictWords) && (l.Clip(i-2, i).Any(func(t token.Token) bool { return t.Of(degrees) }) || l.At(i+1).Is(vocab.Every) && t.Of(changeNouns))
+	return near.Any(isSpeedWord) || t.Of(verdictWords) && (l.Clip(i-2, i).Any(func(t *token.Token) bool { return t.Of(degrees) }) || l.At(i+1).Is(vocab.Every) && t.Of(changeNouns))
 }
 
 // isAttribute reports whether a comparative tells one thing from another, as in "the slower disk", and states no change.

@@ -50,7 +50,7 @@ func stanceOf(l token.List, k core, clause int) Stance {
 
 var retracting = vocab.Named("retracting")
 
-func isNot(t token.Token) bool { return t.Is(vocab.Negation) && !t.In("without", "no", "zero") }
+func isNot(t *token.Token) bool { return t.Is(vocab.Negation) && !t.In("without", "no", "zero") }
 
 // isInQuotes reports whether the phrase stands between quotation marks.
 func isInQuotes(l token.List, k core) bool {

@@ -31,7 +31,7 @@ var (
 	observers = vocab.Named("observer")
 )
 
-func isVerb(t token.Token) bool { return t.Of(copulas) || t.Of(causing) }
+func isVerb(t *token.Token) bool { return t.Of(copulas) || t.Of(causing) }
 
 func topicOf(l token.List, k core, from, to int) Topic {
 	var t Topic
@@ -45,7 +45,7 @@ func topicOf(l token.List, k core, from, to int) Topic {
 		t.Opening = whole.Circumstances[:min(1, len(whole.Circumstances))]
 	}
 	// "improves the sort by 5%", "a 5% sort speedup"
-	inside := l[k.from:k.to].Without(func(w token.Token) bool {
+	inside := l[k.from:k.to].Without(func(w *token.Token) bool {
 		return w.Start == l.At(k.cue).Start || k.amount != nil && w.Start >= l[k.amount.from].Start && w.Start <= l[k.amount.to-1].Start
 	})
 	if k.amount != nil {
@@ -56,7 +56,7 @@ func topicOf(l token.List, k core, from, to int) Topic {
 		after = slices.Concat(token.Of("than"), after)
 	}
 	rest := t.takeCircumstances(after)
-	if end := slices.IndexFunc(rest, func(w token.Token) bool { return w.Kind == token.Mark && !w.Glued() || w.In(",", ":", "and") }); end >= 0 {
+	if end := slices.IndexFunc(rest, func(w *token.Token) bool { return w.Kind == token.Mark && !w.Glued() || w.In(",", ":", "and") }); end >= 0 {
 		rest = rest[:end] // what follows a comma is comment
 	}
 	t.Subject = slices.Concat(t.Subject, rest)
@@ -74,17 +74,17 @@ func saysEvery(l token.List) bool {
 }
 
 // readBefore reads the words of the clause that stand before the phrase.
-func (t *Topic) readBefore(l token.List, cue token.Token, cueFirst bool) {
+func (t *Topic) readBefore(l token.List, cue *token.Token, cueFirst bool) {
 	if colon := l.Find(":"); colon >= 0 { // a label: "random reads: 20% faster"
 		t.Circumstances, l = append(t.Circumstances, l[:colon]), l[colon+1:]
 	}
 	l = t.takeCircumstances(l)
-	for comma := l.Find(","); comma >= 0 && comma < len(l)-1 && !l[:comma].Any(func(w token.Token) bool { return w.Of(copulas) }); comma = l.Find(",") {
+	for comma := l.Find(","); comma >= 0 && comma < len(l)-1 && !l[:comma].Any(func(w *token.Token) bool { return w.Of(copulas) }); comma = l.Find(",") {
 		l = l[comma+1:] // "As the table shows,"
 	}
 	l = l[l.Skip(0, "and", "but", "so", "then", ";", ",", "while", "whereas", "however", "(", "or"):]
 	verb := slices.IndexFunc(l, isVerb)
-	if at := slices.IndexFunc(l, func(w token.Token) bool { return w.Of(observers) }); at >= 0 && l[at+1:].Any(isVerb) && l.At(at+1).In("that", "the") {
+	if at := slices.IndexFunc(l, func(w *token.Token) bool { return w.Of(observers) }); at >= 0 && l[at+1:].Any(isVerb) && l.At(at+1).In("that", "the") {
 		l = l[at+1:] // "the results show that"
 		verb = slices.IndexFunc(l, isVerb)
 	}

@@ -89,7 +89,7 @@ func ConfigOf(c *command.Command) Config {
 
 var clientNouns = vocab.Named("client-noun")
 
-func counting(noun token.Token, value float64) Config {
+func counting(noun *token.Token, value float64) Config {
 	n := int(min(value, 1e9))
 	switch {
 	case noun.Is(vocab.Clients) || noun.Text == "c":
@@ -119,7 +119,7 @@ func CountAt(l token.List, i int) (Config, int) {
 	}
 	if stem := strings.TrimRight(t.Text, "0123456789"); stem != t.Text && (stem == "c" || vocab.Of(stem)&vocab.Count != 0) {
 		n, _ := strconv.Atoi(t.Text[len(stem):]) // 0 if it is too long to be a count
-		return counting(token.Token{Text: stem, Class: vocab.Of(stem)}, float64(n)), 1
+		return counting(&token.Token{Text: stem, Class: vocab.Of(stem)}, float64(n)), 1
 	}
 	return durationAt(l, i)
 }
@@ -182,7 +182,7 @@ func CountsIn(l token.List) Config {
 
 // isListed reports whether the count of n tokens at i has others beside it, as in "8 and 16 clients".
 func isListed(l token.List, i, n int) bool {
-	joins := func(t token.Token) bool { return t.In(",", "and", "to", "or", "-", "/", "up to") }
+	joins := func(t *token.Token) bool { return t.In(",", "and", "to", "or", "-", "/", "up to") }
 	if l[i].Whole() {
 		return joins(l.At(i-1)) && l.At(i-2).Whole() && !l.At(i-3).Is(vocab.Count) && l.At(i-3).Text != "="
 	}

@@ -69,7 +69,7 @@ func OfLabel(l token.List) *Gloss {
 		}
 		if n == 0 {
 			if rest = append(rest, l[i]); taken {
-				rest[len(rest)-1].Gap = token.Space
+				rest[len(rest)-1] = rest.Last().WithGap(token.Space)
 			}
 		}
 		i, taken = i+max(n, 1), n > 0
@@ -86,7 +86,7 @@ func OfCell(head, cell token.List) *Gloss {
 	}
 	assigned := func(name token.List) *Gloss {
 		l := append(append(name[:len(name):len(name)], token.NewMark("=")), cell...)
-		l[len(name)+1].Gap = token.None
+		l[len(name)+1] = l[len(name)+1].WithGap(token.None)
 		return OfLabel(l)
 	}
 	parts, counted := head.Unjoined(), cell[0].Kind == token.Number
@@ -94,7 +94,7 @@ func OfCell(head, cell token.List) *Gloss {
 		return assigned(parts[at : at+1])
 	}
 	bare := counted && cell.Words() <= 1 || len(cell) == 1 && cell.Has(vocab.State)
-	if head.Any(token.Token.IsSetting) || bare && !parts.Has(vocab.Variant) {
+	if head.Any((*token.Token).IsSetting) || bare && !parts.Has(vocab.Variant) {
 		return assigned(head.Trim("-", "#"))
 	}
 	return OfLabel(cell)
@@ -138,7 +138,7 @@ func repeatAt(l token.List, i int) int {
 	return 0
 }
 
-func aggregateOf(t token.Token) Aggregate {
+func aggregateOf(t *token.Token) Aggregate {
 	switch {
 	case t.Is(vocab.Mean):
 		return Mean
@@ -214,7 +214,7 @@ func isSize(l token.List, valued bool) bool {
 	if l.Has(vocab.Dimension|vocab.Workload) || l.Words() == 0 && l.At(0).Kind == token.Number {
 		return true
 	}
-	return l.Any(func(t token.Token) bool {
+	return l.Any(func(t *token.Token) bool {
 		return (t.Unit != nil || t.Glued() && t.In("k", "m", "g")) && !valued ||
 			vocab.Of(strings.TrimRight(t.Text, "0123456789"))&vocab.Workload != 0
 	})
@@ -224,11 +224,11 @@ func isSize(l token.List, valued bool) bool {
 func NamesDimension(l token.List) bool {
 	const dimensions = vocab.Count | vocab.Dimension | vocab.Repeat | vocab.Machine
 	l = l.Unjoined()
-	valued := l.Any(func(t token.Token) bool { return token.HasDigit(t.Text) || t.Text == "=" })
+	valued := l.Any(func(t *token.Token) bool { return token.HasDigit(t.Text) || t.Text == "=" })
 	if valued || l.Has(vocab.Metric|vocab.Role) || l.HasUnit(vocab.Speeds) || len(l) > 1 && l.Contains("no") {
 		return false
 	}
-	return l.Has(dimensions) || l.Any(func(t token.Token) bool {
+	return l.Has(dimensions) || l.Any(func(t *token.Token) bool {
 		return vocab.IsSetting(t.Text) || t.IsSetting() && t.Parts().Last().Is(dimensions)
 	})
 }

@@ -135,7 +135,7 @@ func Named(l token.List) Measure {
 		t := l[i]
 		switch {
 		case t.Is(vocab.OtherMetric), t.IsUnit(vocab.OtherMetric):
-		case t.Unit != nil && (l.At(i-1).Numeric() || t.IsUnit(vocab.Time) && !l.At(i-1).Of(declarers)):
+		case t.Unit != nil && (l.At(i-1).Numeric() || t.IsUnit(vocab.Time) && i > 0 && !l[i-1].Of(declarers)):
 		case t.Unit != nil && l.At(i+1).Kind == token.Word && l.At(i+1).Class == 0: // "the TPM driver"
 		case t.Of(everydayMetrics) && !namesMetric(l, i):
 		case m.Kind == "" || t.Unit != nil && KindOf(t.Unit.Class) == m.Kind:
@@ -165,7 +165,7 @@ func Declared(l token.List) Measure {
 		if before.Is(vocab.Aggregate) || before.Text == "the" { // "are the median tps"
 			before = l.At(i - 2)
 		}
-		unit := t.IsUnit(vocab.Speeds) && (before.Of(declarers) || l.At(i+1).Of(figureNouns)) && !l.At(i-1).Numeric()
+		unit := t.IsUnit(vocab.Speeds) && (before.Kind == 0 || before.Of(declarers) || l.At(i+1).Of(figureNouns)) && !l.At(i-1).Numeric()
 		metric := t.Is(vocab.Speeds) && !t.Of(everydayMetrics) && before.In("are", "is") && l[:i].Says(figureNouns)
 		if unit || metric || t.Is(vocab.HigherIsBetter|vocab.LowerIsBetter) {
 			return Named(l)

@@ -39,7 +39,7 @@ func RoleOf(l token.List) Role {
 		}
 	}
 	switch {
-	case candidate > 0 && l.Clip(candidate-4, candidate).Any(func(t token.Token) bool { return t.Of(absence) }):
+	case candidate > 0 && l.Clip(candidate-4, candidate).Any(func(t *token.Token) bool { return t.Of(absence) }):
 		return Baseline // "without the foo patch"
 	case candidate >= 0 && baseline >= 0 && l[candidate].Of(temporal) && !l[baseline].Of(temporal) && l[candidate].Text != "after":
 		return Baseline // "master now"
@@ -63,7 +63,7 @@ func namesRole(l token.List, i int, role vocab.Class) bool {
 }
 
 // IsPatchNumber reports whether t is 0002 or v3. From v9 on it is more likely a release.
-func IsPatchNumber(t token.Token) bool {
+func IsPatchNumber(t *token.Token) bool {
 	if t.Kind == token.Version {
 		return len(t.Text) == 4 && strings.HasPrefix(t.Text, "00")
 	}
@@ -104,7 +104,7 @@ func Tidy(l token.List) token.List {
 func withoutEmptyBrackets(l token.List) token.List {
 	var out token.List
 	for i := 0; i < len(l); i++ {
-		if end := l.Closing(i); end > 0 && !l[i:end].Any(func(t token.Token) bool { return t.Kind != token.Mark || t.Text == "*" }) {
+		if end := l.Closing(i); end > 0 && !l[i:end].Any(func(t *token.Token) bool { return t.Kind != token.Mark || t.Text == "*" }) {
 			i = end - 1
 		} else {
 			out = append(out, l[i])

@@ -21,7 +21,7 @@ func OfProse(l token.List) *Gloss {
 	}
 	phrase := VariantPhrase(l)
 	g.setName(phrase)
-	g.Varied = phrase.Any(token.Token.IsSetting) || phrase.Has(vocab.Machine)
+	g.Varied = phrase.Any((*token.Token).IsSetting) || phrase.Has(vocab.Machine)
 	if RoleOf(g.Name) != "" {
 		g.Form = Side
 	} else if phrase.At(0).IsSetting() {
@@ -169,7 +169,7 @@ func OfClause(l token.List, first, next int) *Gloss {
 		return g
 	}
 	const plain = vocab.Function | vocab.Preposition | vocab.Measured | vocab.Contrast | vocab.Versus | vocab.Hedge | vocab.Plain | vocab.Metric | vocab.Change
-	isName := func(t token.Token) bool {
+	isName := func(t *token.Token) bool {
 		return t.Kind != token.Mark && !t.Is(plain) && t.Unit == nil && t.Text != "x"
 	}
 	words := l[next:]

@@ -21,7 +21,7 @@ func OfStatement(l token.List) *Gloss {
 		}
 		setting := append(append(l[name:value:value], token.NewMark("=")), l[l.Skip(value, "=", "to", "'"):]...)
 		if at := value - name + 1; at < len(setting) {
-			setting[at].Gap = token.None
+			setting[at] = setting[at].WithGap(token.None)
 		}
 		g.setName(setting)
 		g.Form, g.Varied = Form(l[name:value].String()), true

@@ -15,7 +15,7 @@ var (
 )
 
 // IsVersion reports whether a token is a version by its own spelling: 9.6.3, v5.8, PG14.
-func IsVersion(t token.Token) bool {
+func IsVersion(t *token.Token) bool {
 	if t.Kind == token.Version {
 		return strings.Contains(t.Text, ".") && !strings.Contains(t.Text, ":") || IsPatchNumber(t)
 	}
@@ -53,6 +53,6 @@ func Version(l token.List) []int {
 // IsRelease reports whether a name is just a release of PostgreSQL: 9.6, v15, PG 14, REL_16_STABLE.
 func IsRelease(l token.List) bool {
 	v := Version(l)
-	other := func(t token.Token) bool { return t.Kind == token.Word && !IsVersion(t) && !t.Of(releaseWords) }
+	other := func(t *token.Token) bool { return t.Kind == token.Word && !IsVersion(t) && !t.Of(releaseWords) }
 	return v != nil && v[0] >= 6 && v[0] <= 30 && !l.Any(other)
 }

@@ -31,7 +31,7 @@ var (
 
 // decode spells a label such as 08LS out by the legend, and returns what any other says as it is.
 func (all *legends) decode(l *layout.Label, voice int) *gloss.Gloss {
-	if len(l.Words) == 0 || len(l.Words) > 6 || l.Words.Last().End-l.Start > 40 || len(l.Axis.Head) > 0 && l.Words.Any(token.Token.Numeric) {
+	if len(l.Words) == 0 || len(l.Words) > 6 || l.Words.Last().End-l.Start > 40 || len(l.Axis.Head) > 0 && l.Words.Any((*token.Token).Numeric) {
 		return l.Gloss
 	}
 	text := l.Words.String()

@@ -127,7 +127,7 @@ func newAxis(from *layout.Axis, glosses []*gloss.Gloss) *axis {
 
 // factor parts the names on an axis into the variants and the cases that they cross, where they do.
 func factor(all []*gloss.Gloss) [][]*gloss.Gloss {
-	isSide := func(t token.Token) bool {
+	isSide := func(t *token.Token) bool {
 		return t.Is(vocab.Role|vocab.State) || gloss.IsVersion(t) || gloss.IsPatchNumber(t)
 	}
 	sided := layout.ContrastOf(all) >= layout.States
@@ -138,7 +138,7 @@ func factor(all []*gloss.Gloss) [][]*gloss.Gloss {
 		if parts := commaParts(all); parts != nil {
 			return parts
 		}
-		isSide = func(t token.Token) bool {
+		isSide = func(t *token.Token) bool {
 			return t.Kind != token.Mark && !t.Is(vocab.Workload)
 		}
 	}
@@ -167,14 +167,14 @@ func hasOneBaseline(all []*gloss.Gloss) bool {
 }
 
 // caseWords returns a test for the words that some names have, and that recur on more than one side.
-func caseWords(all []*gloss.Gloss, isSide func(token.Token) bool) func(token.Token) bool {
+func caseWords(all []*gloss.Gloss, isSide func(*token.Token) bool) func(*token.Token) bool {
 	sideOf, recurs, count, seen := map[string]string{}, map[string]bool{}, map[string]int{}, map[string]bool{}
 	for _, g := range all {
 		if seen[g.Key] || g.Key == "" {
 			continue
 		}
 		seen[g.Key] = true
-		side, counted := gloss.KeyOf(g.Name.Without(func(t token.Token) bool { return !isSide(t) })), map[string]bool{}
+		side, counted := gloss.KeyOf(g.Name.Without(func(t *token.Token) bool { return !isSide(t) })), map[string]bool{}
 		for _, t := range g.Name {
 			if t.Kind == token.Mark || isSide(t) || counted[t.Text] {
 				continue
@@ -186,11 +186,11 @@ func caseWords(all []*gloss.Gloss, isSide func(token.Token) bool) func(token.Tok
 		}
 	}
 	const fewest = 4 // two sides of two cases
-	return func(t token.Token) bool { return len(seen) >= fewest && recurs[t.Text] && count[t.Text] < len(seen) }
+	return func(t *token.Token) bool { return len(seen) >= fewest && recurs[t.Text] && count[t.Text] < len(seen) }
 }
 
 // without leaves out the tokens for which a test holds, each with the mark that ties it to the word before.
-func without(l token.List, test func(token.Token) bool) (out token.List) {
+func without(l token.List, test func(*token.Token) bool) (out token.List) {
 	for i, t := range l {
 		if next := l.At(i + 1); !test(t) && (t.Kind != token.Mark || !t.Glued() || !next.Glued() || !test(next)) {
 			out = append(out, t)
@@ -200,7 +200,7 @@ func without(l token.List, test func(token.Token) bool) (out token.List) {
 }
 
 // spanOf returns the tokens from the first to the last for which a test holds, without the words between that fail it.
-func spanOf(l token.List, test func(token.Token) bool) token.List {
+func spanOf(l token.List, test func(*token.Token) bool) token.List {
 	first := slices.IndexFunc(l, test)
 	if first < 0 {
 		return nil
@@ -209,7 +209,7 @@ func spanOf(l token.List, test func(token.Token) bool) token.List {
 	for !test(l[last]) {
 		last--
 	}
-	return l[first : last+1].Without(func(t token.Token) bool { return t.Kind != token.Mark && !test(t) })
+	return l[first : last+1].Without(func(t *token.Token) bool { return t.Kind != token.Mark && !test(t) })
 }
 
 // commaParts cuts names such as "tcp, prepared" in two, if all have a comma and the halves recur.

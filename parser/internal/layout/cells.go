@@ -94,7 +94,7 @@ func (p *Page) splitAt(s *Segment, d byte) []cell {
 		}
 		l := s.Tokens.Within(s.Start+from, s.Start+i)
 		if d == ',' { // in "4,700.5" the comma was taken for part of a number
-			l = token.Terms(nil, token.Split(nil, p.Doc.Text, s.Start+from, s.Start+i))
+			l = token.Between(p.Doc.Text, s.Start+from, s.Start+i)
 		}
 		if outer := d == '|' && len(l) == 0 && (from == 0 || i == len(s.Text)); !outer {
 			c := cellOf(l.Trim(`"`, "*", "`"))

@@ -57,7 +57,7 @@ func ContrastOf(labels []*gloss.Gloss) Contrast {
 				plain++
 			}
 		}
-		if stateless := gloss.KeyOf(g.Name.Without(func(t token.Token) bool { return t.Is(vocab.State) })); stateless != g.Key {
+		if stateless := gloss.KeyOf(g.Name.Without(func(t *token.Token) bool { return t.Is(vocab.State) })); stateless != g.Key {
 			twins, alike[stateless] = twins+count(alike[stateless]), true
 		}
 		if g.Name.Words() > longestState {

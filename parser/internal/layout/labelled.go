@@ -65,7 +65,7 @@ func (labelledReader) read(p *Page) []*Block {
 			}
 			for j, f := range e.values {
 				f.Labels, f.Row = mine, i
-				if len(e.values) > 1 && f.Remark.Words() > 0 && !f.Remark.Any(token.Token.Numeric) { // "620k (read), 300k (write)"
+				if len(e.values) > 1 && f.Remark.Words() > 0 && !f.Remark.Any((*token.Token).Numeric) { // "620k (read), 300k (write)"
 					f.Labels = append(slices.Clone(mine), remarks.add(OnLine, f.Remark, gloss.OfLabel(f.Remark)))
 				} else if last := e.values[len(e.values)-1]; len(e.values) > 1 && last.Remark.Contains("%") && last.Beside != nil && e.values[1].Remark != nil {
 					// Figures that each have their change are columns whose heads were lost, and not repeats.
@@ -187,7 +187,7 @@ func (line *labelledLine) placeLabels(l token.List, tail int) {
 
 // isNote tells a name after a value from further figures, and from a remark on the change.
 func isNote(l token.List) bool {
-	further := len(l.Quantities()) > 1 && !l.Has(vocab.Count) || l.Contains("=") && !l.Any(token.Token.IsSetting)
+	further := len(l.Quantities()) > 1 && !l.Has(vocab.Count) || l.Contains("=") && !l.Any((*token.Token).IsSetting)
 	return l.Words() > 0 && !further && !l.Contains("%", "x") && !l.Has(vocab.Change|vocab.Deviation)
 }
 
@@ -217,7 +217,7 @@ func sharedEnd(l token.List) int {
 	return 0
 }
 
-func isSeparator(t token.Token) bool {
+func isSeparator(t *token.Token) bool {
 	return t.Kind == token.Mark && t.In(":", "=", "=>", "->", "-->", "--->", "==>", "--", "-", "..", ",", ";", "/", "|", ".", "`", "[", "]", "(", ")", "*", "~")
 }
 

@@ -48,7 +48,7 @@ func (p *Page) free(i int) bool {
 
 // figured reports whether segment i is free and holds a number.
 func (p *Page) figured(i int) bool {
-	return p.free(i) && !p.Segments[i].naming && p.Segments[i].Tokens.Any(token.Token.Numeric) && !hasDate(p.Segments[i].Tokens)
+	return p.free(i) && !p.Segments[i].naming && p.Segments[i].Tokens.Any((*token.Token).Numeric) && !hasDate(p.Segments[i].Tokens)
 }
 
 var months = vocab.Named("month")
@@ -58,7 +58,7 @@ func hasDate(l token.List) bool {
 	for i, t := range l {
 		if t.Kind == token.Clock && strings.Contains(t.Text, ":") {
 			before := l.Clip(i-6, i)
-			if before.Any(func(t token.Token) bool { return t.Of(months) || t.Whole() && t.Value > 1990 && t.Value < 2100 }) && (before.Contains("-", "/") || before.Words() > 0) {
+			if before.Any(func(t *token.Token) bool { return t.Of(months) || t.Whole() && t.Value > 1990 && t.Value < 2100 }) && (before.Contains("-", "/") || before.Words() > 0) {
 				return true
 			}
 		}

@@ -37,7 +37,7 @@ func (sentenceReader) read(p *Page) []*Block {
 
 // figuresIn returns the single speeds and times in a sentence: no ranges, limits, differences or periods.
 func figuresIn(l token.List, earlier *Figure) []*Figure {
-	metric := slices.IndexFunc(l, func(t token.Token) bool {
+	metric := slices.IndexFunc(l, func(t *token.Token) bool {
 		return t.IsUnit(vocab.Speeds) || t.Kind == token.Clock || t.Is(vocab.Throughput)
 	})
 	if metric < 0 && earlier == nil {
@@ -121,7 +121,7 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 }
 
 // isFrom also takes "down from" and "up from", which are phrases of the vocabulary.
-func isFrom(t token.Token) bool { return t.Text == "from" || strings.HasSuffix(t.Text, " from") }
+func isFrom(t *token.Token) bool { return t.Text == "from" || strings.HasSuffix(t.Text, " from") }
 
 // comparable reports whether two numbers are near enough in size to be the same kind of thing.
 func comparable(a, b *Figure) bool {
@@ -131,8 +131,8 @@ func comparable(a, b *Figure) bool {
 
 // isBound reports whether a figure is one end of a range, a limit or a difference, and so no single measurement.
 func isBound(l token.List, f *Figure) bool {
-	before, after, moved := l.At(f.First-1), l.At(f.Next), l.Clip(f.First-9, f.First).Any(isFrom) && l.Clip(f.First-9, f.First).Any(token.Token.Numeric) || l.Clip(f.First-2, f.First).Any(isFrom)
-	ranged := func(t token.Token) bool { return t.In("-", "~", "..", "or") || t.Text == "to" && !moved }
+	before, after, moved := l.At(f.First-1), l.At(f.Next), l.Clip(f.First-9, f.First).Any(isFrom) && l.Clip(f.First-9, f.First).Any((*token.Token).Numeric) || l.Clip(f.First-2, f.First).Any(isFrom)
+	ranged := func(t *token.Token) bool { return t.In("-", "~", "..", "or") || t.Text == "to" && !moved }
 	switch {
 	case before.In("-", "~") && l.At(f.First-2).Unit == f.Unit && l.At(f.First-3).Kind == token.Number && l[f.First-3].Value < f.Value && l[f.First-3].Value*2 > f.Value:
 		return true
@@ -140,7 +140,7 @@ func isBound(l token.List, f *Figure) bool {
 		return true
 	case l.Clip(f.First-5, f.First).Contains("between"), moved && isRange(l[:f.First]):
 		return true
-	case before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !moved && l.At(f.First-2).Unit != f.Unit, before.In("<", ">", "±", "+/-"), before.Text == "than" && !l[:f.First].Any(token.Token.Numeric):
+	case before.Is(vocab.Under|vocab.Over|vocab.UpTo) && !moved && l.At(f.First-2).Unit != f.Unit, before.In("<", ">", "±", "+/-"), before.Text == "than" && !l[:f.First].Any((*token.Token).Numeric):
 		return true
 	}
 	return l.At(Lead(l, f)).In("by", "extra", "additional", "saves", "saved", "saving", "adds") || after.Is(vocab.Change) && !after.Is(vocab.Versus) && !after.In("down", "up") && !before.In("->", "=>", "to", "vs")

@@ -49,7 +49,7 @@ func labelClauses(l token.List, figures []*Figure, clauses *Axis) {
 }
 
 // isListPart reports whether a token may stand in a list of repeats.
-func isListPart(t token.Token) bool { return t.Kind != token.Word || t.Unit != nil || t.Text == "and" }
+func isListPart(t *token.Token) bool { return t.Kind != token.Word || t.Unit != nil || t.Text == "and" }
 
 // sides reports how figures i and i+1 are set against each other, if they are.
 func sides(l token.List, figures []*Figure, i int) (Side, Side) {
@@ -72,11 +72,11 @@ func sides(l token.List, figures []*Figure, i int) (Side, Side) {
 // clauseBreak returns where the words between two figures stop speaking of the first.
 func clauseBreak(l token.List, a, b *Figure) int {
 	between := l[a.Next:b.First]
-	for _, breaks := range []func(token.Token) bool{
-		func(t token.Token) bool { return t.Is(vocab.Versus|vocab.Contrast) || t.Text == ";" },
-		func(t token.Token) bool { return t.In("and", "->", "=>") },
-		func(t token.Token) bool { return t.In("to", "up to") && l.At(Lead(l, b)).Start == t.Start },
-		func(t token.Token) bool { return t.Text == "," },
+	for _, breaks := range []func(*token.Token) bool{
+		func(t *token.Token) bool { return t.Is(vocab.Versus|vocab.Contrast) || t.Text == ";" },
+		func(t *token.Token) bool { return t.In("and", "->", "=>") },
+		func(t *token.Token) bool { return t.In("to", "up to") && l.At(Lead(l, b)).Start == t.Start },
+		func(t *token.Token) bool { return t.Text == "," },
 	} {
 		if i := slices.IndexFunc(between, breaks); i >= 0 {
 			return a.Next + i

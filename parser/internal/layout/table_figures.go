@@ -143,7 +143,7 @@ func (t *table) columnLabels(keys []bool) [][]*Label {
 // partLabels takes the metrics out of a head such as "IOPS / BW", over cells that have a figure for each.
 func (t *table) partLabels() [][]*Label {
 	out, axis := make([][]*Label, len(t.heads)), &Axis{Closed: true}
-	isMetric := func(t token.Token) bool { return t.Is(vocab.Speeds|vocab.Aside) || t.IsUnit(vocab.Speeds) }
+	isMetric := func(t *token.Token) bool { return t.Is(vocab.Speeds|vocab.Aside) || t.IsUnit(vocab.Speeds) }
 	for j := range t.heads {
 		words := t.heads[j].words
 		at := words.Find("/")
@@ -191,7 +191,7 @@ func (t *table) keyColumns() []bool {
 		first := j == 0 && len(keys) > 1 && (c.words > 0 || !named && (counted || name.Has(vocab.Variant)))
 		headless := len(name) == 0 && leading && counted && len(t.heads[len(keys)-1].words) > 0
 		dimension := gloss.NamesDimension(h.words) && (!c.measured || j == 0) &&
-			(leading && j < len(keys)-1 && !name.Has(vocab.Workload) && !t.namesSides(keys[:j]) || counted && (name.Has(vocab.Count) || name.Any(token.Token.IsSetting)))
+			(leading && j < len(keys)-1 && !name.Has(vocab.Workload) && !t.namesSides(keys[:j]) || counted && (name.Has(vocab.Count) || name.Any((*token.Token).IsSetting)))
 		keys[j], measured[j] = c.words > c.numbers || first || headless || dimension, c.measured || named
 	}
 	// Labels stand together at the left, so a column between two of them is one too.

@@ -97,7 +97,7 @@ var (
 func (l *Link) stands() bool {
 	switch {
 	case l.Amount == nil:
-		observed := l.Clause.Any(func(t token.Token) bool { return t.Of(observing) }) && (l.Metric.Class != 0 || l.isOfSpeed()) ||
+		observed := l.Clause.Any(func(t *token.Token) bool { return t.Of(observing) }) && (l.Metric.Class != 0 || l.isOfSpeed()) ||
 			l.Clause.Contains("was", "were") && l.Clause.Says(degrees) || l.Direction == claim.Same && l.Metric.Class == vocab.Speed && l.Clause.Has(vocab.Candidate)
 		elsewhere := l.Doubt != nil && (l.Doubt.Kind == unknownSide || l.Doubt.Kind == notOwn || len(l.Others) > 0 && l.Sentence.Tokens.Phrase(0, concluding) == 0) || l.Clause.Contains("too", "also")
 		if l.Ground == Distant && l.Doubt != nil && l.Doubt.Cause() == OtherSubject && (l.Sentence.Tokens.Clip(0, 5).Contains("also") || l.Doubt.Kind == unknownSide && len(topical(l.Than)) > 1 && !l.Than.Has(vocab.Role)) {

@@ -72,7 +72,7 @@ func byMetric(c *claim.Claim, setups []*label.Setup) ([]*label.Setup, *Doubt) {
 	case len(worded) > 0:
 		return worded, nil
 	case kind == gloss.OtherKind && c.Amount == nil && len(speeds) > 0 && slices.ContainsFunc(speeds, func(s *label.Setup) bool {
-		return c.Metric.Words.Any(func(t token.Token) bool { return t.Is(vocab.Workload) && caseWords(s).Has(t) })
+		return c.Metric.Words.Any(func(t *token.Token) bool { return t.Is(vocab.Workload) && caseWords(s).Has(t) })
 	}):
 		return headlines(speeds), nil // "reads" names rows here, and is no count of them
 	case kind == gloss.OtherKind:
@@ -104,7 +104,7 @@ func headlines(setups []*label.Setup) []*label.Setup {
 // A count is a number of something that a phrase names rows by, or a range of them.
 type count struct {
 	low, high float64
-	noun      token.Token
+	noun      *token.Token
 }
 
 // countsIn reads "at 16 workers", "with 8 or 16 clients", "from 32 clients up" and "at 4".
@@ -208,7 +208,7 @@ func caseWords(s *label.Setup) token.Bag {
 // byCases keeps the setups whose labels have most of the claim's words.
 func (p *picking) byCases(phrases []token.List) {
 	const most = 2000
-	said := slices.Concat(phrases...).Without(func(t token.Token) bool {
+	said := slices.Concat(phrases...).Without(func(t *token.Token) bool {
 		return t.Kind != token.Word || t.Is(vocab.Function|vocab.Preposition|vocab.Role) && !t.In("no", "without") || t.Is(vocab.Plain) && !t.Is(vocab.LowEnd|vocab.HighEnd)
 	})
 	if len(said) == 0 || len(p.setups) > most {

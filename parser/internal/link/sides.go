@@ -25,7 +25,7 @@ func sidesNamed(c *claim.Claim, setups []*label.Setup) (side, against string) {
 }
 
 func namesBoth(phrase token.List) bool {
-	return phrase.Has(vocab.Baseline) && phrase.Has(vocab.Candidate) || phrase.Any(func(t token.Token) bool { return t.Is(vocab.Versus) })
+	return phrase.Has(vocab.Baseline) && phrase.Has(vocab.Candidate) || phrase.Any(func(t *token.Token) bool { return t.Is(vocab.Versus) })
 }
 
 // bestVariant returns the name of the one variant that a phrase names best, or "".

@@ -37,7 +37,7 @@ func addWords(b token.Bag, l token.List) {
 func topical(l token.List) token.List {
 	const empty = vocab.Function | vocab.Preposition | vocab.Role | vocab.Metric | vocab.Speed | vocab.Change | vocab.Same | vocab.Hedge | vocab.Measured |
 		vocab.Contrast | vocab.Than | vocab.Every | vocab.Except | vocab.Aggregate | vocab.Repeat | vocab.Negation | vocab.UpTo | vocab.Over | vocab.Under | vocab.Plain | vocab.Count
-	return l.Without(func(t token.Token) bool {
+	return l.Without(func(t *token.Token) bool {
 		return t.Kind != token.Word || t.Is(empty) || t.Unit != nil || t.Of(wholeWords) || len(t.Text) == 1 || strings.HasSuffix(t.Text, "ly")
 	})
 }
@@ -93,7 +93,7 @@ func (k *linker) topicDoubt(c *claim.Claim, exhibits, pool []*exhibit) *Doubt {
 	}
 	subject := unknown(c.Subject)
 	if c.Subject.Contains("build", "regression tests", "regression test") && !c.Subject.Has(vocab.Role) {
-		subject = c.Subject.Without(func(t token.Token) bool { return t.Is(vocab.Function) || known.Has(t) })
+		subject = c.Subject.Without(func(t *token.Token) bool { return t.Is(vocab.Function) || known.Has(t) })
 	}
 	switch agent := unknown(c.Agent).Without(token.Bag{}.Add(k.page.Doc.Subject).Has); {
 	case slices.Concat(subject, agent).Has(vocab.Benchmark) || subject.Has(vocab.Workload) && weak != nil:
@@ -103,7 +103,7 @@ func (k *linker) topicDoubt(c *claim.Claim, exhibits, pool []*exhibit) *Doubt {
 		fallthrough
 	case len(subject)+len(agent) > 0:
 		return &Doubt{unknownSubject, slices.Concat(agent, subject)}
-	case len(unknown(c.Than)) > 0 || c.Than.Says(elsewhere) || c.Than.Any(token.Token.Numeric) && !c.Than.Any(known.Has):
+	case len(unknown(c.Than)) > 0 || c.Than.Says(elsewhere) || c.Than.Any((*token.Token).Numeric) && !c.Than.Any(known.Has):
 		return &Doubt{unknownSide, c.Than}
 	}
 	return weak

@@ -56,7 +56,7 @@ func (l *Link) forbid(d *Doubt) { l.Doubt = cmp.Or(l.Doubt, d) }
 
 var changeNouns = vocab.Named("noun-of-change")
 
-func isPlain(t token.Token) bool { return t.Is(vocab.Function | vocab.Role) }
+func isPlain(t *token.Token) bool { return t.Is(vocab.Function | vocab.Role) }
 
 // labelWords returns the words of the linked rows and variants.
 func (l *Link) labelWords() token.Bag {

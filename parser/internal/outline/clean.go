@@ -22,11 +22,12 @@ type builder struct {
 
 // clean returns the lines of some texts, with nothing yet known of them.
 func clean(parts []string) *Doc {
-	size, count := 0, 0
+	size := 0
 	for _, p := range parts {
-		size, count = size+len(p)+2, count+strings.Count(p, "\n")+2
+		size += len(p) + 2
 	}
-	d := &Doc{Voices: []Voice{{}}, Lines: make([]Line, 0, count), anchors: make([]anchor, 0, count)}
+	d := spare.Get().(*Doc)
+	d.Voices = []Voice{{}}
 	b := builder{doc: d}
 	b.text.Grow(size)
 	for part, text := range parts {

@@ -1,11 +1,10 @@
 package outline
 
 import (
-	"regexp"
 	"strings"
-)
 
-var diffstat = regexp.MustCompile(`^\S+\s+\|\s+(\d+ [-+!]+|Bin .*)$|^\S+[./]\S+\s+\|\s+\d+$|^\d+ files? changed`)
+	"github.com/hearsay/hearsay/parser/internal/token"
+)
 
 // diffSpan covers a unified or context diff, a diffstat line, or a hunk pasted without its header.
 func diffSpan(d *Doc, i int, text string) int {
@@ -25,9 +24,34 @@ func diffSpan(d *Doc, i int, text string) int {
 	return 0
 }
 
+// isDiffstat reports whether a line is "src/a.c | 12 ++--", or the "2 files changed" below such lines.
 func isDiffstat(text string) bool {
-	likely := endsIn(text, "+-)0123456789") && (strings.Contains(text, " | ") || strings.Contains(text, " changed"))
-	return likely && len(text) < longestMarked && diffstat.MatchString(text)
+	if !endsIn(text, "+-)0123456789") || len(text) >= longestMarked {
+		return false
+	}
+	path, size, ok := strings.Cut(text, " | ")
+	if !ok {
+		files := afterDigits(text)
+		return len(files) < len(text) && hasPrefix(files, " file changed", " files changed")
+	}
+	path, size = strings.TrimSpace(path), unindented(size)
+	switch bar := afterDigits(size); {
+	case path == "" || strings.IndexByte(path, ' ') >= 0:
+		return false
+	case len(bar) == len(size):
+		return hasPrefix(size, "Bin ")
+	case bar == "":
+		return len(path) > 2 && strings.ContainsAny(path[1:len(path)-1], "./")
+	default:
+		return bar[0] == ' ' && strings.Trim(bar[1:], "+-!") == ""
+	}
+}
+
+func afterDigits(text string) string {
+	for text != "" && token.IsDigit(text[0]) {
+		text = text[1:]
+	}
+	return text
 }
 
 var diffHeaders = []string{

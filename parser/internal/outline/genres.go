@@ -114,12 +114,15 @@ func (d *Doc) mark(i int) int {
 
 func isData(text string) bool {
 	uuencoded := len(text) == 61 && text[0] == 'M' && text == strings.ToUpper(text)
-	base64 := len(text) >= 60 && len(text) <= 76 && !strings.ContainsAny(text, " ,;|\t.-")
+	base64 := len(text) >= 60 && len(text) <= 76 && strings.IndexByte(text, ' ') < 0 && !strings.ContainsAny(text, ",;|\t.-")
 	return len(text) > LongestLine || uuencoded || base64 || isBuildOption(text)
 }
 
 // isBuildOption reports whether a line is one of the thousands in a generated configuration: "HAVE_FOO=y", "# HAVE_FOO is not set".
 func isBuildOption(text string) bool {
+	if len(text) < 2 || text[len(text)-2] != '=' && !strings.HasSuffix(text, " set") {
+		return false
+	}
 	name := strings.TrimPrefix(text, "# ")
 	rest := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 	return len(name)-len(rest) > 7 && (len(rest) == 2 && rest[0] == '=' && !token.IsDigit(rest[1]) || rest == " is not set")

@@ -43,10 +43,10 @@ func logSpan(d *Doc, i int, text string) int {
 
 func isLogged(text string) bool {
 	head := text[:min(len(text), 24)]
-	if (text[0] == '[' || text[0] == '<' || strings.Contains(head, ":")) && token.HasDigit(head) && stamp.MatchString(head) {
+	if (text[0] == '[' || text[0] == '<' || hasClock(head)) && token.HasDigit(head) && stamp.MatchString(head) {
 		return true
 	}
-	if at := strings.IndexByte(text[:min(len(text), 48)], '['); at > 0 && uptime.MatchString(text[at:]) {
+	if at := strings.IndexByte(text[:min(len(text), 48)], '['); at > 0 && strings.Contains(text[at:], ".") && uptime.MatchString(text[at:]) {
 		return true
 	}
 	if at := strings.Index(text, ": "); at > 2 && hasCapitalsBeforeColon(text[:min(len(text), 100)]) && severity.MatchString(text) {
@@ -55,18 +55,30 @@ func isLogged(text string) bool {
 	return hasPrefix(text, "Running test ") && (endsIn(text, "]") || strings.HasSuffix(text, " sec")) || mayBeOutcome(text) && outcome.MatchString(text)
 }
 
+func hasClock(text string) bool {
+	return hasColon(text, func(before string) bool { return token.IsDigit(before[1]) })
+}
+
 func hasCapitalsBeforeColon(text string) bool {
-	for i := 2; i < len(text); i++ {
-		if text[i] == ':' && isCapital(text[i-2]) {
+	return hasColon(text, func(before string) bool { return isCapital(before[0]) })
+}
+
+// hasColon reports whether a test holds for the two bytes before some colon.
+func hasColon(text string, test func(before string) bool) bool {
+	for at := strings.IndexByte(text, ':'); at >= 0; at = strings.IndexByte(text, ':') {
+		if at >= 2 && test(text[at-2:at]) {
 			return true
 		}
+		text = text[at+1:]
 	}
 	return false
 }
 
+var outcomeWords = token.NewNeedles("pass", "fail", "not run", "ok ", "ok]", "skip", "error", "test", "runtime")
+
 func mayBeOutcome(text string) bool {
 	return token.HasDigit(text) && (hasPrefix(text, "ok ", "not ok ") || strings.Contains(text, " ...") ||
-		strings.Contains(text, "  ") && strings.ContainsAny(text, "[KLRPS") || strings.Contains(text, " tests, "))
+		strings.Contains(text, "  ") && outcomeWords.In(text) || strings.Contains(text, " tests, "))
 }
 
 func isCapital(c byte) bool { return c >= 'A' && c <= 'Z' }

@@ -5,8 +5,10 @@
 package outline
 
 import (
+	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/hearsay/hearsay/parser/internal/token"
 )
@@ -49,6 +51,17 @@ type Doc struct {
 
 	anchors      []anchor
 	terms, plain token.List // of all the lines
+	splitter     token.Splitter
+}
+
+// spare keeps the memory of outlines that are done with, since allocating it costs as much as filling it.
+var spare = sync.Pool{New: func() any { return &Doc{} }}
+
+// Release lets the next outline use this one's memory. Only its strings may be kept.
+func (d *Doc) Release() {
+	d.splitter.Reset()
+	*d = Doc{Lines: d.Lines[:0], Blocks: d.Blocks[:0], anchors: d.anchors[:0], terms: d.terms, plain: d.plain, splitter: d.splitter}
+	spare.Put(d)
 }
 
 // An anchor ties an offset in the cleaned text to the one it came from.
@@ -67,22 +80,15 @@ func Read(subject string, parts ...string) *Doc {
 }
 
 func (d *Doc) makeTokens() {
-	size := 0
-	for i := range d.Lines {
-		if d.Lines[i].Genre.isRead() {
-			size += len(d.Lines[i].Text)
-		}
-	}
-	const bytesPerToken = 4
-	plain := make(token.List, 0, size/bytesPerToken)
+	plain, terms := d.plain[:0], d.terms[:0]
 	ends := make([]int, len(d.Lines))
 	for i := range d.Lines {
 		if l := &d.Lines[i]; l.Genre.isRead() {
-			plain = token.Split(plain, d.Text, l.Start, l.End())
+			plain = d.splitter.Split(plain, d.Text, l.Start, l.End())
 		}
 		ends[i] = len(plain)
 	}
-	terms := make(token.List, 0, len(plain))
+	terms = slices.Grow(terms, len(plain))
 	for i, from := 0, 0; i < len(d.Lines); {
 		last := i // a phrase may run on over the end of a wrapped line
 		for d.isWrapped(last) {
@@ -177,5 +183,10 @@ func hasPrefix(text string, prefixes ...string) bool {
 }
 
 func endsIn(text, chars string) bool {
-	return text != "" && strings.IndexByte(chars, text[len(text)-1]) >= 0
+	for i := 0; text != "" && i < len(chars); i++ {
+		if chars[i] == text[len(text)-1] {
+			return true
+		}
+	}
+	return false
 }

@@ -19,7 +19,7 @@ var (
 func (d *Doc) markByWords() {
 	for i := range d.Lines {
 		l := &d.Lines[i]
-		if l.Genre != Prose || !l.Tokens.Any(token.Token.Numeric) {
+		if l.Genre != Prose || !l.Tokens.Any((*token.Token).Numeric) {
 			continue
 		}
 		switch tokens := l.Unbulleted(); {

@@ -48,19 +48,17 @@ var cues = func() *[1 << 17]cue {
 			all[h] |= c
 		}
 	}
-	for e := range vocab.Entries() {
-		mark(cueOf(e), slices.MaxFunc(e.Words, func(a, b string) int { return len(a) - len(b) }))
-	}
-	for word := range vocab.Named("measuring").Words() {
-		mark(talks, word)
-	}
-	for word := range vocab.Named("loose-cue").Words() {
-		mark(looseCue, word)
+	sets := map[*vocab.Set]cue{vocab.Named("measuring"): talks, vocab.Named("loose-cue"): looseCue, vocab.Named("numeral"): spelled, vocab.Named("amount-word"): worded}
+	for w := range vocab.All() {
+		c := cueOf(w)
+		for set, sign := range sets {
+			if len(w.Words) == 1 && w.In(set) {
+				c |= sign
+			}
+		}
+		mark(c, slices.MaxFunc(w.Words, func(a, b string) int { return len(a) - len(b) }))
 	}
 	mark(counts, "x times fold percent pct")
-	mark(spelled, "two three four five six seven eight nine ten twelve fifteen twenty thirty forty fifty hundred")
-	mark(worded, "twice double doubles doubled doubling twofold triple triples tripled threefold quadruple quadruples quadrupled "+
-		"fourfold fivefold tenfold halve halves halved halving magnitude factor half third quarter fifth tenth")
 	mark(change, "than see saw get got")
 	mark(talks, "fast slow quick long")
 	mark(governs, "speedup faster slower slowdown")
@@ -74,7 +72,7 @@ var (
 	everydayMetrics = vocab.Named("everyday-metric")
 )
 
-func cueOf(e *vocab.Entry) (c cue) {
+func cueOf(e *vocab.Word) (c cue) {
 	if e.Class&(vocab.Change|vocab.Speed|vocab.Throughput) != 0 {
 		c |= change
 	}
@@ -133,10 +131,7 @@ func (s *sieve) text(text string) bool {
 			continue
 		}
 		hunk = -1
-		quoted := 0
-		for quoted < len(line) && (line[quoted] == '>' || line[quoted] == ' ') {
-			quoted++
-		}
+		quoted := quoteWidth(line)
 		switch rest := line[quoted:]; {
 		case len(rest) <= 2:
 			s.amount, s.paragraph, s.wrapped = false, 0, lineScan{}
@@ -153,16 +148,30 @@ func (s *sieve) text(text string) bool {
 
 // isNeverRead reports whether a line is of a genre that holds no figures, for the commonest such lines.
 func isNeverRead(line string) bool {
-	text := strings.TrimRight(line, " \r\n")
+	text := trimEnd(line)
 	return hasPrefix(text, "index ", "diff -", "--- a/", "+++ b/", "Signed-off-by: ", "Reviewed-by: ", "Fixes: ", "Date: ", "Link: ") ||
 		len(text) > LongestLine || len(text) < longLine && (strings.HasSuffix(text, "wrote:") || strings.Contains(text, "+0x") || isDiffstat(text) || isBuildOption(text)) ||
 		len(text) > 14 && text[0] == '[' && text[13] == ']' && text[6] == '.' && !benchmarkWords.In(text)
 }
 
+func trimEnd(line string) string {
+	for line != "" && line[len(line)-1] <= ' ' {
+		line = line[:len(line)-1]
+	}
+	return line
+}
+
 func isHunkLine(line string, quoted int) bool {
 	c := line[quoted]
 	return (c == '+' || c == ' ' || c == '\t' || c == '-' && !strings.HasPrefix(line[quoted:], "-- ")) &&
-		(quoted == 0 || line[0] == '>' && strings.Trim(line[:quoted], "> ") == "" && line[quoted-1] == ' ')
+		(quoted == 0 || line[0] == '>' && line[quoted-1] == ' ' && quoteWidth(line[:quoted]) == quoted)
+}
+
+func quoteWidth(line string) (n int) {
+	for n < len(line) && (line[n] == '>' || line[n] == ' ') {
+		n++
+	}
+	return n
 }
 
 // A lineScan is the state within one line.
@@ -192,7 +201,7 @@ func (s *sieve) line(text string) {
 		}
 	}
 	const heading = 8
-	text = strings.TrimRight(text, " \r\n")
+	text = trimEnd(text)
 	s.wrapped = l
 	if l.seen&everyday != 0 && (endsIn(text, ":") || l.words <= heading && !endsIn(text, ".,;")) {
 		l.seen |= governs

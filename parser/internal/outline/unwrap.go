@@ -37,7 +37,9 @@ func isWrappedRow(all []stretch, i int) bool {
 
 // wideGaps counts the gaps between a line's columns. Two spaces after a full stop are none.
 func wideGaps(text string) (n int) {
-	text = unindented(text)
+	if text = unindented(text); strings.IndexByte(text, '\t') < 0 && !strings.Contains(text, "  ") {
+		return 0
+	}
 	for i := 1; i+1 < len(text); i++ {
 		wide := text[i] == '\t' || text[i] == ' ' && (text[i+1] == ' ' || text[i+1] == '\t')
 		before := text[i-1]

@@ -88,8 +88,8 @@ func (r *Result) namesOwnMetric() bool {
 	const sample = 20
 	return r.Measure.Kind == "" && slices.ContainsFunc(r.Labels, func(own *layout.Label) bool {
 		workload := own.Name.Has(vocab.Workload) && (own.Place != layout.InColumn || own.Name.Words() <= 2)
-		named := own.Key != "" && own.Words.Words() > 0 && own.Form != gloss.Side && !workload && !own.Name.Any(func(t token.Token) bool { return t.Kind == token.Number })
-		return own.Name.Any(token.Token.IsSetting) && len(own.Name) == 1 && own.Axis.Contrast() == layout.Names && len(own.Axis.Labels) > 4 ||
+		named := own.Key != "" && own.Words.Words() > 0 && own.Form != gloss.Side && !workload && !own.Name.Any(func(t *token.Token) bool { return t.Kind == token.Number })
+		return own.Name.Any((*token.Token).IsSetting) && len(own.Name) == 1 && own.Axis.Contrast() == layout.Names && len(own.Axis.Labels) > 4 ||
 			named && own.Axis.Contrast() < layout.States && slices.ContainsFunc(own.Axis.Labels[:min(len(own.Axis.Labels), sample)], func(l *layout.Label) bool {
 				return l.Kind != "" && l.Aggregate == "" && !l.Deviation && !l.Aside
 			})

@@ -133,8 +133,8 @@ func (r *Result) isSetBy(label token.List) bool {
 
 var limits = vocab.Named("limit")
 
-func isLimit(t token.Token) bool {
-	return t.Of(limits) || strings.Contains(t.Text, "_") && t.Parts().Any(func(part token.Token) bool { return part.Of(limits) })
+func isLimit(t *token.Token) bool {
+	return t.Of(limits) || strings.Contains(t.Text, "_") && t.Parts().Any(func(part *token.Token) bool { return part.Of(limits) })
 }
 
 // common returns the value in seconds, or in events or bytes a second.

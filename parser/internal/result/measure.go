@@ -104,7 +104,7 @@ func (s *sifter) govern(b *block) {
 		for _, h := range slices.Backward(b.Headings) {
 			r.Aggregate = cmp.Or(r.Aggregate, h.Aggregate)
 			r.drop(bare && r.Measure.Kind == "" && (h.Relative || h.Delta && h.Kind == "" && h.Key == ""), aChange)
-			if h.Place != layout.InSQL && (h.Place != layout.InCommand || h.Config.Tool != "") && !h.Words.Any(token.Token.IsCompound) && !r.sweeps(h.Metric) {
+			if h.Place != layout.InSQL && (h.Place != layout.InCommand || h.Config.Tool != "") && !h.Words.Any((*token.Token).IsCompound) && !r.sweeps(h.Metric) {
 				r.take(h.Measure, Origin{h.Place, h.Start})
 			}
 		}

@@ -78,7 +78,7 @@ func isMachineText(l token.List) bool {
 			keys++
 		}
 	}
-	return clocks > 0 && numbers > 2*clocks || keys >= 2 && !slices.ContainsFunc(l, func(t token.Token) bool { return t.Text == "iops" || t.Text == "tps" })
+	return clocks > 0 && numbers > 2*clocks || keys >= 2 && !slices.ContainsFunc(l, func(t *token.Token) bool { return t.Text == "iops" || t.Text == "tps" })
 }
 
 func isHex(word string) bool {

@@ -38,7 +38,7 @@ var (
 // talksOfSpeed reports whether some words are about how fast something is.
 func talksOfSpeed(l token.List) bool {
 	for i := range l {
-		switch t := &l[i]; {
+		switch t := l[i]; {
 		case t.Kind != token.Word || t.Glued() && l.At(i-1).In("/", ".", "-") && !t.Is(vocab.Benchmark):
 		case t.Is(vocab.Benchmark), t.Of(measuring), t.Is(vocab.Better|vocab.Worse) && (!t.Is(vocab.Ambiguous) && t.Text[0] != 'r' || l.Contains("%") || l.Clip(i-4, i).Has(vocab.Time)):
 			return true
@@ -126,7 +126,7 @@ func (p *prose) talksBeyond(b *layout.Block, seconds float64, several bool) bool
 	}
 	return talksOfSpeed(p.page.Doc.Subject) || slices.ContainsFunc(p.page.Paragraphs[from:to], func(para layout.Paragraph) bool {
 		return slices.ContainsFunc(para.Sentences, func(s outline.Sentence) bool {
-			return talksOfSpeed(s.Tokens.Without(func(t token.Token) bool { return t.Of(timing) }))
+			return talksOfSpeed(s.Tokens.Without(func(t *token.Token) bool { return t.Of(timing) }))
 		})
 	})
 }
@@ -193,11 +193,11 @@ func (p *prose) mentions(tag token.List) bool {
 			}
 		}
 	}
-	return !tag.Any(func(t token.Token) bool { return !p.words.Has(t) })
+	return !tag.Any(func(t *token.Token) bool { return !p.words.Has(t) })
 }
 
 func (p *prose) addCapitals(s outline.Sentence) {
 	if talksOfSpeed(s.Tokens) {
-		p.words.Add(s.Tokens.Without(func(t token.Token) bool { return len(t.Written) < 2 || t.Written[1] > 'Z' }))
+		p.words.Add(s.Tokens.Without(func(t *token.Token) bool { return len(t.Written) < 2 || t.Written[1] > 'Z' }))
 	}
 }

@@ -16,7 +16,7 @@ func (s *sifter) weighSaid(b *block, r *Result, near bool) {
 	r.Basis = Reported
 	r.drop(isMachineText(l) && !r.isPaired(), recorded)
 	r.drop(!l.Has(vocab.Function|vocab.Measured|vocab.Preposition|vocab.Role) && !r.isOpposed(), notCompared) // it is no sentence
-	opensSupposition := l[0].In("at", "given", "with") && !l[:r.First].Any(func(t token.Token) bool { return t.Is(vocab.Measured) || t.In("i", "we") }) && gloss.Supposes(l, len(l))
+	opensSupposition := l[0].In("at", "given", "with") && !l[:r.First].Any(func(t *token.Token) bool { return t.Is(vocab.Measured) || t.In("i", "we") }) && gloss.Supposes(l, len(l))
 	r.drop(gloss.Supposes(l, r.First) || l.Last().Text == "?" || opensSupposition, supposed)
 	r.drop(isSaidSetting(l, r, near), aSetting)
 	if r.Unit.Class == vocab.Time {
@@ -27,7 +27,7 @@ func (s *sifter) weighSaid(b *block, r *Result, near bool) {
 }
 
 // wordsBefore returns the word that leads to a figure, and the few words of its clause up to that.
-func wordsBefore(l token.List, f *layout.Figure) (lead token.Token, before token.List) {
+func wordsBefore(l token.List, f *layout.Figure) (lead *token.Token, before token.List) {
 	at := layout.Lead(l, f)
 	before = l.Clip(at-5, at+1)
 	if comma := before.Find(","); comma >= 0 {
@@ -48,13 +48,13 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 		return true
 	case r.isPaired(): // "the sleep goes from 1 s to 0.1 s"
 		from := layout.Lead(l, r.Block.Figures[0])
-		return l.Clip(from-4, from).Any(func(t token.Token) bool {
+		return l.Clip(from-4, from).Any(func(t *token.Token) bool {
 			return isLimit(t) || t.In("sleep", "default", "delay") || t.Text == "wait" && !l.Has(vocab.Mean)
 		})
 	case strings.HasSuffix(r.Unit.Name, "bit/s") && (before.Says(equipment) || !near):
 		return true
 	}
-	return !lead.Is(vocab.Measured) && (before.Has(vocab.Configured) || before.Any(token.Token.IsSetting) && before.Contains("to", "=", "is"))
+	return !lead.Is(vocab.Measured) && (before.Has(vocab.Configured) || before.Any((*token.Token).IsSetting) && before.Contains("to", "=", "is"))
 }
 
 // isLinkSpeed reports whether a rate is one that networks and buses are sold at.
@@ -84,7 +84,7 @@ func (s *sifter) weighSaidTime(b *block, r *Result, near bool) {
 	done := near && lead.Text == "in" && (strings.HasSuffix(verb.Text, "ed") || verb.In("built", "read", "written", "sent"))
 	timed := (before.Says(timing) || done) && !before.Contains("not", "never", "doesn't", "didn't", "hasn't") ||
 		l.Clip(r.Next, r.Next+2).Has(vocab.Time) && (lead.Is(vocab.Measured) || lead.In("with", "total", "has", "had"))
-	named := l[:r.First].Any(func(t token.Token) bool { return t.Is(vocab.Time) && t.Text != "times" }) &&
+	named := l[:r.First].Any(func(t *token.Token) bool { return t.Is(vocab.Time) && t.Text != "times" }) &&
 		(lead.Is(vocab.Measured) || lead.In("is", "was", "of", "are", "were", ":", "to", "from", "("))
 	compared := r.isPaired() && (near || l.Has(vocab.Change|vocab.Time)) || r.isOpposed() && (near || l.Has(vocab.Measured)) ||
 		r.isSided() && near && lead.In("is", "was", "it's") && !l.Contains("currently", "value", "today")

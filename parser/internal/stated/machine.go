@@ -81,7 +81,7 @@ func (m *Machine) cover(from, to int) { m.Start, m.End = min(m.Start, from), max
 
 // read takes the cores and the memory that a sentence says something has, and not those that something uses.
 func (m *Machine) read(l token.List) {
-	isMemory := func(t token.Token) bool { return t.In("ram", "memory", "mem", "dram") }
+	isMemory := func(t *token.Token) bool { return t.In("ram", "memory", "mem", "dram") }
 	for i, t := range l {
 		if t.Kind != token.Number || l.Clip(i-4, i).Says(using) || gloss.Supposes(l, i) {
 			continue

@@ -158,6 +158,9 @@ var (
 // sentence reads the statements inside a line of prose: those in quotes, and those in capitals up to a semicolon.
 func (r *reader) sentence(i int) {
 	line := &r.Lines[i]
+	if !line.Plain.Any(isVerb) {
+		return
+	}
 	add := func(from, to int) {
 		text, start := strings.TrimSpace(line.Text[from:to]), line.Start+from
 		r.scripts = append(r.scripts, Script{

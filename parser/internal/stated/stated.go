@@ -56,7 +56,7 @@ func Settings(d *outline.Doc) []Setting {
 	return out
 }
 
-func settingAt(text string, name token.Token) (Setting, bool) {
+func settingAt(text string, name *token.Token) (Setting, bool) {
 	m := settingValue.FindStringSubmatch(text[name.End:min(len(text), name.End+120)])
 	if m == nil {
 		return Setting{}, false

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
 // A statement is SQL from the start of a line to the end of one: mostly one statement, or one meta-command.
@@ -50,19 +52,13 @@ func startsSQL(text string) bool {
 	if end := strings.IndexAny(word, " \t\n;(*"); end > 0 {
 		word = word[:end]
 	}
-	return verbs[strings.ToLower(word)] && opening.MatchString(text[:min(len(text), 400)])
+	return verbs.Has(strings.ToLower(word)) && opening.MatchString(text[:min(len(text), 400)])
 }
 
 // verbs spares the patterns nearly every line.
-var verbs = func() map[string]bool {
-	all := map[string]bool{}
-	for _, verb := range strings.Fields(`select insert update delete merge values create drop alter with do explain set copy prepare execute call
-		refresh declare vacuum analyze analyse cluster reindex checkpoint truncate begin start commit end rollback abort savepoint release
-		lock reset show table listen notify discard deallocate fetch load`) {
-		all[verb] = true
-	}
-	return all
-}()
+var verbs = vocab.Named("statement-verb")
+
+func isVerb(t *token.Token) bool { return t.Of(verbs) }
 
 func isProse(text string) bool { return english.MatchString(strs.ReplaceAllString(text, " ")) }
 
@@ -93,6 +89,9 @@ func unprompted(line string) (text string, mark byte) {
 
 // statement reads the statement that starts at line i. Within a script, less evidence will do.
 func (r *reader) statement(i int, within bool) (s statement, ok bool) {
+	if i >= len(r.Lines) || !r.Lines[i].Plain.Any(isVerb) && !strings.Contains(r.Lines[i].Text, `\`) && r.Lines[i].Genre <= outline.Code {
+		return s, false
+	}
 	text, mark := unprompted(r.text(i))
 	if s.prompted = mark == '='; mark == 0 && strings.ContainsAny(text[:min(len(text), 28)], ":.)") {
 		if rest := text[len(label.FindString(text[:min(len(text), 40)])):]; rest != text && startsSQL(rest) {

@@ -38,7 +38,7 @@ type Figure struct {
 }
 
 // In returns the token that the figure was captured from.
-func (f *Figure) In(l List) Token { return l[f.Tokens[0].Pos.Offset] }
+func (f *Figure) In(l List) *Token { return l[f.Tokens[0].Pos.Offset] }
 
 // Duration captures a time in seconds, written either as a Number or as a Clock.
 type Duration struct {
@@ -47,7 +47,7 @@ type Duration struct {
 }
 
 // In returns the token that the duration was captured from.
-func (d *Duration) In(l List) Token { return l[d.Tokens[0].Pos.Offset] }
+func (d *Duration) In(l List) *Token { return l[d.Tokens[0].Pos.Offset] }
 
 type symbols struct{}
 
@@ -73,9 +73,10 @@ func (f *feed) Next() (lexer.Token, error) {
 		return lexer.EOFToken(pos), nil
 	}
 	t := f.list[f.at]
+	text := t.Text
 	f.at++
 	if t.Kind == Number && t.Style != Unmarked && t.Style != EitherPoint {
-		t.Text = strconv.FormatFloat(t.Value, 'f', -1, 64)
+		text = strconv.FormatFloat(t.Value, 'f', -1, 64)
 	}
-	return lexer.Token{Type: lexer.TokenType(t.Kind), Value: t.Text, Pos: pos}, nil
+	return lexer.Token{Type: lexer.TokenType(t.Kind), Value: text, Pos: pos}, nil
 }

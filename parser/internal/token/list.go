@@ -9,15 +9,17 @@ import (
 )
 
 // List is a run of tokens.
-type List []Token
+type List []*Token
 
 // At returns the token at i, or a zero token beyond either end.
-func (l List) At(i int) Token {
-	if i < 0 || i >= len(l) {
-		return Token{}
+func (l List) At(i int) *Token {
+	if uint(i) >= uint(len(l)) {
+		return &none
 	}
 	return l[i]
 }
+
+var none Token
 
 // Index returns the position of the first token in any of the word lists, or -1.
 func (l List) Index(c vocab.Class) int {
@@ -72,15 +74,15 @@ func (l List) Clip(i, j int) List {
 }
 
 // Last returns the last token, or a zero token.
-func (l List) Last() Token { return l.At(len(l) - 1) }
+func (l List) Last() *Token { return l.At(len(l) - 1) }
 
 // Any reports whether a test holds for any token.
-func (l List) Any(test func(Token) bool) bool { return slices.ContainsFunc(l, test) }
+func (l List) Any(test func(*Token) bool) bool { return slices.ContainsFunc(l, test) }
 
 // Contains reports whether any token is one of some words or marks.
 func (l List) Contains(texts ...string) bool {
 	for i := range l {
-		if slices.Contains(texts, l[i].Text) {
+		if l[i].In(texts...) {
 			return true
 		}
 	}
@@ -88,18 +90,18 @@ func (l List) Contains(texts ...string) bool {
 }
 
 // HasUnit reports whether any token is a unit of any of some metrics.
-func (l List) HasUnit(of vocab.Class) bool { return l.Any(func(t Token) bool { return t.IsUnit(of) }) }
+func (l List) HasUnit(of vocab.Class) bool { return l.Any(func(t *Token) bool { return t.IsUnit(of) }) }
 
 // Skip returns the first position from i whose token is none of the texts.
 func (l List) Skip(i int, texts ...string) int {
-	for i < len(l) && slices.Contains(texts, l[i].Text) {
+	for i < len(l) && l[i].In(texts...) {
 		i++
 	}
 	return i
 }
 
 // Without returns a copy of the list without the tokens for which a test holds.
-func (l List) Without(test func(Token) bool) List { return slices.DeleteFunc(slices.Clone(l), test) }
+func (l List) Without(test func(*Token) bool) List { return slices.DeleteFunc(slices.Clone(l), test) }
 
 // Trim leaves out some marks at both ends.
 func (l List) Trim(marks ...string) List {
@@ -111,6 +113,9 @@ func (l List) Trim(marks ...string) List {
 
 // Phrase returns how many tokens from i spell the longest phrase of a set, or 0.
 func (l List) Phrase(i int, s *vocab.Set) int {
+	if first := l.At(max(i, 0)).word; !first.Opens(s) {
+		return count(first.In(s)) * (max(i, 0) + 1 - i)
+	}
 	longest, spelled := 0, ""
 	for j := max(i, 0); j < len(l); j++ {
 		if l[j].Text == "-" && l[j].Glued() && j > i {
@@ -127,10 +132,17 @@ func (l List) Phrase(i int, s *vocab.Set) int {
 	return longest
 }
 
+func count(is bool) int {
+	if is {
+		return 1
+	}
+	return 0
+}
+
 // Seek returns the position of the first phrase of a set, or -1.
 func (l List) Seek(s *vocab.Set) int {
-	for i := range l {
-		if l.Phrase(i, s) > 0 {
+	for i, t := range l {
+		if t.word.In(s) || t.word.Opens(s) && l.Phrase(i, s) > 0 {
 			return i
 		}
 	}

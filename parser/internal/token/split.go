@@ -4,10 +4,39 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
+// A Splitter makes tokens. It takes their memory in large pieces, and can use that again.
+type Splitter struct {
+	slabs [][]Token
+	slab  int // the one in use
+}
+
+// Reset takes back the memory of all the tokens made so far.
+func (s *Splitter) Reset() {
+	for i := range s.slabs {
+		s.slabs[i] = s.slabs[i][:0]
+	}
+	s.slab = 0
+}
+
+// room returns the place for a token. Left is how many bytes of text are still to be split.
+func (s *Splitter) room(left int) *Token {
+	for ; s.slab < len(s.slabs); s.slab++ {
+		if slab := s.slabs[s.slab]; len(slab) < cap(slab) {
+			s.slabs[s.slab] = slab[:len(slab)+1]
+			return &s.slabs[s.slab][len(slab)]
+		}
+	}
+	const bytesPerToken, largest = 4, 4096
+	s.slabs = append(s.slabs, make([]Token, 1, min(largest, (1+left/bytesPerToken)<<min(len(s.slabs), 12))))
+	return &s.slabs[s.slab][0]
+}
+
 // Split appends the plain tokens of text[start:end] to a list. The first stands at the start of a line.
-func Split(to List, text string, start, end int) List {
+func (s *Splitter) Split(to List, text string, start, end int) List {
 	text = text[:end]
 	gap := Break
 	for i := start; i < end; {
@@ -19,7 +48,8 @@ func Split(to List, text string, start, end int) List {
 		case c == ' ':
 			gap = Space
 		default:
-			t := next(text, i)
+			t := s.room(end - i)
+			t.read(text, i)
 			t.Gap, t.Written = gap, text[t.Start:t.End]
 			to, gap, i = append(to, t), None, t.End-1
 		}
@@ -30,27 +60,40 @@ func Split(to List, text string, start, end int) List {
 
 var arrows = []string{"+/-", "--->", "-->", "==>", "->", "=>", "+-", "--"}
 
-func next(text string, i int) Token {
+// read makes t the token that starts at i.
+func (t *Token) read(text string, i int) {
 	c := text[i]
 	if IsDigit(c) || c == '.' && i+1 < len(text) && IsDigit(text[i+1]) && (i == 0 || text[i-1] == ' ') {
-		return number(text, i)
+		*t = number(text, i)
+		return
 	}
-	if end := wordEnd(text, i); end > i {
-		return Token{Kind: Word, Text: strings.ToLower(text[i:end]), Start: i, End: end}
+	*t = Token{Kind: Word, Start: i, End: wordEnd(text, i)}
+	if t.End > i {
+		if t.Text, t.word = vocab.LookupWritten(text[i:t.End]); t.word != nil {
+			t.Class, t.Unit = t.word.Class, t.word.Unit
+		}
+		return
 	}
-	if strings.HasPrefix(text[i:], "..") {
-		end := len(text) - len(strings.TrimLeft(text[i:], "."))
-		return Token{Kind: Mark, Text: "..", Start: i, End: end}
+	t.Kind, t.End = Mark, markEnd(text, i)
+	if t.Text = text[i:t.End]; c == '.' && len(t.Text) > 2 {
+		t.Text = ".."
 	}
-	if c == '+' || c == '-' || c == '=' {
+	t.word = vocab.Lookup(t.Text)
+}
+
+func markEnd(text string, i int) int {
+	switch text[i] {
+	case '.':
+		return len(text) - len(strings.TrimLeft(text[i:], "."))
+	case '+', '-', '=':
 		for _, a := range arrows {
 			if strings.HasPrefix(text[i:], a) {
-				return Token{Kind: Mark, Text: a, Start: i, End: i + len(a)}
+				return i + len(a)
 			}
 		}
 	}
 	_, size := utf8.DecodeRuneInString(text[i:])
-	return Token{Kind: Mark, Text: text[i : i+size], Start: i, End: i + size}
+	return i + size
 }
 
 func wordEnd(text string, start int) int {

@@ -6,8 +6,7 @@ import (
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
-// Terms appends plain tokens to a list, with their word lists and units filled in.
-// A phrase of the vocabulary becomes one token.
+// Terms appends plain tokens to a list. A phrase of the vocabulary becomes one token.
 func Terms(to, plain List) List {
 	for i := 0; i < len(plain); {
 		t, used := plain[i], 1
@@ -24,32 +23,48 @@ func Terms(to, plain List) List {
 }
 
 // Of returns the terms of a short text that is no part of a mail's body.
-func Of(text string) List { return Terms(nil, Split(nil, text, 0, len(text))) }
+func Of(text string) List { return Between(text, 0, len(text)) }
 
-// term returns the term at i, and how many tokens it stands for.
-func term(in List, i int) (Token, int) {
+// Between returns the terms of a short stretch of a text, as if nothing stood around it.
+func Between(text string, start, end int) List {
+	var s Splitter
+	plain := s.Split(nil, text, start, end)
+	return Terms(plain[:0], plain)
+}
+
+// term returns the term at i, and how many tokens it stands for. If that is more than one, it is a new token.
+func term(in List, i int) (*Token, int) {
 	t, used := in[i], 1
-	for _, e := range vocab.Lookup(t.Text) {
-		if n := match(in, i, e.Words); n > 0 {
-			t.Text, t.Class, t.Unit, used = e.Text, e.Class, e.Unit, n
-			break
+	if t.word != nil {
+		for _, e := range t.word.Phrases {
+			if n := match(in, i, e.Words); n > 0 {
+				t, used = t.as(e), n
+				break
+			}
 		}
 	}
-	if !in.At(i+used).In("/", "per") || prefixes[t.Text] > 0 {
+	if by := in.At(i + used).Text; by != "/" && by != "per" || prefixes[t.Text] > 0 {
 		return t, used
 	}
 	divisor := in.At(i + used + 1)
-	per := vocab.UnitNamed(divisor.Text)
+	per := divisor.Unit
 	switch {
 	case t.IsUnit(vocab.Time):
 		if divisor.Kind == Word && per == nil && divisor.Glued() { // ns/call
-			used += 2
+			return t.as(t.word), used + 2
 		}
 	case used == 1 && per != nil && per.Class == vocab.Time && per.Common >= 1 && (t.Unit == nil || per.Common == 1):
-		t.Class, t.Unit, used = 0, vocab.Rate(t.Text, per), 3
-		t.Text = t.Unit.Name
+		rate := vocab.Rate(t.Text, per)
+		return t.as(&vocab.Word{Text: rate.Name, Unit: rate}), 3
 	}
 	return t, used
+}
+
+// as returns a token in the place of t that is another word.
+func (t *Token) as(w *vocab.Word) *Token {
+	other := *t
+	other.Text, other.Class, other.Unit, other.word = w.Text, w.Class, w.Unit, w
+	return &other
 }
 
 // readBits tells Gb/s from GB/s.
@@ -75,18 +90,18 @@ func match(in List, i int, words []string) int {
 }
 
 // IsSetting reports whether the token looks like the name of a setting or a constant.
-func (t Token) IsSetting() bool {
+func (t *Token) IsSetting() bool {
 	if t.Kind != Word || t.Unit != nil || t.Text[0] == '_' { // _stressed_
 		return false
 	}
 	if !strings.Contains(t.Text, "_") {
-		return t.Class == 0 && vocab.IsSetting(t.Text)
+		return t.Class == 0 && t.word != nil && t.word.Setting
 	}
 	return vocab.IsSetting(t.Text) || !t.IsCompound()
 }
 
 // IsCompound reports whether the token is a name such as patched_tps, which joins words that describe a result.
-func (t Token) IsCompound() bool {
+func (t *Token) IsCompound() bool {
 	if !strings.Contains(t.Text, "_") || t.Kind != Word || vocab.IsSetting(t.Text) {
 		return false
 	}
@@ -103,7 +118,7 @@ func (t Token) IsCompound() bool {
 
 // Unjoined returns the list with each compound taken apart. Only labels are read so: in prose, old_size is a variable.
 func (l List) Unjoined() List {
-	if !l.Any(Token.IsCompound) {
+	if !l.Any((*Token).IsCompound) {
 		return l
 	}
 	var out List
@@ -118,7 +133,7 @@ func (l List) Unjoined() List {
 }
 
 // Parts returns the terms of a name that is joined by underscores.
-func (t Token) Parts() List {
+func (t *Token) Parts() List {
 	parts := Of(strings.ReplaceAll(t.Written, "_", " "))
 	for i := range parts {
 		parts[i].Start, parts[i].End = t.Start+parts[i].Start, t.Start+parts[i].End

@@ -3,8 +3,6 @@
 package token
 
 import (
-	"slices"
-
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
@@ -31,7 +29,7 @@ const (
 	Break     // of the line
 )
 
-// A Token is a word, a phrase of the vocabulary, a number or a mark.
+// A Token is a word, a phrase of the vocabulary, a number or a mark. Lists share their tokens, so no stage may change one.
 type Token struct {
 	Text       string // in lower case
 	Written    string
@@ -40,31 +38,49 @@ type Token struct {
 	Step       float64 // the value of the last digit written
 	Class      vocab.Class
 	Unit       *vocab.Unit
+	word       *vocab.Word // of Text; nil if the vocabulary lacks it
 	Kind       Kind
 	Gap        Gap
 	Style      Style
 }
 
 // Is reports whether the token is in any of the word lists.
-func (t Token) Is(c vocab.Class) bool { return t.Class&c != 0 }
+func (t *Token) Is(c vocab.Class) bool { return t.Class&c != 0 }
 
 // In reports whether the token is one of some words or marks.
-func (t Token) In(texts ...string) bool { return slices.Contains(texts, t.Text) }
+func (t *Token) In(texts ...string) bool {
+	for _, text := range texts {
+		// The first byte spares most calls of the full comparison.
+		if len(text) == len(t.Text) && text[0] == t.Text[0] && text == t.Text {
+			return true
+		}
+	}
+	return false
+}
 
 // Of reports whether the token is in a set of words.
-func (t Token) Of(s *vocab.Set) bool { return s.Has(t.Text) }
+func (t *Token) Of(s *vocab.Set) bool { return t.word.In(s) }
 
 // Glued reports whether no space stands before the token.
-func (t Token) Glued() bool { return t.Gap == None }
+func (t *Token) Glued() bool { return t.Gap == None }
 
 // Whole reports whether the token is a number written without decimals.
-func (t Token) Whole() bool { return t.Kind == Number && t.Step == 1 }
+func (t *Token) Whole() bool { return t.Kind == Number && t.Step == 1 }
 
 // Numeric reports whether the token has a value.
-func (t Token) Numeric() bool { return t.Kind == Number || t.Kind == Clock }
+func (t *Token) Numeric() bool { return t.Kind == Number || t.Kind == Clock }
 
 // IsUnit reports whether the token is a unit of any of some metrics.
-func (t Token) IsUnit(of vocab.Class) bool { return t.Unit != nil && t.Unit.Class&of != 0 }
+func (t *Token) IsUnit(of vocab.Class) bool { return t.Unit != nil && t.Unit.Class&of != 0 }
+
+// WithGap returns a copy of the token after another gap.
+func (t *Token) WithGap(g Gap) *Token {
+	copied := *t
+	copied.Gap = g
+	return &copied
+}
 
 // NewMark returns a mark that does not stand in the text.
-func NewMark(text string) Token { return Token{Kind: Mark, Text: text, Written: text, Gap: None} }
+func NewMark(text string) *Token {
+	return &Token{Kind: Mark, Text: text, Written: text, Gap: None, word: vocab.Lookup(text)}
+}

@@ -1,6 +1,9 @@
 package token
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Bag is the stems of some words and numbers.
 type Bag map[string]bool
@@ -8,7 +11,7 @@ type Bag map[string]bool
 // Add puts the words and numbers of a list in the bag, and returns it.
 func (b Bag) Add(l List) Bag {
 	for _, t := range l {
-		for _, stem := range t.Stems() {
+		for stem := range t.stems {
 			b[stem] = true
 		}
 	}
@@ -16,26 +19,29 @@ func (b Bag) Add(l List) Bag {
 }
 
 // Has reports whether every word of a token is in the bag.
-func (b Bag) Has(t Token) bool {
-	stems := t.Stems()
-	for _, stem := range stems {
-		if !b[stem] {
-			return false
+func (b Bag) Has(t *Token) bool {
+	found := false
+	for stem := range t.stems {
+		if found = b[stem]; !found {
+			break
 		}
 	}
-	return len(stems) > 0
+	return found
 }
 
 // Stems returns the words of a token, each spelled alike in all its forms. A mark has none.
-func (t Token) Stems() []string {
-	if t.Kind == Mark {
-		return nil
+func (t *Token) Stems() []string { return slices.Collect(t.stems) }
+
+func (t *Token) stems(yield func(string) bool) {
+	for from, i := 0, 0; t.Kind != Mark && i <= len(t.Text); i++ {
+		if i < len(t.Text) && t.Text[i] != ' ' && t.Text[i] != '_' {
+			continue
+		}
+		if i > from && !yield(stem(t.Text[from:i])) {
+			return
+		}
+		from = i + 1
 	}
-	words := strings.FieldsFunc(t.Text, func(c rune) bool { return c == ' ' || c == '_' })
-	for i, w := range words {
-		words[i] = stem(w)
-	}
-	return words
 }
 
 func stem(word string) string {

@@ -99,7 +99,7 @@ func readFioRates(s *scanner, line token.List) int {
 	b := s.block("fio", fioRates)
 	b.Workload, b.Job, b.Printed = line[0].Text, s.job, rates
 	// A remark that someone added is no part of the line.
-	if at := slices.IndexFunc(line, func(t token.Token) bool { return t.Text == "%" }); at > 0 && line.Clip(at-3, at).Contains("(") {
+	if at := slices.IndexFunc(line, func(t *token.Token) bool { return t.Text == "%" }); at > 0 && line.Clip(at-3, at).Contains("(") {
 		return at - 3 + line.Clip(at-3, at).Find("(")
 	}
 	return len(line)

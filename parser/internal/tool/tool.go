@@ -223,7 +223,7 @@ func (s *scanner) words(l token.List) string {
 	l = slices.Clone(l)
 	for i := range l {
 		if l[i].Gap == token.Break && l.At(i-1).Text == "-" {
-			l[i].Gap = token.None
+			l[i] = l[i].WithGap(token.None)
 		}
 	}
 	return l.String()
@@ -235,11 +235,11 @@ func (b *Block) set(field Field, f *token.Figure, l token.List, unit string) {
 	}
 }
 
-func (b *Block) setToken(field Field, t token.Token, unit string) {
-	if t.Style == token.EitherComma && strings.Contains(string(field), "time") { // times have three decimals, in the user's locale
-		t.Value, t.Step = token.Round(t.Value/1000, 1e-3), 1e-3
-	}
+func (b *Block) setToken(field Field, t *token.Token, unit string) {
 	r := Reading{Value: t.Value, Step: t.Step, Start: t.Start, End: t.End}
+	if t.Style == token.EitherComma && strings.Contains(string(field), "time") { // times have three decimals, in the user's locale
+		r.Value, r.Step = token.Round(t.Value/1000, 1e-3), 1e-3
+	}
 	if things, per, isRate := strings.Cut(unit, "/"); isRate {
 		r.Unit = vocab.Rate(things, vocab.UnitNamed(per))
 	} else if unit != "" {

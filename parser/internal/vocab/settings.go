@@ -5,13 +5,14 @@ import _ "embed"
 //go:embed settings.txt
 var settingList string
 
-var settings = func() map[string]bool {
-	names := map[string]bool{}
+func (d dictionary) indexSettings() {
 	for _, name := range records(settingList) {
-		names[name] = true
+		d.word(name).Setting = true
 	}
-	return names
-}()
+}
 
 // IsSetting reports whether a lower-case word names a setting of some PostgreSQL version.
-func IsSetting(word string) bool { return settings[word] }
+func IsSetting(word string) bool {
+	w := known[word]
+	return w != nil && w.Setting
+}

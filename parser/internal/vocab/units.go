@@ -17,13 +17,13 @@ type Unit struct {
 //go:embed units.tsv
 var unitTable string
 
-func indexUnits(p phrases) {
+func (d dictionary) indexUnits() {
 	classes := map[string]Class{"throughput": Throughput, "time": Time, "other": OtherMetric}
 	for _, line := range records(unitTable) {
 		f := strings.Split(line, "\t")
 		unit := &Unit{Name: f[0], Class: classes[f[1]], Factor: fraction(f[2]), Common: fraction(f[3])}
 		for _, phrase := range spellings(f[4]) {
-			p.entry(strings.ReplaceAll(phrase, "/", " / ")).Unit = unit
+			d.term(strings.ReplaceAll(phrase, "/", " / ")).Unit = unit
 		}
 	}
 }
@@ -42,8 +42,8 @@ func fraction(s string) float64 {
 
 // UnitNamed returns the unit with a one-word spelling, or nil.
 func UnitNamed(word string) *Unit {
-	if e := entries[word]; len(e) > 0 && len(e[len(e)-1].Words) == 1 {
-		return e[len(e)-1].Unit
+	if w := known[word]; w != nil && len(w.Words) == 1 {
+		return w.Unit
 	}
 	return nil
 }

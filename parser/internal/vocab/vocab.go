@@ -5,7 +5,10 @@ package vocab
 import (
 	_ "embed"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Class is a set of word lists. Each list is described in words.txt.
@@ -96,35 +99,27 @@ const (
 	Change    = Better | Worse | Up | Down | Differs
 )
 
-// An Entry is a word or phrase, with every list it is in.
-type Entry struct {
-	Text  string   // in lower case
-	Words []string // of Text
-	Class Class
-	Unit  *Unit
+// A Word is a word, a phrase or a mark, with all that the vocabulary knows of it. One look-up answers every question.
+type Word struct {
+	Text    string   // in lower case
+	Words   []string // of Text
+	Class   Class
+	Unit    *Unit
+	Setting bool    // of some PostgreSQL version
+	Phrases []*Word // that it opens and that are read as one token, longest first
+
+	in, opens setBits
 }
 
 //go:embed words.txt
 var wordLists string
 
-// entries maps a first word to the entries it opens, longest first.
-var entries = index()
+type dictionary map[string]*Word
 
-// Lookup returns the entries that start with a lower-case word, longest first.
-func Lookup(word string) []*Entry { return entries[word] }
+var known = index()
 
-// Of returns the lists that one lower-case word is in.
-func Of(word string) Class {
-	if e := entries[word]; len(e) > 0 && len(e[len(e)-1].Words) == 1 {
-		return e[len(e)-1].Class
-	}
-	return 0
-}
-
-type phrases map[string][]*Entry
-
-func index() phrases {
-	p := phrases{}
+func index() dictionary {
+	d := make(dictionary, 4096)
 	var class Class
 	for _, line := range records(wordLists) {
 		if name, ok := strings.CutPrefix(line, "["); ok {
@@ -134,27 +129,61 @@ func index() phrases {
 			continue
 		}
 		for _, phrase := range spellings(line) {
-			p.entry(phrase).Class |= class
+			d.term(phrase).Class |= class
 		}
 	}
-	indexUnits(p)
-	return p
+	d.indexUnits()
+	d.indexSets()
+	d.indexSettings()
+	return d
 }
 
-func (p phrases) entry(phrase string) *Entry {
-	words := strings.Fields(phrase)
-	list, at := p[words[0]], 0
-	for i, e := range list {
-		if e.Text == strings.Join(words, " ") {
-			return e
-		}
-		if len(e.Words) > len(words) {
-			at = i + 1
+func (d dictionary) word(text string) *Word {
+	if d[text] == nil {
+		d[text] = &Word{Text: text, Words: strings.Fields(text)}
+	}
+	return d[text]
+}
+
+// term returns a word, or a phrase that is to be read as one token.
+func (d dictionary) term(phrase string) *Word {
+	w := d.word(strings.Join(strings.Fields(phrase), " "))
+	if first := d.word(w.Words[0]); first != w && !slices.Contains(first.Phrases, w) {
+		first.Phrases = append(first.Phrases, w)
+		slices.SortStableFunc(first.Phrases, func(a, b *Word) int { return len(b.Words) - len(a.Words) })
+	}
+	return w
+}
+
+// Lookup returns what is known of some lower-case text, or nil.
+func Lookup(text string) *Word { return known[text] }
+
+// LookupWritten is Lookup for a word in any case. It also returns the word in lower case.
+func LookupWritten(written string) (string, *Word) {
+	var lower [32]byte
+	var all byte
+	n := copy(lower[:], written)
+	for i, c := range lower[:n] {
+		if all |= c; c-'A' < 26 {
+			lower[i] = c | 0x20
 		}
 	}
-	e := &Entry{Text: strings.Join(words, " "), Words: words}
-	p[words[0]] = append(list[:at:at], append([]*Entry{e}, list[at:]...)...)
-	return e
+	if n < len(written) || all >= utf8.RuneSelf {
+		text := strings.ToLower(written)
+		return text, known[text]
+	}
+	if w := known[string(lower[:n])]; w != nil {
+		return w.Text, w
+	}
+	return strings.ToLower(written), nil
+}
+
+// Of returns the lists that one lower-case word is in.
+func Of(word string) Class {
+	if w := known[word]; w != nil && len(w.Words) == 1 {
+		return w.Class
+	}
+	return 0
 }
 
 // spellings expands a comma-separated line, in which "gain(s|ed)" stands for gain, gains and gained.
@@ -192,15 +221,5 @@ func records(file string) []string {
 	return out
 }
 
-// Entries yields every word and phrase.
-func Entries() iter.Seq[*Entry] {
-	return func(yield func(*Entry) bool) {
-		for _, list := range entries {
-			for _, e := range list {
-				if !yield(e) {
-					return
-				}
-			}
-		}
-	}
-}
+// All yields every word and phrase.
+func All() iter.Seq[*Word] { return maps.Values(known) }
