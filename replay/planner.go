@@ -38,7 +38,7 @@ type Request struct {
 // A planner makes one plan.
 type planner struct {
 	Request
-	mail  *checked.Mail
+	*readMail
 	plan  *Plan
 	first *parser.Result // of the first cell's baseline; nil if the claim has no figures
 
@@ -53,23 +53,54 @@ type planner struct {
 }
 
 // NewPlan works out how to replay a claim as the mail ran it. [Plan.Fit] then adapts it to a machine.
-func NewPlan(r Request) (p *Plan, err error) {
+func NewPlan(r Request) (*Plan, error) { return new(Planner).Plan(r) }
+
+// A Planner makes plans for several claims of one thread, and reads each mail once for all of them.
+// The zero value is ready to use.
+type Planner struct {
+	mails   map[[2]*ingest.Message]*readMail // by Message and Figures
+	configs map[*ingest.Message]parser.Stated
+}
+
+// A readMail is what is the same for all of a mail's claims.
+type readMail struct {
+	mail         *checked.Mail
+	around map[string][]string // what surroundingsIn found, by text
+}
+
+func (n *Planner) read(r Request) (*readMail, error) {
+	if n.mails == nil {
+		n.mails, n.configs = map[[2]*ingest.Message]*readMail{}, map[*ingest.Message]parser.Stated{}
+	}
+	key := [2]*ingest.Message{r.Message, r.Figures}
+	if n.mails[key] == nil {
+		mail, err := checked.Check(r.Message)
+		if err != nil {
+			return nil, err
+		}
+		if r.Figures != nil {
+			mail = checked.InThread(r.Message, r.Figures)
+		}
+		n.mails[key] = &readMail{mail, map[string][]string{}}
+	}
+	return n.mails[key], nil
+}
+
+// Plan is [NewPlan].
+func (n *Planner) Plan(r Request) (p *Plan, err error) {
 	// One mail that trips the planner must not stop an archive.
 	defer func() {
 		if cause := recover(); cause != nil {
 			p, err = nil, fmt.Errorf("%w: %v", errBug, cause)
 		}
 	}()
-	mail, err := checked.Check(r.Message)
+	read, err := n.read(r)
 	if err != nil {
 		return nil, err
 	}
-	if r.Figures != nil {
-		mail = checked.InThread(r.Message, r.Figures)
-	}
-	configs := map[*ingest.Message]parser.Stated{}
+	mail := read.mail
 	plan := func(claim int) (*Plan, error) {
-		return (&planner{Request: r, mail: mail, configs: configs, sql: map[*ingest.Message][]*passage{}, transcripts: map[way]transcript{}}).planFor(claim)
+		return (&planner{Request: r, readMail: read, configs: n.configs, sql: map[*ingest.Message][]*passage{}, transcripts: map[way]transcript{}}).planFor(claim)
 	}
 	switch claims := mail.Parsed.Claims; {
 	case r.ClaimID != "":

@@ -1,6 +1,7 @@
 package replay
 
 import (
+"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func (k *planner) ownText() string {
 	if !k.first.Quoted {
 		text = quotedLine.ReplaceAllString(text, "")
 	}
-	return strings.NewReplacer("\n\n", "\n\n", ".\n", ".\n", "\n", " ").Replace(text) + "\n\n" + k.claim
+	return strings.NewReplacer("\n\n", "\n\n", ".\n", ".\n", "\n", " ").Replace(text)
 }
 
 var measuring = regexp.MustCompile(`(?i)\b(I|we|ran|run|running|test\w*|measur\w+|pgbench|benchmark\w*|setup|results?|tps)\b`)
@@ -61,17 +62,31 @@ var measuring = regexp.MustCompile(`(?i)\b(I|we|ran|run|running|test\w*|measur\w
 // checkSurroundings lists as missing what the mail says was part of the measurement, beyond one server and one tool.
 func (k *planner) checkSurroundings() {
 	text := k.ownText()
-	for _, s := range surroundings {
+	if k.around[text] == nil {
+		k.around[text] = surroundingsIn(text)
+	}
+	for i, claimed := range surroundingsIn(k.claim) {
+		if what := cmp.Or(k.around[text][i], claimed); what != "" {
+			k.plan.lack(what)
+		}
+	}
+}
+
+// surroundingsIn returns what a text says of each of the surroundings, or "".
+func surroundingsIn(text string) []string {
+	found := make([]string, len(surroundings))
+	for i, s := range surroundings {
 		for _, at := range s.said.FindAllStringIndex(text, 20) {
 			lead := sentenceAt(text, at[0])
 			rest, _, _ := strings.Cut(text[at[0]:min(len(text), at[1]+100)], ".")
 			// The same words also say what a patch is good for.
 			if !supposing.MatchString(lead) && (measuring.MatchString(lead+rest) || len(lead) < 20) {
-				k.plan.lack(s.what + ` ("` + text[at[0]:at[1]] + `")`)
+				found[i] = s.what + ` ("` + text[at[0]:at[1]] + `")`
 				break
 			}
 		}
 	}
+	return found
 }
 
 // checkRow lists as missing what sets a row apart from the mail's others, if the plan would be the same for one of those.

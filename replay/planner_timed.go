@@ -97,8 +97,13 @@ func (t transcript) lookAbove(r *parser.Result) timing {
 		return timing{}
 	}
 	line := strings.LastIndexByte(between, '\n') + 1
-	if !ownLine.MatchString(between[line:]) || parting.MatchString(inPlan.ReplaceAllString(between[:line], "")) {
+	if !ownLine.MatchString(between[line:]) {
 		return timing{}
+	}
+	for text := range strings.Lines(between[:line]) {
+		if parting.MatchString(text) && !inPlan.MatchString(text) {
+			return timing{}
+		}
 	}
 	for to > 1 && t.all[to-1].IsMeta() && t.all[to-1].absent == "" && t.all[to-2].in == p { // \g, \watch
 		to--

@@ -54,7 +54,7 @@ func planClaims(ctx context.Context, conn *sql.Conn) error {
 		}
 		return err
 	})
-	const atOnce = 20
+	const atOnce = 200
 	for chunk := range slices.Chunk(threads, atOnce) {
 		if err == nil {
 			err = planThreads(ctx, conn, chunk, claims, mails)
@@ -79,20 +79,29 @@ func planThreads(ctx context.Context, conn *sql.Conn, threads []string, claims m
 	for _, m := range stored {
 		byKey[m.Key], byThread[threadOf[m.Key]] = m.Message, append(byThread[threadOf[m.Key]], m.Message)
 	}
+	planned := inParallel(threads, func(thread string) (lacks [][]string) {
+		var planner replay.Planner
+		for _, c := range claims[thread] {
+			lacks = append(lacks, lacking(planner.Plan(replay.Request{Message: byKey[c.mail], Figures: byKey[c.figures], Thread: byThread[thread], ClaimID: c.id})))
+		}
+		return lacks
+	})
 	return appendTo(conn, func(a *appenders) {
-		for _, thread := range threads {
-			for _, c := range claims[thread] {
-				plan, err := replay.NewPlan(replay.Request{Message: byKey[c.mail], Figures: byKey[c.figures], Thread: byThread[thread], ClaimID: c.id})
-				missing := []string{}
-				if err != nil {
-					missing = append(missing, validText(err.Error()))
-				} else {
-					for _, what := range plan.Missing {
-						missing = append(missing, validText(what))
-					}
-				}
-				a.row("plans", c.mail, c.n, missing)
+		for t, thread := range threads {
+			for i, c := range claims[thread] {
+				a.row("plans", c.mail, c.n, planned[t][i])
 			}
 		}
 	})
+}
+
+func lacking(plan *replay.Plan, err error) []string {
+	if err != nil {
+		return []string{validText(err.Error())}
+	}
+	missing := []string{}
+	for _, what := range plan.Missing {
+		missing = append(missing, validText(what))
+	}
+	return missing
 }

@@ -3,8 +3,11 @@ package warehouse
 import (
 	"context"
 	"database/sql"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/verify"
@@ -125,9 +128,13 @@ func judgeInThreads(ctx context.Context, conn *sql.Conn) error {
 		for _, m := range stored {
 			byKey[m.Key] = m
 		}
+		read := inParallel(chunk, func(p [2]uint64) [2]*checked.Mail {
+			alone, _ := checked.Check(byKey[p[0]].Message) // a mail that cannot be parsed has no claims
+			return [2]*checked.Mail{alone, checked.InThread(alone.Message, byKey[p[1]].Message)}
+		})
 		err = appendTo(conn, func(a *appenders) {
-			for _, p := range chunk {
-				a.threadVerdicts(byKey[p[0]], byKey[p[1]])
+			for i, p := range chunk {
+				a.threadVerdicts(byKey[p[0]], byKey[p[1]], read[i][0], read[i][1])
 			}
 		})
 		if err != nil {
@@ -138,9 +145,7 @@ func judgeInThreads(ctx context.Context, conn *sql.Conn) error {
 }
 
 // threadVerdicts writes a row for each claim of a reply; the verdict is null where the parent's figures settle nothing.
-func (a *appenders) threadVerdicts(reply, parent storedMail) {
-	alone, _ := checked.Check(reply.Message) // a mail that cannot be parsed has no claims
-	joined := checked.InThread(reply.Message, parent.Message)
+func (a *appenders) threadVerdicts(reply, parent storedMail, alone, joined *checked.Mail) {
 	for n, id := range alone.ClaimIDs {
 		i := slices.Index(joined.ClaimIDs, id)
 		if i < 0 || alone.Parsed.Claims[n].Quoted || joined.Verified.Judgements[i].Verdict == verify.Unverifiable {
@@ -152,4 +157,20 @@ func (a *appenders) threadVerdicts(reply, parent storedMail) {
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil,
 			orNull(string(j.Ground)), nil, false)
 	}
+}
+
+// inParallel maps a list on all cores.
+func inParallel[In, Out any](all []In, f func(In) Out) []Out {
+	out := make([]Out, len(all))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(len(all), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(all); i = int(next.Add(1)) - 1 {
+				out[i] = f(all[i])
+			}
+		})
+	}
+	workers.Wait()
+	return out
 }
