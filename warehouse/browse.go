@@ -11,7 +11,8 @@ type Header struct {
 	ID, ThreadID, ParentID string
 	Author, Subject        string
 	Sent                   time.Time
-	Results                int // its own headline results
+	Results                int  // its own headline results
+	Direct                 bool // no mail is missing between its parent and it
 }
 
 // Outline returns the thread that has an id, or a mail with that id, oldest first.
@@ -19,7 +20,7 @@ func (w *Warehouse) Outline(ctx context.Context, id string) (headers []Header, e
 	err = each(ctx, w.db, "outline", func(rows *sql.Rows) error {
 		var h Header
 		var sent sql.NullTime
-		err := rows.Scan(&h.ID, &h.ThreadID, &h.ParentID, &h.Author, &h.Subject, &sent, &h.Results)
+		err := rows.Scan(&h.ID, &h.ThreadID, &h.ParentID, &h.Author, &h.Subject, &sent, &h.Direct, &h.Results)
 		h.Sent = sent.Time
 		headers = append(headers, h)
 		return err

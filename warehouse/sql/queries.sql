@@ -105,6 +105,7 @@ WITH thread AS (
     WHERE thread_id = coalesce((SELECT any_value(thread_id) FROM hearsay_tables.threads WHERE message_id = $1), $1)
 )
 SELECT t.message_id, t.thread_id, coalesce(p.message_id, ''), coalesce(author, ''), coalesce(subject, ''), sent_at,
+    coalesce(ends_with(' ' || refs, ' ' || p.message_id), false),
     (SELECT count(*) FROM hearsay_tables.results r WHERE r.mail = t.mail AND headline AND NOT quoted)
 FROM thread t JOIN hearsay_tables.mails USING (mail) LEFT JOIN thread p ON p.mail = t.parent
 ORDER BY sent_at NULLS LAST, t.message_id;

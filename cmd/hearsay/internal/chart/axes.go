@@ -11,41 +11,40 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-func (c Chart) setAxes(p *plot.Plot, rows []string, points []Point) {
-	place, value := &p.X, &p.Y
+func (c Chart) setAxes(p *plot.Plot, rows rowList, width vg.Length) {
+	const tickWidth, upright = 44, 7
+	across := int(width/tickWidth) - 1
+	place, value, ticks := &p.X, &p.Y, upright
 	if c.Kind.HasRows() {
-		place, value = value, place
-		var ticks plot.ConstantTicks
-		for i, row := range rows {
-			ticks = append(ticks, plot.Tick{Value: -float64(i), Label: short(row, 30) + " "})
-		}
-		place.Tick.Marker, place.Tick.Length, place.Min, place.Max = ticks, 0, 0.5-float64(len(rows)), 0.5
+		place, value, ticks = value, place, min(across, upright)
+		p.HideY()
+		place.Min, place.Max = -float64(rows.height), 0
 	} else {
-		place.Label.Text = short(c.XTitle, 70)
 		var xs []float64
-		for _, v := range points {
+		for _, v := range c.Points {
 			xs = append(xs, v.X)
 		}
 		slices.Sort(xs)
 		if c.Diagonal {
 			place.Min, place.Max = min(place.Min, value.Min), max(place.Max, value.Max)
 			value.Min, value.Max = place.Min, place.Max
-			p.Add(&plotter.Line{XYs: plotter.XYs{{X: place.Min, Y: place.Min}, {X: place.Max, Y: place.Max}}, LineStyle: draw.LineStyle{Color: ink, Width: 0.5, Dashes: []vg.Length{3, 3}}})
+			ends := plotter.XYs{{X: place.Min, Y: place.Min}, {X: place.Max, Y: place.Max}}
+			p.Add(&plotter.Line{XYs: ends, LineStyle: draw.LineStyle{Color: ink, Width: 0.5, Dashes: []vg.Length{3, 3}}})
 			xs = nil
 		}
-		scale(place, c.LogX, slices.Compact(xs), !slices.ContainsFunc(xs, func(x float64) bool { return x != math.Trunc(x) }))
-	}
-	if value.Label.Text = short(c.YTitle, 40); c.Kind.HasRows() {
-		value.Label.Text = short(c.YTitle, 60)
+		scale(place, c.LogX, slices.Compact(xs), !slices.ContainsFunc(xs, hasFraction), across)
 	}
 	if !c.LogY { // from zero, so that a small change looks small
 		value.Min, value.Max = min(value.Min, 0), max(value.Max, 0)
 	}
-	scale(value, c.LogY, nil, (c.Kind == Bars || c.Kind == Stacks) && !slices.ContainsFunc(points, func(v Point) bool { return v.Y != math.Trunc(v.Y) }))
+	scale(value, c.LogY, nil, c.Kind.piles() && !slices.ContainsFunc(c.Points, func(v Point) bool { return hasFraction(v.Y) }), ticks)
 }
 
-// scale gives an axis some room and its ticks: at the values, where those are few and far enough apart, and else at round numbers.
-func scale(a *plot.Axis, log bool, values []float64, whole bool) {
+func hasFraction(v float64) bool { return v != math.Trunc(v) }
+
+// scale gives an axis some room and at most about so many ticks: at the values, where those are far enough apart,
+// and else at round numbers.
+func scale(a *plot.Axis, log bool, values []float64, whole bool, most int) {
 	if log {
 		a.Scale, a.Min, a.Max = plot.LogScale{}, a.Min/1.15, a.Max*1.15
 	} else if room := (a.Max - a.Min) * 0.03; room == 0 {
@@ -58,10 +57,12 @@ func scale(a *plot.Axis, log bool, values []float64, whole bool) {
 	}
 	crowded := len(values) == 0
 	for i := 1; i < len(values); i++ {
-		crowded = crowded || a.Norm(values[i])-a.Norm(values[i-1]) < 0.065
+		const digits = 5 // that the room of one tick holds
+		needs := float64(len(number(values[i]))+len(number(values[i-1]))+1) / 2 / digits / float64(most)
+		crowded = crowded || a.Norm(values[i])-a.Norm(values[i-1]) < needs
 	}
 	if crowded {
-		values = roundValues(a, log, whole)
+		values = roundValues(a, log, whole, float64(min(most, 7)))
 	}
 	var ticks plot.ConstantTicks
 	for _, v := range values {
@@ -70,20 +71,20 @@ func scale(a *plot.Axis, log bool, values []float64, whole bool) {
 	a.Tick.Marker = ticks
 }
 
-func roundValues(a *plot.Axis, log, whole bool) (values []float64) {
+func roundValues(a *plot.Axis, log, whole bool, most float64) (values []float64) {
 	if decades := math.Log10(a.Max / a.Min); log && decades > 1 {
-		for e := math.Floor(math.Log10(a.Min)); math.Pow(10, e) <= a.Max; e += math.Ceil(decades / 8) {
+		for e := math.Floor(math.Log10(a.Min)); math.Pow(10, e) <= a.Max; e += math.Ceil(decades / most) {
 			for _, m := range []float64{1, 2, 5} {
-				if v := m * math.Pow(10, e); v >= a.Min && v <= a.Max && (m == 1 || decades < 3) {
+				if v := m * math.Pow(10, e); v >= a.Min && v <= a.Max && (m == 1 || 3*decades <= most+1) {
 					values = append(values, v)
 				}
 			}
 		}
 		return values
 	}
-	step := math.Pow(10, math.Floor(math.Log10((a.Max-a.Min)/7)))
+	step := math.Pow(10, math.Floor(math.Log10((a.Max-a.Min)/most)))
 	for _, m := range []float64{1, 2, 5, 10} {
-		if (a.Max-a.Min)/(step*m) <= 7 {
+		if (a.Max-a.Min)/(step*m) <= most {
 			step *= m
 			break
 		}

@@ -2,14 +2,13 @@
 package chart
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"github.com/hearsay/hearsay/internal/phrase"
 )
 
 // Kind is how points are drawn.
@@ -27,7 +26,12 @@ const (
 // Kinds lists them.
 var Kinds = []Kind{Lines, Dots, Stacks, Bars, Ranges}
 
-// A Point is one value of a series.
+// HasRows reports whether points are placed by their Label and not by X.
+func (k Kind) HasRows() bool { return k == Bars || k == Ranges }
+
+func (k Kind) piles() bool { return k == Bars || k == Stacks }
+
+// A Point is one value of a series. An X or Y that is not known is NaN.
 type Point struct {
 	Series, Label string
 	X, Y          float64
@@ -46,115 +50,109 @@ type Chart struct {
 
 // More than this cannot be told apart.
 const (
-	mostSeries = 10
-	mostRows   = 40
+	MostSeries = len(colours)
+	MostRows   = 40
 	mostPoints = 3000
 )
 
-// ErrEmpty says that no point can be drawn.
-var ErrEmpty = errors.New("nothing to draw")
-
-// HasRows reports whether points are placed by their Label and not by X.
-func (k Kind) HasRows() bool { return k == Bars || k == Ranges }
-
-// drawable returns the series and the rows in the order of the points, the points that fit, and whether that is all of them.
-func (c Chart) drawable() (series, rows []string, points []Point, whole bool) {
-	fits := func(list *[]string, name string, most int) bool {
-		if !slices.Contains(*list, name) && len(*list) < most {
-			*list = append(*list, name)
-		}
-		return slices.Contains(*list, name)
-	}
-	usable := func(v float64, log bool) bool { return math.Abs(v) < 1e100 && (!log || v > 1e-100) }
-	for _, p := range c.Points {
-		if len(points) < mostPoints && usable(p.X, c.LogX) && usable(p.Y, c.LogY) && usable(p.Low, false) && usable(p.High, false) &&
-			fits(&series, p.Series, mostSeries) && (!c.Kind.HasRows() || fits(&rows, p.Label, mostRows)) {
-			points = append(points, p)
-		}
-	}
-	return series, rows, points, len(points) == len(c.Points)
+// A Drawing is a chart at two widths, since text that is scaled down to a phone's cannot be read.
+type Drawing struct {
+	Wide, Narrow string // SVG; empty if no point can be drawn
+	Note         string // what it leaves out or lumps together, in sentences
 }
 
-// SVG draws the chart. Whole is false if some points were left out, for being too many or off a logarithmic axis.
-func (c Chart) SVG() (svg string, whole bool, err error) {
+// Draw draws the chart. Charts that share a palette show a series in the same way.
+func (c Chart) Draw(palette *Palette) Drawing {
 	if c.Kind.HasRows() || c.Kind == Stacks {
 		c.LogX, c.LogY = false, false
 	}
-	series, rows, points, whole := c.drawable()
-	if len(points) == 0 {
-		return "", false, ErrEmpty
+	kept, rows, notes := c.drawable()
+	if c.Points = kept; len(kept) == 0 {
+		return Drawing{Note: strings.Join(notes, " ")}
 	}
-	p := newPlot()
-	height := vg.Length(230)
-	switch c.Kind {
-	case Ranges:
-		height = 45 + 24*vg.Length(len(rows))
-	case Bars:
-		height = 45 + 18*vg.Length(len(rows))
+	all, lumped := c.series(palette)
+	if lumped > 0 {
+		notes = append(notes, fmt.Sprintf("The last %d series share one colour.", lumped))
 	}
-	piled := map[float64]float64{}
-	for i, name := range series {
-		own := slices.DeleteFunc(slices.Clone(points), func(p Point) bool { return p.Series != name })
-		for j := range own {
-			if c.Kind.HasRows() {
-				own[j].X = -float64(slices.Index(rows, own[j].Label))
-			}
-		}
-		if err := c.addSeries(p, own, styleOf(name, i), (float64(len(series)-1)/2-float64(i))*0.5/float64(len(series)), piled); err != nil {
-			return "", false, err
-		}
-	}
-	c.setAxes(p, rows, points)
-	return c.render(p, height, series), whole, nil
+	return Drawing{c.svg(wide, all, rows), c.svg(narrow, all, rows), strings.Join(notes, " ")}
 }
 
-// addSeries draws one series. In a row it stands a little aside, and a bar starts on what is piled at its place.
-func (c Chart) addSeries(p *plot.Plot, points []Point, style draw.GlyphStyle, aside float64, piled map[float64]float64) error {
-	var dots plotter.XYs
-	at := func(x, y float64) plotter.XY {
+// drawable returns the points that fit, their rows in order, and a sentence for each reason that others do not.
+func (c Chart) drawable() (kept []Point, rows, notes []string) {
+	var reasons []string
+	dropped := map[string]int{}
+	for _, p := range c.Points {
 		if c.Kind.HasRows() {
-			return plotter.XY{X: y, Y: x}
+			p.X = 0
 		}
-		return plotter.XY{X: x, Y: y}
-	}
-	for _, v := range points {
-		switch c.Kind {
-		case Bars, Stacks:
-			const half = 0.38
-			from, to := piled[v.X], piled[v.X]+v.Y
-			piled[v.X] = to
-			p.Add(&plotter.Polygon{XYs: []plotter.XYs{{at(v.X-half, from), at(v.X+half, from), at(v.X+half, to), at(v.X-half, to)}}, Color: style.Color})
-		case Ranges:
-			if dots = append(dots, at(v.X+aside, v.Y)); v.Low < v.High {
-				p.Add(&plotter.Line{XYs: plotter.XYs{at(v.X+aside, v.Low), at(v.X+aside, v.High)}, LineStyle: draw.LineStyle{Color: style.Color, Width: 1.5}})
-			}
+		newRow := c.Kind.HasRows() && !slices.Contains(rows, p.Label)
+		why := c.unplaceable(p)
+		switch {
+		case why != "":
+		case len(kept) == mostPoints:
+			why = fmt.Sprintf("past the first %d", mostPoints)
+		case newRow && len(rows) == MostRows:
+			why = fmt.Sprintf("past its first %d rows", MostRows)
 		default:
-			dots = append(dots, at(v.X, v.Y))
+			if kept = append(kept, p); newRow {
+				rows = append(rows, p.Label)
+			}
+			continue
+		}
+		if dropped[why]++; dropped[why] == 1 {
+			reasons = append(reasons, why)
 		}
 	}
-	if c.Kind == Lines {
-		p.Add(&plotter.Line{XYs: medians(points), LineStyle: draw.LineStyle{Color: style.Color, Width: 1.5}})
+	for _, why := range reasons {
+		notes = append(notes, fmt.Sprintf("The chart leaves out %d of %s: those %s.", dropped[why], phrase.Count(len(c.Points), "value"), why))
 	}
-	if len(dots) == 0 {
-		return nil
-	}
-	scatter, err := plotter.NewScatter(dots)
-	if err == nil {
-		scatter.GlyphStyle = style
-		p.Add(scatter)
-	}
-	return err
+	return kept, rows, notes
 }
 
-func medians(points []Point) (line plotter.XYs) {
-	at := map[float64][]float64{}
-	for _, p := range points {
-		at[p.X] = append(at[p.X], p.Y)
+// unplaceable says why a point has no place on the axes, or returns "".
+func (c Chart) unplaceable(p Point) string {
+	const largest = 1e100
+	switch size := max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Low), math.Abs(p.High)); {
+	case math.IsNaN(size):
+		return "with an unknown"
+	case size >= largest:
+		return "that are infinite or vast"
+	case c.LogX && p.X < 1/largest, c.LogY && p.Y < 1/largest:
+		return "at or below zero, which a logarithmic axis lacks"
 	}
-	for x, ys := range at {
-		slices.Sort(ys)
-		line = append(line, plotter.XY{X: x, Y: (ys[(len(ys)-1)/2] + ys[len(ys)/2]) / 2})
+	return ""
+}
+
+// A series is the points that are drawn alike.
+type series struct {
+	name string
+	style
+	points []Point
+	mixed  bool // it holds several, so no line may join its points
+}
+
+// series parts the points, in their order. Those past the last colour are one series, which has that many in it.
+func (c Chart) series(palette *Palette) (all []series, lumped int) {
+	index := map[string]int{}
+	var names []string
+	for _, p := range c.Points {
+		if _, ok := index[p.Series]; !ok {
+			index[p.Series], names = len(names), append(names, p.Series)
+		}
 	}
-	slices.SortFunc(line, func(a, b plotter.XY) int { return int(math.Copysign(1, a.X-b.X)) })
-	return line
+	own := len(names)
+	if own > MostSeries {
+		own, lumped = MostSeries-1, len(names)-MostSeries+1
+	}
+	for i, s := range palette.styles(names[:own]) {
+		all = append(all, series{name: cmp.Or(names[i], unnamed), style: s})
+	}
+	if lumped > 0 {
+		all = append(all, series{name: fmt.Sprintf("%d others", lumped), style: others, mixed: true})
+	}
+	for _, p := range c.Points {
+		s := &all[min(index[p.Series], own)]
+		s.points = append(s.points, p)
+	}
+	return all, lumped
 }

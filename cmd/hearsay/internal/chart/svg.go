@@ -3,111 +3,108 @@ package chart
 import (
 	"fmt"
 	"html"
-	"image/color"
 	"regexp"
 	"strings"
-	"unicode"
 
-	"github.com/mattn/go-runewidth"
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-const width vg.Length = 440
-
-func rgb(hex uint32) color.Color {
-	return color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255}
+// A size is one of the two that a chart is drawn at. The style sheet shows the one that fits.
+type size struct {
+	class         string
+	width, height vg.Length // the height is of a plot that has no rows
 }
 
-var (
-	// ink is drawn with, and then replaced by the page's text colour.
-	ink   = rgb(0x010203)
-	faint = color.NRGBA{128, 128, 128, 60}
-	// The colours can be told apart on white and on black; the shapes do so without colour.
-	colours = []uint32{0x3b82c4, 0xe07b1a, 0x2a9d6f, 0xc2529b, 0x8a72d6, 0xb0971b, 0x22a5b5, 0xd5504a, 0x7f9a3a, 0x8b8f98}
-	shapes  = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}}
-	// A verdict has one colour everywhere.
-	verdicts = map[string]uint32{"supported": 0x2a9d6f, "overstated": 0xe07b1a, "understated": 0x3b82c4, "contradicted": 0xd5504a, "unverifiable": 0x8b8f98}
-)
+var wide, narrow = size{"wide", 540, 250}, size{"narrow", 310, 210}
 
-func styleOf(series string, i int) draw.GlyphStyle {
-	colour, ok := verdicts[series]
-	if !ok {
-		colour = colours[i%len(colours)]
-	}
-	return draw.GlyphStyle{Color: rgb(colour), Radius: 2.8, Shape: shapes[i%len(shapes)]}
-}
-
-var lettering = text.Style{Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: 10}, Handler: plot.DefaultTextHandler}
-
-func newPlot() *plot.Plot {
+func newPlot(rows bool) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
-		a.Color, a.Tick.Color, a.Tick.Length, a.Padding, a.Label.Padding = faint, faint, 4, 2, 4
-		a.Label.TextStyle.Color, a.Label.TextStyle.Font, a.Tick.Label.Color, a.Tick.Label.Font = ink, lettering.Font, ink, lettering.Font
+		a.Color, a.Tick.Color, a.Tick.Length, a.Padding = faint, faint, 4, 2
+		a.Tick.Label.Color, a.Tick.Label.Font = ink, lettering.Font
 	}
-	line := draw.LineStyle{Color: faint, Width: 0.5}
-	p.Add(&plotter.Grid{Vertical: line, Horizontal: line})
+	grid := &plotter.Grid{Vertical: draw.LineStyle{Color: faint, Width: 0.5}}
+	if !rows {
+		grid.Horizontal = grid.Vertical
+	}
+	p.Add(grid)
 	return p
 }
 
-// short makes text from a mail fit to draw: one line of limited width, with nothing in it that XML forbids.
-func short(label string, widest int) string {
-	return runewidth.Truncate(strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, label), widest, "…")
+// A key is one series' entry in the legend.
+type key struct {
+	glyph   draw.GlyphStyle
+	name    []string
+	x, down vg.Length
 }
 
-// legend lays the series' names out from the top left, calls put with the place of each, and returns the height.
-func legend(series []string, put func(i int, name string, x, down vg.Length)) (height vg.Length) {
-	if len(series) == 1 && series[0] == "" {
-		return 6
+// legend lays the series' names out from the top left, and returns the height that they take.
+func (c Chart) legend(all []series, width vg.Length) (keys []key, height vg.Length) {
+	if len(all) == 1 && all[0].name == unnamed {
+		return nil, 0
 	}
-	const line = 14
-	x := width
-	for i, name := range series {
-		if name = short(name, 44); name == "" {
-			name = "(not stated)"
+	const indent, gap = 16, 8
+	x, down := width, vg.Length(0)
+	for i, s := range all {
+		name := nameOf(s.name, i)
+		needs := indent + room(name)
+		if x+needs > width {
+			x, down = 0, height
 		}
-		room := lettering.Width(name) + 26
-		if x+room > width {
-			x, height = 0, height+line
+		k := key{s.glyph(), wrap(name, width-indent), x + indent, down}
+		if c.Kind.piles() {
+			k.glyph.Shape, k.glyph.Radius = draw.BoxGlyph{}, 5
 		}
-		put(i, name, x+8, height-line/2)
-		x += room
+		keys, x, height = append(keys, k), x+needs+gap, down+heightOf(k.name)
 	}
-	return height + 8
+	return keys, height + 4
+}
+
+// svg draws, from the top: the legend, the title of an upright axis, the plot, and the title of the level axis.
+func (c Chart) svg(s size, all []series, labels []string) string {
+	const margin, ticksHeight = 14, 24
+	p := newPlot(c.Kind.HasRows())
+	rows := c.layRows(labels, all, s.width-2*margin)
+	if c.Kind.piles() {
+		c.addBars(p, all, rows)
+	} else {
+		c.addDots(p, all, rows)
+	}
+	above, below := wrap(nameOf(c.YTitle, 0), s.width), wrap(nameOf(c.XTitle, 0), s.width)
+	if c.Kind.HasRows() {
+		p.Add(rows)
+		above, below, s.height = nil, above, rows.height+ticksHeight
+	}
+	c.setAxes(p, rows, s.width)
+	keys, keysHeight := c.legend(all, s.width)
+	top, bottom := keysHeight+heightOf(above)+4, heightOf(below)+2
+	canvas := vgsvg.New(s.width, top+s.height+bottom)
+	area := draw.New(canvas)
+	for _, k := range keys {
+		area.DrawGlyph(k.glyph, vg.Point{X: k.x - 9, Y: area.Max.Y - k.down - lineHeight/2 - 1})
+		write(area, vg.Point{X: k.x, Y: area.Max.Y - k.down}, k.name)
+	}
+	write(area, vg.Point{Y: area.Max.Y - keysHeight}, above)
+	for i, line := range below {
+		write(area, vg.Point{X: (s.width - room(line)) / 2, Y: bottom - heightOf(below[:i])}, below[i:i+1])
+	}
+	p.Draw(draw.Crop(area, margin/2, -margin/2, bottom, -top))
+	return c.inline(canvas, s.class)
 }
 
 var opening = regexp.MustCompile(`(?s)^.*?<svg[^>]*viewBox="([^"]*)"[^>]*>`)
 
-func (c Chart) render(p *plot.Plot, height vg.Length, series []string) string {
-	top := legend(series, func(int, string, vg.Length, vg.Length) {})
-	canvas := vgsvg.New(width, height+top)
-	area := draw.New(canvas)
-	legend(series, func(i int, name string, x, down vg.Length) {
-		glyph := styleOf(series[i], i)
-		if c.Kind == Bars || c.Kind == Stacks {
-			glyph.Shape, glyph.Radius = draw.BoxGlyph{}, 4
-		}
-		area.DrawGlyph(glyph, vg.Point{X: x, Y: area.Max.Y - down})
-		style := lettering
-		style.YAlign = -0.35
-		area.FillText(style, vg.Point{X: x + 8, Y: area.Max.Y - down - 2}, name)
-	})
-	p.Draw(draw.Crop(area, 2, -8, 2, -top))
+// inline returns a canvas as SVG that takes its size and its text colour from the page.
+func (c Chart) inline(canvas *vgsvg.Canvas, class string) string {
 	var out strings.Builder
 	_, _ = canvas.WriteTo(&out) // it writes to memory
 	head := opening.FindStringSubmatch(out.String())
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="%s" class="chart" role="img" aria-label="%s">`, head[1], html.EscapeString(short(strings.TrimSuffix(c.YTitle+" by "+c.XTitle, " by "), 200))) +
-		strings.NewReplacer("#010203", "currentColor", "font-family:Liberation Sans", "font-family:Liberation Sans,Arial,sans-serif").Replace(out.String()[len(head[0]):])
+	title := html.EscapeString(nameOf(strings.TrimSuffix(c.YTitle+" by "+c.XTitle, " by "), 0))
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="%s" class="chart %s" role="img" aria-label="%s">`, head[1], class, title) +
+		strings.NewReplacer(":#010203", ":currentColor", "font-family:Liberation Sans", "font-family:Liberation Sans,Arial,sans-serif").Replace(out.String()[len(head[0]):])
 }

@@ -1,9 +1,7 @@
 package notebook
 
 import (
-	"fmt"
 	"io"
-	"strings"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 )
@@ -16,28 +14,25 @@ func (n *Notebook) WriteMarkdown(w io.Writer, picture func(svg string) (string, 
 	out := &render.Terminal{Writer: w}
 	for _, c := range n.Cells {
 		out.Printf("%s", c.Prose)
-		switch {
-		case c.SQL == "":
+		if c.SQL == "" || c.Chooses() != "" {
 			continue
-		case c.SVG != "":
-			shown, err := picture(c.SVG)
-			if err != nil {
-				return err
-			}
-			out.Printf("%s\n", strings.TrimSpace(shown+"\n\n"+c.Note))
-		case len(c.Answer.Rows) == 0:
+		}
+		if len(c.Answer.Rows) == 0 {
 			out.Printf("*%s*\n", Empty)
 			continue
 		}
-		if c.SVG != "" {
-			out.Printf("\n")
+		if c.Chart.Wide != "" {
+			shown, err := picture(c.Chart.Wide)
+			if err != nil {
+				return err
+			}
+			out.Printf("%s\n\n", shown)
 		}
-		const mostShown = 100
-		table := c.Answer.Table()
-		more := len(table.Rows) > mostShown
-		table.Rows = table.Rows[:min(len(table.Rows), mostShown)]
-		if out.MarkdownTable(table); more {
-			fmt.Fprintf(w, "\nOnly the first %d rows are shown.\n", mostShown)
+		if c.Chart.Note != "" {
+			out.Printf("%s\n\n", c.Chart.Note)
+		}
+		if out.MarkdownTable(c.Answer.Table()); c.Cut != "" {
+			out.Printf("\n%s\n", c.Cut)
 		}
 	}
 	return nil

@@ -3,41 +3,40 @@ package notebook
 
 import (
 	"bytes"
-	"context"
-	"database/sql"
 	"fmt"
 	"io/fs"
-	"maps"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/chart"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/rows"
 	"github.com/hearsay/hearsay/notebooks"
-	"github.com/hearsay/hearsay/warehouse"
 )
 
 // A Notebook is prose and queries in turn.
 type Notebook struct {
 	Name, Title, About string
 	Cells              []*Cell
+	Values             map[string]string // of the parameters, as it was run
 }
 
 // A Cell is some prose and the query after it. The last has no query.
 type Cell struct {
 	Prose, SQL string
 	Line       int // of the query's fence
-	chart      *chartSpec
+	fence      fence
 
 	// Run fills these in.
-	Answer *rows.Answer
-	SVG    string
-	Note   string
+	Answer *rows.Answer // the rows to show
+	Cut    string       // a sentence, if there are more
+	Chart  chart.Drawing
 }
+
+// Chooses returns the parameter whose values the query lists, with a description beside each, or "".
+func (c *Cell) Chooses() string { return c.fence.choices }
 
 // Shipped returns the notebooks that come with the program.
 func Shipped() []*Notebook {
@@ -83,7 +82,7 @@ func Parse(name string, source []byte) (*Notebook, error) {
 			start, end := bytes.LastIndexByte(source[:node.Info.Segment.Start], '\n')+1, node.Lines().At(node.Lines().Len()-1).Stop
 			c := &Cell{Prose: string(source[from:start]), SQL: string(node.Lines().Value(source)), Line: 1 + bytes.Count(source[:start], []byte("\n"))}
 			var err error
-			if c.chart, err = parseChart(strings.Fields(string(node.Info.Segment.Value(source)))[1:]); err != nil {
+			if c.fence, err = parseFence(strings.Fields(string(node.Info.Segment.Value(source)))[1:]); err != nil {
 				return nil, fmt.Errorf("%s, line %d: %w", name, c.Line, err)
 			}
 			closing, _, _ := bytes.Cut(source[end:], []byte("\n"))
@@ -94,59 +93,4 @@ func Parse(name string, source []byte) (*Notebook, error) {
 		n.Title = name
 	}
 	return n, nil
-}
-
-var (
-	parameter = regexp.MustCompile(`\$([a-zA-Z]\w*)`)
-	notCode   = regexp.MustCompile(`'[^']*'|"[^"]*"|--.*`)
-)
-
-func (c *Cell) parameters() (names []string) {
-	for _, m := range parameter.FindAllStringSubmatch(notCode.ReplaceAllString(c.SQL, ""), -1) {
-		names = append(names, m[1])
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// Parameters returns the names that the queries use as $name.
-func (n *Notebook) Parameters() (names []string) {
-	for _, c := range n.Cells {
-		names = append(names, c.parameters()...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// mostRows bounds what one query may bring into a page.
-const mostRows = 5000
-
-// Run answers the queries. A parameter without a value is null.
-func (n *Notebook) Run(ctx context.Context, w *warehouse.Warehouse, values map[string]string) error {
-	for name := range maps.Keys(values) {
-		if !slices.Contains(n.Parameters(), name) {
-			return fmt.Errorf("%s has no parameter $%s", n.Name, name)
-		}
-	}
-	for _, c := range n.Cells {
-		if c.SQL == "" {
-			continue
-		}
-		var args []any
-		for _, name := range c.parameters() {
-			if values[name] == "" {
-				args = append(args, sql.Named(name, nil))
-			} else {
-				args = append(args, sql.Named(name, values[name]))
-			}
-		}
-		var err error
-		if c.Answer, err = rows.Ask(ctx, w, mostRows, c.SQL, args...); err == nil && c.chart != nil {
-			err = c.draw()
-		}
-		if err != nil {
-			return fmt.Errorf("%s, line %d: %w", n.Name, c.Line, err)
-		}
-	}
-	return nil
 }

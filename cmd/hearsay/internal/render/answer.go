@@ -5,12 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
-	"math/big"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hearsay/hearsay/warehouse"
 )
@@ -35,65 +31,6 @@ func NewAnswer(t *Terminal, format string) Answer {
 
 func names(columns []warehouse.Column) []string {
 	return each(columns, func(_ int, c warehouse.Column) string { return c.Name })
-}
-
-// IsNumeric reports whether a column holds numbers.
-func IsNumeric(c warehouse.Column) bool {
-	return !strings.ContainsAny(c.Type, "[ ") && (strings.HasSuffix(c.Type, "INT") || strings.HasSuffix(c.Type, "INTEGER") || c.Type == "DOUBLE" || c.Type == "FLOAT" || strings.HasPrefix(c.Type, "DECIMAL"))
-}
-
-// plain turns a value from the warehouse into one that JSON has.
-func plain(v any, columnType string) any {
-	switch v := v.(type) {
-	case float64:
-		if math.IsNaN(v) || math.IsInf(v, 0) {
-			return nil
-		}
-	case float32:
-		exact, _ := strconv.ParseFloat(fmt.Sprint(v), 64) // it was just formatted
-		return plain(exact, "")
-	case time.Time:
-		if layout, ok := map[string]string{"DATE": time.DateOnly, "TIME": "15:04:05.999999"}[columnType]; ok {
-			return v.Format(layout)
-		}
-		return v.UTC().Format(time.RFC3339Nano)
-	case []byte:
-		return fmt.Sprintf("%x", v)
-	case []any:
-		return each(v, func(_ int, e any) any { return plain(e, strings.TrimSuffix(columnType, "[]")) })
-	case map[string]any:
-		for key, e := range v {
-			v[key] = plain(e, "")
-		}
-	case *big.Int:
-		return json.Number(v.String())
-	case fmt.Stringer:
-		if strings.HasPrefix(columnType, "DECIMAL") {
-			return json.Number(v.String())
-		}
-		return v.String()
-	}
-	return v
-}
-
-// Text writes a value from the warehouse as text. A null is empty.
-func Text(v any, c warehouse.Column) string {
-	if t, ok := v.(time.Time); ok && strings.HasPrefix(c.Type, "TIMESTAMP") {
-		return t.UTC().Format("2006-01-02 15:04:05.999999")
-	}
-	switch v := plain(v, c.Type).(type) {
-	case nil:
-		return ""
-	case string:
-		return v
-	case float64:
-		return strconv.FormatFloat(v, 'f', -1, 64)
-	default:
-		if text, err := json.Marshal(v); err == nil {
-			return string(text)
-		}
-		return fmt.Sprint(v)
-	}
 }
 
 type tableAnswer struct {

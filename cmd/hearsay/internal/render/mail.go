@@ -13,8 +13,8 @@ import (
 	"github.com/hearsay/hearsay/verify"
 )
 
-// mostRows bounds the tables in a report for people. JSON and SQL have every row.
-const mostRows = 40
+// MostRows bounds the tables in a report for people. JSON and SQL have every row.
+const MostRows = 40
 
 func verdictStyle(v verify.Verdict) style {
 	switch v {
@@ -71,7 +71,7 @@ func (t *Terminal) Mail(m *checked.Mail, claim int) {
 		}
 		t.Printf("%*s%s\n", indent, "", t.styled(dim, Safe(claimNotes(m, i))))
 	}
-	for _, table := range FigureTables(m) {
+	for _, table := range FigureTables(m, MostRows) {
 		t.Printf("\n")
 		t.Table(table.Table, "  ", 36)
 		if table.More > 0 {
@@ -99,7 +99,7 @@ func (t *Terminal) MailMarkdown(m *checked.Mail) {
 		j := m.Verified.Judgements[i]
 		t.Printf("\n> %s\n\n**%s**: %s (%s)\n", Markdown(c.Text), j.Verdict, Markdown(j.Reason), Markdown(claimNotes(m, i)))
 	}
-	for _, table := range FigureTables(m) {
+	for _, table := range FigureTables(m, MostRows) {
 		t.Printf("\n")
 		t.MarkdownTable(table.Table)
 		if table.More > 0 {
@@ -150,11 +150,12 @@ func caseOf(m *checked.Mail, r *parser.Result) string {
 }
 
 // FigureTables returns one table for each pair of variants, and one of the results that are compared with nothing.
-func FigureTables(m *checked.Mail) []FigureTable {
+// Each has at most so many rows.
+func FigureTables(m *checked.Mail, most int) []FigureTable {
 	var tables []FigureTable
 	index, compared := map[[2]string]int{}, map[int]bool{}
 	add := func(i int, row func() []string) {
-		if len(tables[i].Rows) < mostRows {
+		if len(tables[i].Rows) < most {
 			tables[i].Rows = append(tables[i].Rows, row())
 		} else {
 			tables[i].More++
@@ -162,7 +163,9 @@ func FigureTables(m *checked.Mail) []FigureTable {
 	}
 	for _, c := range m.Verified.Comparisons {
 		base := m.Result(c.Baseline.Results[0])
-		compared[base.Setup] = true
+		for _, id := range slices.Concat(c.Baseline.Results, c.Candidate.Results) {
+			compared[id] = true
+		}
 		pair := [2]string{c.Baseline.Variant, c.Candidate.Variant}
 		if _, ok := index[pair]; !ok {
 			index[pair] = len(tables)
@@ -188,7 +191,7 @@ func FigureTables(m *checked.Mail) []FigureTable {
 		Right: []bool{false, false, false, true, true, true, false},
 	}})
 	for i := range m.Parsed.Results {
-		if r := &m.Parsed.Results[i]; r.Headline && !compared[r.Setup] {
+		if r := &m.Parsed.Results[i]; r.Headline && !compared[r.ID] {
 			add(len(tables)-1, func() []string {
 				return []string{metricOf(r), caseOf(m, r), r.Variant, number(r.Clients), number(r.Scale), phrase.Figure(r.Value), footnotes(m, []int{r.ID})}
 			})

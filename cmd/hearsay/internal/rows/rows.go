@@ -4,6 +4,7 @@ package rows
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,43 +15,80 @@ import (
 	"github.com/hearsay/hearsay/warehouse"
 )
 
-// An Answer is the first rows of a query.
+// An Answer is some rows of a query.
 type Answer struct {
 	Columns []warehouse.Column
 	Rows    [][]any
-	More    bool // there were more rows than these
+	More    bool // there are more rows after these
+
+	ids map[string]kinds
 }
 
 var errEnough = errors.New("enough rows")
 
 // Ask runs a query and keeps at most some rows.
 func Ask(ctx context.Context, w *warehouse.Warehouse, most int, query string, args ...any) (*Answer, error) {
-	a := &Answer{}
-	var err error
-	a.Columns, err = w.Query(ctx, query, Masked(func(_ []warehouse.Column, values []any) error {
-		if a.More = len(a.Rows) == most; a.More {
-			return errEnough
-		}
-		a.Rows = append(a.Rows, values)
-		return nil
-	}), args...)
-	if a.More {
+	first := &Answer{}
+	err := InBatches(ctx, w, most, query, func(a *Answer) error {
+		first = a
+		return errEnough
+	}, args...)
+	if errors.Is(err, errEnough) {
 		err = nil
 	}
-	return a, err
+	return first, err
 }
 
-// Masked passes rows on with their addresses masked.
+// InBatches runs a query and hands over its rows, at most so many at a time. The last batch may have none.
+func InBatches(ctx context.Context, w *warehouse.Warehouse, most int, query string, take func(*Answer) error, args ...any) error {
+	var batch [][]any
+	finish := func(columns []warehouse.Column, more bool) error {
+		a := &Answer{Columns: columns, Rows: batch, More: more}
+		if err := a.identify(ctx, w); err != nil {
+			return err
+		}
+		for _, values := range a.Rows {
+			maskRow(columns, values, a.ids)
+		}
+		batch = nil
+		return take(a)
+	}
+	columns, err := w.Query(ctx, query, func(columns []warehouse.Column, values []any) (err error) {
+		if len(batch) == most {
+			err = finish(columns, true)
+		}
+		batch = append(batch, values)
+		return err
+	}, args...)
+	if err != nil {
+		return err
+	}
+	return finish(columns, false)
+}
+
+// Masked passes rows on with their addresses masked. It knows an id only by the name of its column.
 func Masked(row func([]warehouse.Column, []any) error) func([]warehouse.Column, []any) error {
 	return func(columns []warehouse.Column, values []any) error {
-		for i, c := range columns {
-			if strings.HasPrefix(c.Type, "MAP") || strings.HasPrefix(c.Type, "UNION") {
-				values[i] = render.Text(values[i], c)
-			}
-			values[i] = mask.Value(c.Name, values[i])
-		}
+		maskRow(columns, values, nil)
 		return row(columns, values)
 	}
+}
+
+func maskRow(columns []warehouse.Column, values []any, ids map[string]kinds) {
+	for i, c := range columns {
+		if text, ok := values[i].(string); ok && ids[text] != nil {
+			continue
+		}
+		if values[i] != nil && (strings.Contains(c.Type, "MAP(") || strings.Contains(c.Type, "UNION(")) {
+			values[i] = render.Text(values[i], c)
+		}
+		values[i] = mask.Value(c.Name, values[i])
+	}
+}
+
+// First returns the answer cut to some rows.
+func (a *Answer) First(most int) *Answer {
+	return &Answer{a.Columns, a.Rows[:min(most, len(a.Rows))], a.More || len(a.Rows) > most, a.ids}
 }
 
 // Index returns the position of a column, or -1.
@@ -73,15 +111,17 @@ func (a *Answer) CanPlace(column string) bool {
 	return render.IsNumeric(c) || c.Type == "DATE" || strings.HasPrefix(c.Type, "TIMESTAMP")
 }
 
-// Number returns a value as a number, where a date is a year and its fraction.
-func (a *Answer) Number(row int, column string) (float64, bool) {
+// Number returns a value as a number, where a date is a year and its fraction. It is NaN for a null.
+func (a *Answer) Number(row int, column string) float64 {
+	if n, err := strconv.ParseFloat(a.Text(row, column), 64); err == nil {
+		return n
+	}
 	if i := a.Index(column); i >= 0 {
 		if t, ok := a.Rows[row][i].(time.Time); ok {
-			return float64(t.Year()) + float64(t.YearDay()-1)/366, true
+			return float64(t.Year()) + float64(t.YearDay()-1)/366
 		}
 	}
-	n, err := strconv.ParseFloat(a.Text(row, column), 64)
-	return n, err == nil
+	return math.NaN()
 }
 
 // Table returns the answer as text, with nulls empty.

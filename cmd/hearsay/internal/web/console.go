@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
@@ -16,6 +17,7 @@ import (
 
 type consoleData struct {
 	Query, Error string
+	Values       map[string]string // of the query's parameters
 	Table        *table
 	Took         time.Duration
 	Views        []warehouse.View
@@ -27,32 +29,52 @@ const (
 	largestFile = 64 << 20
 )
 
+// consoleLink returns the address at which the console runs a query.
+func consoleLink(query string, values map[string]string) string {
+	form := url.Values{"q": {query}}
+	for _, name := range rows.Parameters(query) {
+		form.Set("$"+name, values[name])
+	}
+	return "/sql?" + form.Encode()
+}
+
 func (s *site) console(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	query := typed(r.FormValue("q"))
-	d := &consoleData{Query: cmp.Or(query, firstQuery), Views: s.views}
+	d := &consoleData{Query: cmp.Or(query, firstQuery), Values: map[string]string{}, Views: s.views}
+	for _, name := range rows.Parameters(query) {
+		d.Values[name] = typed(r.FormValue("$" + name))
+	}
 	p := &page{template: "console", Title: "SQL", Section: "sql", Data: d}
 	// A link on another site may fill the query in, but not run it.
 	if query == "" || fromElsewhere(r) {
 		return p, nil
 	}
+	var response http.Handler = p
 	var err error
 	if r.FormValue("format") == "csv" {
-		var file *download
-		if file, err = csvOf(r.Context(), w, query); err == nil {
-			return file, nil
-		}
+		response, err = d.download(r.Context(), w)
 	} else {
-		started := time.Now()
-		var a *rows.Answer
-		if a, err = rows.Ask(r.Context(), w, mostShown, query); err == nil {
-			d.Table, d.Took = new(answerTable(a, mostShown, true)), time.Since(started).Round(time.Millisecond)
-			return p, nil
-		}
+		err = d.run(r.Context(), w)
+	}
+	if err == nil {
+		return response, nil
 	}
 	if p.status, d.Error = http.StatusBadRequest, mask.Text(err.Error()); errors.Is(err, context.DeadlineExceeded) {
 		d.Error = s.tooLong()
 	}
 	return p, nil
+}
+
+func (d *consoleData) run(ctx context.Context, w *warehouse.Warehouse) error {
+	started := time.Now()
+	a, err := rows.Ask(ctx, w, mostShown, d.Query, rows.Arguments(d.Query, d.Values)...)
+	if err != nil {
+		return err
+	}
+	d.Took = time.Since(started).Round(time.Millisecond)
+	d.Table = new(answerTable(a, "Only the first "+grouped(mostShown)+" rows are shown.", true))
+	d.Table.Rest = anchor{"Download all of it", consoleLink(d.Query, d.Values) + "&format=csv"}
+	return nil
 }
 
 // A download is held in memory, so that a query that fails half-way gives an error and not half a file.
@@ -64,17 +86,22 @@ func (d *download) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	_, _ = d.WriteTo(w) // the reader may have left
 }
 
-func csvOf(ctx context.Context, w *warehouse.Warehouse, query string) (*download, error) {
+func (d *consoleData) download(ctx context.Context, w *warehouse.Warehouse) (*download, error) {
+	const batch = 10000
 	file := &download{}
-	answer := render.NewAnswer(&render.Terminal{Writer: file}, "csv")
-	columns, err := w.Query(ctx, query, rows.Masked(func(columns []warehouse.Column, values []any) error {
-		if file.Len() > largestFile {
-			return errors.New("the answer is over 64 MB; write it with 'hearsay export'")
+	csv := render.NewAnswer(&render.Terminal{Writer: file}, "csv")
+	return file, rows.InBatches(ctx, w, batch, d.Query, func(a *rows.Answer) error {
+		for _, values := range a.Rows {
+			if file.Len() > largestFile {
+				return errors.New("the answer is over 64 MB; write it with 'hearsay export'")
+			}
+			if err := csv.Row(a.Columns, values); err != nil {
+				return err
+			}
 		}
-		return answer.Row(columns, values)
-	}))
-	if err != nil {
-		return nil, err
-	}
-	return file, answer.End(columns)
+		if a.More {
+			return nil
+		}
+		return csv.End(a.Columns)
+	}, rows.Arguments(d.Query, d.Values)...)
 }

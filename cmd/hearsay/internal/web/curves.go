@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"html/template"
 	"slices"
 	"strings"
 
@@ -15,29 +14,27 @@ import (
 
 // A curve is a chart of like results, with each run as a dot.
 type curve struct {
-	Caption string
-	SVG     template.HTML
+	chart.Chart
+	caption string
 }
 
-// curves draws a mail's results against clients or scale where those vary, and otherwise in a row for each case.
-func curves(m *checked.Mail) []curve {
-	var headlines []parser.Result
-	for _, r := range m.Parsed.Results {
-		if r.Headline {
-			headlines = append(headlines, r)
-		}
-	}
-	// The baseline comes first, to have the same colour in every mail.
+// headlines returns each run's main figure. The baseline comes first, to have the same colour in every mail.
+func headlines(m *checked.Mail) []parser.Result {
+	results := slices.DeleteFunc(slices.Clone(m.Parsed.Results), func(r parser.Result) bool { return !r.Headline })
 	rank := map[parser.Role]int{parser.Baseline: -1}
-	slices.SortStableFunc(headlines, func(a, b parser.Result) int { return cmp.Compare(rank[a.Role], rank[b.Role]) })
-	const most = 8
-	var out []curve
-	add := func(caption string, c chart.Chart) {
-		if len(out) < most && len(c.Points) > 1 {
-			out = append(out, curve{mask.Text(caption), drawn(c)})
-		}
+	slices.SortStableFunc(results, func(a, b parser.Result) int { return cmp.Compare(rank[a.Role], rank[b.Role]) })
+	return results
+}
+
+// curves sets a mail's results against clients or scale where those vary, and otherwise in a row for each case.
+func curves(m *checked.Mail) (out []curve) {
+	add := func(c chart.Chart, about ...string) {
+		out = append(out, curve{c, mask.Text(joined(append(about, phrase.Count(len(c.Points), "figure"))...))})
 	}
-	for _, like := range groupBy(headlines, func(r parser.Result) string { return joined(r.Metric, r.Unit, quoteNote(r)) }) {
+	for _, like := range groupBy(headlines(m), func(r parser.Result) string { return joined(r.Metric, r.Unit, quoteNote(r)) }) {
+		if len(like) == 1 {
+			continue
+		}
 		var rest []parser.Result
 		for _, setup := range groupBy(like, func(r parser.Result) string { return joined(r.Workload, r.Label) }) {
 			along, fixed := byClients, byScale
@@ -45,15 +42,15 @@ func curves(m *checked.Mail) []curve {
 				along, fixed = byScale, byClients
 			}
 			for _, line := range groupBy(setup, fixed.label) {
-				if r := line[0]; distinct(line, along.of) > 1 && !slices.ContainsFunc(line, func(r parser.Result) bool { return along.of(r) == 0 }) {
-					add(joined(r.Workload, r.Label, fixed.label(r), quoteNote(r)), scaling(line, along))
+				if r := line[0]; along.sweeps(line) {
+					add(scaling(line, along), r.Workload, r.Label, fixed.label(r), quoteNote(r))
 				} else {
 					rest = append(rest, line...)
 				}
 			}
 		}
-		if len(rest) > 0 {
-			add(quoteNote(rest[0]), cases(rest))
+		for _, c := range cases(rest) {
+			add(c, quoteNote(rest[0]))
 		}
 	}
 	return out
@@ -77,6 +74,11 @@ func (d dimension) label(r parser.Result) string {
 	return d.words(d.of(r))
 }
 
+// sweeps reports whether all the results have a place along the dimension, and not all the same.
+func (d dimension) sweeps(results []parser.Result) bool {
+	return distinct(results, d.of) > 1 && !slices.ContainsFunc(results, func(r parser.Result) bool { return d.of(r) == 0 })
+}
+
 func scaling(results []parser.Result, along dimension) chart.Chart {
 	c := chart.Chart{Kind: chart.Lines, XTitle: along.name, YTitle: measure(results[0])}
 	least, most := along.of(results[0]), 0
@@ -88,13 +90,24 @@ func scaling(results []parser.Result, along dimension) chart.Chart {
 	return c
 }
 
-func cases(results []parser.Result) chart.Chart {
-	c := chart.Chart{Kind: chart.Ranges, YTitle: measure(results[0])}
-	for _, r := range results {
-		c.Points = append(c.Points, chart.Point{Series: mask.Text(r.Variant), Label: mask.Text(joined(r.Label, byClients.label(r), byScale.label(r), r.Workload)), Y: r.Value})
+// cases returns as many charts as the rows need. Variants that are too many to have a colour each get a row each.
+func cases(results []parser.Result) (charts []chart.Chart) {
+	series, label := variantOf, func(r parser.Result) string { return joined(r.Label, byClients.label(r), byScale.label(r), r.Workload) }
+	if ofCase := label; len(groupBy(results, variantOf)) > chart.MostSeries {
+		series = func(r parser.Result) string { return string(r.Role) }
+		label = func(r parser.Result) string { return joined(r.Variant, ofCase(r)) }
 	}
-	return c
+	for rows := range slices.Chunk(groupBy(results, label), chart.MostRows) {
+		c := chart.Chart{Kind: chart.Ranges, YTitle: measure(results[0])}
+		for _, r := range slices.Concat(rows...) {
+			c.Points = append(c.Points, chart.Point{Series: mask.Text(series(r)), Label: mask.Text(label(r)), Y: r.Value})
+		}
+		charts = append(charts, c)
+	}
+	return charts
 }
+
+func variantOf(r parser.Result) string { return r.Variant }
 
 func measure(r parser.Result) string {
 	if r.Unit == "" || r.Unit == r.Metric {

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-const policy = "default-src 'none'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // guard keeps other sites' pages from reading this one through the user's browser.
 func (s *site) guard(next http.Handler) http.Handler {

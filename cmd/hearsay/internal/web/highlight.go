@@ -7,109 +7,141 @@ import (
 
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/mask"
-	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/parser"
 )
 
 // A part is a mail's body or one of its attachments.
 type part struct {
-	Name      string
-	Size      int
-	Stretches []stretch // none for an attachment that has nothing to point at
-	Cut       bool
+	Name   string
+	Size   int
+	Blocks []block // none for an attachment that has nothing to point at
+	Whole  string  // if it is cut, the address of all of it
+}
+
+// A block is lines that wrap, or lines that scroll together.
+type block struct {
+	LaidOut   bool
+	Stretches []stretch
 }
 
 // A stretch is text that is marked in one way throughout.
 type stretch struct {
 	Text    string
 	Quoted  bool
-	Claim   *mailClaim
-	Anchors []string // the claims that start here
+	Soft    string       // its class, if a narrow screen may do without it
+	Claims  []*judgement // that it is in
+	Anchors []string     // the claims that start here
 	Result  *figure
 }
 
-type figure struct{ Role, About string }
+type figure struct {
+	Role, About string
+	// The ids of the claims that speak of it, and of those whose verdicts rest on it.
+	SpokenOf, RestedOn []string
+}
 
 // longestShown keeps a page within what a browser can lay out.
 const longestShown = 1 << 20
 
-func parts(m *checked.Mail, claims []mailClaim) []part {
-	out := []part{{Cut: len(m.Body) > longestShown, Stretches: highlight(m, 0, m.Body, claims)}}
+func parts(m *checked.Mail, claims []*judgement) []part {
+	show := func(p part, n int, text, query string) part {
+		if len(text) > longestShown {
+			p.Whole = consoleLink(query, map[string]string{"mail": m.ID}) + "&format=csv"
+		}
+		p.Blocks = highlight(m, n, text, claims)
+		return p
+	}
+	out := []part{show(part{}, 0, m.Body, "SELECT body FROM messages WHERE message_id = $mail")}
 	for i, a := range m.Attachments {
 		p := part{Name: cmp.Or(mask.Text(a.Name), "(unnamed)"), Size: int(a.Size)}
 		if slices.ContainsFunc(m.Parsed.Results, func(r parser.Result) bool { return r.Part == i+1 }) ||
 			slices.ContainsFunc(m.Parsed.Claims, func(c parser.Claim) bool { return c.Part == i+1 }) {
-			p.Stretches, p.Cut = highlight(m, i+1, a.Text, claims), len(a.Text) > longestShown
+			p = show(p, i+1, a.Text, "SELECT name, text FROM attachments WHERE message_id = $mail ORDER BY part")
 		}
 		out = append(out, p)
 	}
 	return out
 }
 
-// highlight cuts a text wherever a claim, a result or a quote begins or ends.
-func highlight(m *checked.Mail, part int, text string, claims []mailClaim) []stretch {
-	text = mask.Text(text)
-	text = text[:min(len(text), longestShown)]
-	// What covers each byte, as an index from 1.
-	type cover struct {
-		claim, result int32
-		quoted        bool
-	}
+// A cover is what lies on one byte of a text. Claim and result count from 1.
+type cover struct {
+	claim, result int32
+	quoted        bool
+	shape         shape
+}
+
+func coversOf(m *checked.Mail, part int, text string) []cover {
 	covers := make([]cover, len(text))
+	for i, s := range shapes(text) {
+		covers[i] = cover{shape: s, quoted: text[i] == '>'}
+		if i > 0 && text[i-1] != '\n' {
+			covers[i].quoted = covers[i-1].quoted
+		}
+	}
 	within := func(s parser.Span) []cover {
 		if s.Part != part {
 			return nil
 		}
 		return covers[min(s.Start, len(text)):min(s.End, len(text))]
 	}
-	anchors := map[int][]string{}
 	for i, c := range m.Parsed.Claims {
-		span := within(c.Span)
-		for j := range span {
-			span[j].claim = cmp.Or(span[j].claim, int32(i+1))
-		}
-		if len(span) > 0 {
-			anchors[c.Start] = append(anchors[c.Start], claims[i].ID)
+		for j, span := 0, within(c.Span); j < len(span); j++ {
+			span[j].claim = int32(i + 1)
 		}
 	}
 	for _, r := range m.Parsed.Results {
-		span := within(r.Span)
-		for j := range span {
+		for j, span := 0, within(r.Span); j < len(span); j++ {
 			span[j].result = int32(r.ID)
 		}
 	}
-	at := 0
-	for line := range strings.Lines(text) {
-		for j := range len(line) {
-			covers[at+j].quoted = line[0] == '>'
-		}
-		at += len(line)
-	}
-	var out []stretch
-	for start, end := 0, 1; start < len(text); end++ {
-		if end < len(text) && covers[end] == covers[start] && anchors[end] == nil {
-			continue
-		}
-		c := covers[start]
-		s := stretch{Text: strings.ToValidUTF8(text[start:end], ""), Quoted: c.quoted, Anchors: anchors[start]}
-		if c.claim > 0 {
-			s.Claim = &claims[c.claim-1]
-		}
-		if c.result > 0 {
-			s.Result = describe(m.Result(int(c.result)))
-		}
-		out, start = append(out, s), end
-	}
-	return out
+	return covers
 }
 
-func describe(r *parser.Result) *figure {
-	about := []string{r.Metric, r.Variant, string(r.Role), r.Workload, r.Label}
-	if r.Clients > 0 {
-		about = append(about, phrase.Count(r.Clients, "client"))
+var softClasses = map[shape]string{softBreak: "soft", softQuote: "soft marks"}
+
+// highlight cuts a text wherever a claim, a result, a quote or a shape begins or ends.
+func highlight(m *checked.Mail, part int, text string, claims []*judgement) (blocks []block) {
+	text = mask.Text(text)
+	text = text[:min(len(text), longestShown)]
+	covers, anchors := coversOf(m, part, text), map[int][]string{}
+	for _, c := range claims {
+		if c.span.Part == part && c.span.Start < len(text) {
+			anchors[c.span.Start], c.Shown = append(anchors[c.span.Start], c.ID), true
+		}
 	}
-	if r.Scale > 0 {
-		about = append(about, "scale "+grouped(r.Scale))
+	for start, end := 0, 1; start < len(text); end++ {
+		c := covers[start]
+		if end < len(text) && covers[end] == c && anchors[end] == nil {
+			continue
+		}
+		s := stretch{Text: strings.ToValidUTF8(text[start:end], ""), Quoted: c.quoted, Soft: softClasses[c.shape], Anchors: anchors[start]}
+		if c.claim > 0 {
+			s.Claims = slices.DeleteFunc(slices.Clone(claims), func(j *judgement) bool {
+				return j.span.Part != part || start < j.span.Start || start >= j.span.End
+			})
+		}
+		if c.result > 0 {
+			s.Result = describe(m.Result(int(c.result)), claims...)
+		}
+		if laid := c.shape == laidOut; blocks == nil || blocks[len(blocks)-1].LaidOut != laid {
+			blocks = append(blocks, block{LaidOut: laid})
+		}
+		last := &blocks[len(blocks)-1]
+		last.Stretches, start = append(last.Stretches, s), end
 	}
-	return &figure{string(r.Role), mask.Text(strings.Join(slices.DeleteFunc(about, func(s string) bool { return s == "" }), ", "))}
+	return blocks
+}
+
+func describe(r *parser.Result, claims ...*judgement) *figure {
+	about := joined(r.Metric, r.Variant, string(r.Role), r.Workload, r.Label, byClients.label(*r), byScale.label(*r))
+	f := &figure{Role: string(r.Role), About: mask.Text(about)}
+	for _, c := range claims {
+		if c.uses[r.ID] != unrelated {
+			f.SpokenOf = append(f.SpokenOf, c.ID)
+		}
+		if c.uses[r.ID] == restedOn {
+			f.RestedOn = append(f.RestedOn, c.ID)
+		}
+	}
+	return f
 }

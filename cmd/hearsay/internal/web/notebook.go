@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 	"net/http"
+	"slices"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -14,31 +15,61 @@ import (
 )
 
 type notebookCell struct {
-	Prose, SVG template.HTML
-	SQL, Note  string
-	Table      table
-	Linked     bool
+	Prose        template.HTML
+	SQL, Console string
+	Picture      picture
+	Table        table
+	Menu         *menu
 }
+
+// A menu offers the values of a notebook's parameter.
+type menu struct {
+	Name, Chosen string
+	More         bool // there are more choices than it offers
+	Choices      []choice
+}
+
+type choice struct{ Value, Text string }
 
 // markdown leaves out raw HTML and script links.
 var markdown = goldmark.New(goldmark.WithExtensions(extension.Table))
 
-func notebookCells(n *notebook.Notebook, linked bool) ([]notebookCell, error) {
+// notebookCells shows a notebook that has been run: in the site, or else for a file.
+func notebookCells(n *notebook.Notebook, inSite bool) ([]notebookCell, error) {
 	var cells []notebookCell
 	for _, c := range n.Cells {
 		var prose bytes.Buffer
 		if err := markdown.Convert([]byte(c.Prose), &prose); err != nil {
 			return nil, err
 		}
-		out := notebookCell{Prose: template.HTML(prose.String()), SVG: template.HTML(c.SVG), SQL: c.SQL, Note: c.Note, Linked: linked}
-		if c.SQL != "" {
-			if out.Table = answerTable(c.Answer, 200, linked); len(c.Answer.Rows) == 0 {
-				out.Note = notebook.Empty
+		out := notebookCell{Prose: template.HTML(prose.String())}
+		switch {
+		case c.Chooses() != "" && inSite:
+			out.Menu = menuOf(c, n.Values[c.Chooses()])
+		case c.Chooses() == "" && c.SQL != "":
+			out.SQL, out.Picture, out.Table = c.SQL, newPicture("", c.Chart), answerTable(c.Answer, c.Cut, inSite)
+			if len(c.Answer.Rows) == 0 {
+				out.Picture.Note = notebook.Empty
+			}
+			if inSite {
+				out.Console = consoleLink(c.SQL, n.Values)
+				out.Table.Rest = anchor{"See the rest in the console", out.Console}
 			}
 		}
 		cells = append(cells, out)
 	}
 	return cells, nil
+}
+
+func menuOf(c *notebook.Cell, chosen string) *menu {
+	m := &menu{Name: c.Chooses(), Chosen: chosen, More: c.Answer.More}
+	for _, row := range c.Answer.Table().Rows {
+		m.Choices = append(m.Choices, choice{row[0], row[len(row)-1]})
+	}
+	if chosen != "" && !slices.ContainsFunc(m.Choices, func(c choice) bool { return c.Value == chosen }) {
+		m.Choices = slices.Insert(m.Choices, 0, choice{chosen, chosen})
+	}
+	return m
 }
 
 // WriteNotebook writes a notebook that has been run as one page that needs no other file.
@@ -58,8 +89,17 @@ func WriteNotebook(w io.Writer, n *notebook.Notebook) error {
 	}{n.Title, template.CSS(style), cells})
 }
 
-func notebookList(*http.Request, *warehouse.Warehouse) (http.Handler, error) {
-	return &page{template: "notebooks", Title: "Notebooks", Section: "notebooks", Data: notebook.Shipped()}, nil
+type listedNotebook struct {
+	*notebook.Notebook
+	Command string
+}
+
+func (s *site) notebookList(*http.Request, *warehouse.Warehouse) (http.Handler, error) {
+	var all []listedNotebook
+	for _, n := range notebook.Shipped() {
+		all = append(all, listedNotebook{n, s.command("notebook", n.Name, "-o", n.Name+".html")})
+	}
+	return &page{template: "notebooks", Title: "Notebooks", Section: "notebooks", Data: all}, nil
 }
 
 func notebookPage(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {

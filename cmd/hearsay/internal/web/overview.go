@@ -2,7 +2,7 @@ package web
 
 import (
 	"errors"
-	"html/template"
+	"math"
 	"net/http"
 	"sync"
 
@@ -15,7 +15,7 @@ import (
 type overviewData struct {
 	Totals   []tally
 	Verdicts []tally
-	ByYear   template.HTML
+	ByYear   picture
 	Latest   []warehouse.Claim
 }
 
@@ -28,7 +28,7 @@ const (
 	replaysQuery  = `SELECT 'replays' AS name, count(DISTINCT replay_id) AS n FROM replays WHERE NOT control`
 	verdictsQuery = `SELECT verdict AS name, count(*) AS n FROM claims GROUP BY verdict ORDER BY verdict = 'unverifiable', n DESC, name`
 	yearsQuery    = `SELECT year(sent_at) AS year, coalesce(tool, 'not named') AS tool, count(*) AS n
-		FROM results WHERE headline AND sent_at IS NOT NULL GROUP BY ALL ORDER BY tool, year`
+		FROM results WHERE headline GROUP BY ALL ORDER BY tool, year`
 )
 
 func overview(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
@@ -52,28 +52,28 @@ func totals(r *http.Request, w *warehouse.Warehouse) ([]tally, error) {
 }
 
 func tallies(r *http.Request, w *warehouse.Warehouse, query string) ([]tally, error) {
-	a, err := rows.Ask(r.Context(), w, 100, query)
+	a, err := rows.Ask(r.Context(), w, math.MaxInt, query)
 	var out []tally
 	for i := range a.Rows {
-		n, _ := a.Number(i, "n")
-		out = append(out, tally{a.Text(i, "name"), int(n)})
+		out = append(out, tally{a.Text(i, "name"), int(a.Number(i, "n"))})
 	}
 	return out, err
 }
 
-func resultsByYear(r *http.Request, w *warehouse.Warehouse) (template.HTML, error) {
-	a, err := rows.Ask(r.Context(), w, 1000, yearsQuery)
+func resultsByYear(r *http.Request, w *warehouse.Warehouse) (picture, error) {
+	a, err := rows.Ask(r.Context(), w, math.MaxInt, yearsQuery)
 	c := chart.Chart{Kind: chart.Stacks, XTitle: "year", YTitle: "headline results"}
+	undated := 0
 	for i := range a.Rows {
-		year, _ := a.Number(i, "year")
-		n, _ := a.Number(i, "n")
-		c.Points = append(c.Points, chart.Point{Series: a.Text(i, "tool"), X: year, Y: n})
+		if p := (chart.Point{Series: a.Text(i, "tool"), X: a.Number(i, "year"), Y: a.Number(i, "n")}); math.IsNaN(p.X) {
+			undated += int(p.Y)
+		} else {
+			c.Points = append(c.Points, p)
+		}
 	}
-	return drawn(c), err
-}
-
-// drawn returns a chart, or nothing if it has no points. The chart package escapes all text.
-func drawn(c chart.Chart) template.HTML {
-	svg, _, _ := c.SVG()
-	return template.HTML(svg)
+	shown := newPicture("", c.Draw(&chart.Palette{}))
+	if undated > 0 {
+		shown.Note += " Results in undated mail are left out: " + grouped(undated) + "."
+	}
+	return shown, err
 }

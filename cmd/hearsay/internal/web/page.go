@@ -6,11 +6,11 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/mask"
 	"github.com/hearsay/hearsay/internal/phrase"
@@ -21,8 +21,9 @@ var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"mask": mask.Text, "link": link, "date": date, "grouped": grouped, "count": phrase.Count,
-	"plainWords": checked.InPlainWords,
-	"words":      func(name string) string { return strings.ReplaceAll(name, "_", " ") },
+	"plainWords": checked.InPlainWords, "shortHash": render.ShortHash,
+	"join":  func(ids []string) string { return strings.Join(ids, " ") },
+	"words": func(name string) string { return strings.ReplaceAll(name, "_", " ") },
 }).ParseFS(files, "templates/*.html"))
 
 // A page is a template in the site's frame.
@@ -33,12 +34,15 @@ type page struct {
 	Title   string
 	Section string // of the navigation
 	Refresh bool
+	Address string // without its fragment
 	Reparse string // the command that would renew outdated rows
+	Ingest  string // the one that would load some mail
 	Data    any    // the template's own type
 	Main    template.HTML
 }
 
-func (p *page) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+func (p *page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	p.Address = r.URL.RequestURI()
 	var main, whole bytes.Buffer
 	err := templates.ExecuteTemplate(&main, p.template+".html", p)
 	if err == nil {
@@ -72,13 +76,4 @@ func grouped(n int) string {
 		return strconv.Itoa(n)
 	}
 	return grouped(n/1000) + "," + strconv.Itoa(1000 + n%1000)[1:]
-}
-
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)
-
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -12,8 +12,11 @@ import (
 type table struct {
 	Heads []cell
 	Rows  [][]cell
-	Note  string
+	Notes []string // what is left out
+	Rest  anchor   // where to find that
 }
+
+type anchor struct{ Text, URL string }
 
 type cell struct {
 	Text, Link  string
@@ -21,7 +24,10 @@ type cell struct {
 	Long        bool // it may be broken into lines
 }
 
-func newTable(t render.Table) table {
+// newTable masks the addresses in a table.
+func newTable(t render.Table) table { return tableOf(t, mask.Text) }
+
+func tableOf(t render.Table, shown func(string) string) table {
 	const long, longest = 32, 2000
 	var out table
 	for i, head := range t.Heads {
@@ -30,8 +36,9 @@ func newTable(t render.Table) table {
 	for _, row := range t.Rows {
 		cells := make([]cell, len(row))
 		for i, text := range row {
-			if text = mask.Cell(t.Heads[i], text); len(text) > longest {
+			if text = shown(text); len(text) > longest {
 				text = strings.ToValidUTF8(text[:longest], "") + "…"
+				out.Notes = []string{"Text past " + grouped(longest) + " bytes in a cell is cut."}
 			}
 			cells[i] = cell{Text: text, Right: t.Right[i], Long: len(text) > long}
 		}
@@ -40,20 +47,20 @@ func newTable(t render.Table) table {
 	return out
 }
 
-var pagesOf = map[string]string{"message_id": "mail", "parent_id": "mail", "figures_message_id": "mail", "thread_id": "thread", "claim_id": "claims"}
+var pagesOf = map[rows.Kind]string{rows.Mail: "mail", rows.Commit: "mail", rows.Thread: "thread", rows.Claim: "claims"}
 
-// answerTable shows the first rows of an answer. In the site, ids lead to their pages.
-func answerTable(a *rows.Answer, most int, linked bool) table {
-	shown := &rows.Answer{Columns: a.Columns, Rows: a.Rows[:min(most, len(a.Rows))]}
-	t := newTable(shown.Table())
-	if a.More || len(a.Rows) > most {
-		t.Note = "Only the first " + grouped(len(t.Rows)) + " rows are shown."
+// answerTable shows an answer, which is masked already, with a sentence on the rows that it lacks.
+// In the site, ids lead to their pages.
+func answerTable(a *rows.Answer, cut string, linked bool) table {
+	t := tableOf(a.Table(), func(text string) string { return text })
+	if a.More {
+		t.Notes = append(t.Notes, cut)
 	}
 	for i, row := range t.Rows {
 		for j := range row {
 			row[j].Null = a.Rows[i][j] == nil
-			if kind := pagesOf[a.Columns[j].Name]; linked && kind != "" && row[j].Text != "" {
-				row[j].Link = link(kind, row[j].Text)
+			if kind := a.Names(i, j); linked && kind != "" {
+				row[j].Link = link(pagesOf[kind], row[j].Text)
 			}
 		}
 	}

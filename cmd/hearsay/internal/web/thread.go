@@ -9,14 +9,17 @@ import (
 )
 
 type threadData struct {
-	ID    string
-	Mails []threadMail
+	ID        string
+	Mails     []*threadMail // each followed by the replies to it
+	Deepest   int
+	Citations []warehouse.Citation
 }
 
 type threadMail struct {
 	warehouse.Header
-	Depth  int
-	Claims []warehouse.Claim
+	Number, Depth int
+	Parent        *threadMail
+	Claims        []warehouse.Claim
 }
 
 func subjectOf(subject string) string { return cmp.Or(mask.Text(subject), "(no subject)") }
@@ -26,17 +29,36 @@ func thread(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	if err != nil || len(headers) == 0 {
 		return nil, cmp.Or(err, warehouse.ErrNotFound)
 	}
-	d := threadData{ID: headers[0].ThreadID}
+	d := threadData{ID: headers[0].ThreadID, Mails: nested(headers), Deepest: 1}
 	all, _, err := w.Claims(r.Context(), warehouse.ClaimFilter{ThreadID: d.ID, Order: "oldest"})
+	if err != nil {
+		return nil, err
+	}
 	claimsOf := map[string][]warehouse.Claim{}
 	for _, c := range all {
 		claimsOf[c.MessageID] = append(claimsOf[c.MessageID], c)
 	}
-	const deepest = 6
-	depth := map[string]int{"": -1}
-	for _, h := range headers {
-		depth[h.ID] = min(deepest, depth[h.ParentID]+1)
-		d.Mails = append(d.Mails, threadMail{h, depth[h.ID], claimsOf[h.ID]})
+	for _, m := range d.Mails {
+		m.Claims, d.Deepest = claimsOf[m.ID], max(d.Deepest, m.Depth)
 	}
+	d.Citations, err = w.Citations(r.Context(), headers[0].ID)
 	return &page{template: "thread", Title: subjectOf(headers[0].Subject), Data: d}, err
+}
+
+// nested puts each mail under the one that it answers, and the replies to one mail in the order given.
+func nested(headers []warehouse.Header) (mails []*threadMail) {
+	replies := map[string][]warehouse.Header{}
+	for _, h := range headers {
+		replies[h.ParentID] = append(replies[h.ParentID], h)
+	}
+	var add func(parent *threadMail, id string, depth int)
+	add = func(parent *threadMail, id string, depth int) {
+		for _, h := range replies[id] {
+			m := &threadMail{Header: h, Number: len(mails) + 1, Depth: depth, Parent: parent}
+			mails = append(mails, m)
+			add(m, h.ID, depth+1)
+		}
+	}
+	add(nil, "", 0)
+	return mails
 }

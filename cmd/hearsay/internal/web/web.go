@@ -1,4 +1,4 @@
-// Package web serves a warehouse as pages. They have no scripts, and need nothing from the network.
+// Package web serves a warehouse as pages. They work without their one small script, and need nothing from the network.
 package web
 
 import (
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"time"
 
 	"github.com/hearsay/hearsay/warehouse"
@@ -29,6 +30,9 @@ func New(ctx context.Context, o Options) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.Warehouse, err = filepath.Abs(o.Warehouse); err != nil {
+		return nil, err
+	}
 	s := &site{o, views}
 	mux := http.NewServeMux()
 	for pattern, build := range map[string]builder{
@@ -36,9 +40,9 @@ func New(ctx context.Context, o Options) (http.Handler, error) {
 		"GET /claims":           claims,
 		"GET /claims/{id}":      claim,
 		"GET /search":           search,
-		"GET /mail/{id}":        mail,
+		"GET /mail/{id}":        s.mail,
 		"GET /thread/{id}":      thread,
-		"GET /notebooks":        notebookList,
+		"GET /notebooks":        s.notebookList,
 		"GET /notebooks/{name}": notebookPage,
 		"GET /sql":              s.console,
 		"POST /sql":             s.console,
@@ -61,6 +65,9 @@ func (s *site) serve(build builder) http.HandlerFunc {
 		if err != nil {
 			response = s.trouble(err)
 		}
+		if p, ok := response.(*page); ok {
+			p.Ingest = s.ingestCommand()
+		}
 		response.ServeHTTP(out, r)
 	}
 }
@@ -78,39 +85,37 @@ func (s *site) respond(r *http.Request, build builder) (http.Handler, error) {
 	}
 	response, err := build(r, w)
 	if p, ok := response.(*page); ok && outdated {
-		p.Reparse = "hearsay reparse --db " + shellWord(s.Warehouse)
+		p.Reparse = s.command("reparse")
 	}
 	return response, err
 }
-
-// A notice stands in for a page that cannot be shown.
-type notice struct{ Text, Command string }
 
 // A badRequest is a mistake in a URL.
 type badRequest string
 
 func (e badRequest) Error() string { return string(e) }
 
+// trouble returns a notice that stands in for a page that cannot be shown.
 func (s *site) trouble(err error) *page {
-	say := func(status int, title, text, command string) *page {
-		return &page{template: "notice", status: status, Title: title, Data: notice{text, command}}
+	say := func(status int, title, text string) *page {
+		return &page{template: "notice", status: status, Title: title, Data: text}
 	}
 	var bad badRequest
 	switch {
 	case errors.Is(err, warehouse.ErrBusy):
-		p := say(http.StatusServiceUnavailable, "The warehouse is busy", "Another command is writing to it. This page will come back by itself.", "")
+		p := say(http.StatusServiceUnavailable, "The warehouse is busy", "Another command is writing to it. This page will come back by itself.")
 		p.Refresh = true
 		return p
 	case errors.Is(err, warehouse.ErrMissing):
-		return say(http.StatusOK, "There is no warehouse yet", "Load some mail, then reload this page.", "hearsay ingest --db "+shellWord(s.Warehouse)+" archive.mbox")
+		return &page{template: "missing", Title: "There is no warehouse yet"}
 	case errors.Is(err, warehouse.ErrNotFound):
-		return say(http.StatusNotFound, "Not found", "The warehouse has nothing at this address.", "")
+		return say(http.StatusNotFound, "Not found", "The warehouse has nothing at this address.")
 	case errors.Is(err, context.DeadlineExceeded):
-		return say(http.StatusServiceUnavailable, "That took too long", s.tooLong(), "")
+		return say(http.StatusServiceUnavailable, "That took too long", s.tooLong())
 	case errors.As(err, &bad):
-		return say(http.StatusBadRequest, "That address is not valid", bad.Error(), "")
+		return say(http.StatusBadRequest, "That address is not valid", bad.Error())
 	}
-	return say(http.StatusInternalServerError, "That did not work", err.Error(), "")
+	return say(http.StatusInternalServerError, "That did not work", err.Error())
 }
 
 func (s *site) tooLong() string {
