@@ -30,6 +30,8 @@ type Message struct {
 
 	// Commit is set if the message is a commit's, from a [History].
 	Commit *Commit
+	// Correction is a user's correction of how the mail is read, as TOML. Only a warehouse sets it, never the mail.
+	Correction string
 }
 
 // An Attachment is a file sent with a mail.

@@ -37,6 +37,7 @@ type Claim struct {
 	Tool                      string
 	Quoted                    bool
 	Commit                    string // that makes it, or cites its thread
+	Corrected                 bool   // a correction bears on it
 }
 
 // Claims returns the claims that pass a filter, and how many do before its offset and limit.
@@ -48,7 +49,7 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 		var c Claim
 		var sent sql.NullTime
 		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason,
-			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &total)
+			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &c.Corrected, &total)
 		c.Sent = sent.Time
 		claims = append(claims, c)
 		return err

@@ -119,6 +119,7 @@ func (w *Warehouse) changed(ctx context.Context, inputs []*pipeline.Input) ([]*p
 
 // Add loads messages that are decoded already.
 // Where an older, different mail has a message's ID too, that is changed to the one that the message is stored under.
+// A message also gets its stored correction.
 func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error {
 	l := w.newLoader(ctx)
 	ids := make([]identity.Identity, len(messages))
@@ -136,12 +137,14 @@ func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error 
 		return err
 	}
 	aliases, err := w.aliases(ctx)
+	stored := make([]storedMail, len(messages))
 	for i, m := range messages {
 		c, _ := l.met.get(ids[i].Text)
 		kept, _ := c.covering(ids[i])
 		m.ID = cmp.Or(aliases[kept.key], m.ID)
+		stored[i].Message = m
 	}
-	return err
+	return cmp.Or(err, addCorrections(ctx, w.db, stored))
 }
 
 // aliases returns, by key, the ids of the mails that had to give up their Message-ID.

@@ -76,10 +76,13 @@ func scanBodies(ctx context.Context, q querier, name string, args ...any) (out [
 	return out, addCommits(ctx, q, out)
 }
 
-// scanMails is scanBodies with the attachments.
+// scanMails is scanBodies with the attachments and corrections.
 func scanMails(ctx context.Context, q querier, name string, args ...any) ([]storedMail, error) {
 	out, err := scanBodies(ctx, q, name, args...)
 	if err != nil || len(out) == 0 {
+		return nil, err
+	}
+	if err := addCorrections(ctx, q, out); err != nil {
 		return nil, err
 	}
 	var keys []uint64

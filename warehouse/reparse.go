@@ -13,7 +13,7 @@ import (
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 
-// Reparse derives everything again from the stored text, as after an upgrade. Replays are kept.
+// Reparse derives everything again from the stored text, as after an upgrade. Replays and corrections are kept.
 // Each stretch of mail is replaced in one transaction, so an interruption leaves every mail whole.
 // progress, if set, is told how many mails of how many are done.
 func (w *Warehouse) Reparse(ctx context.Context, progress func(done, total int)) error {

@@ -14,7 +14,7 @@ import (
 var (
 	readTables    = []string{"mails", "attachments", "postings", "identities", "commits"}
 	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts",
-		"workloads", "plans", "citations", "reverts"}
+		"workloads", "plans", "citations", "reverts", "corrected", "superseded"}
 )
 
 // identity also marks the mail as one to be threaded, unless it is only being indexed.
@@ -41,7 +41,14 @@ func (a *appenders) mail(kept keptMail) {
 
 func digits(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 
+func pairPrint(a, b *parser.Result) string {
+	return digits(min(a.Value, b.Value)) + " " + digits(max(a.Value, b.Value))
+}
+
 func (a *appenders) derived(key uint64, m *checked.Mail) {
+	if m.Correction != "" {
+		a.corrected(key, m)
+	}
 	if showsWorkload(m) {
 		a.row("workloads", key)
 	}
@@ -57,7 +64,7 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 			r.Run, orNull(r.Tool), orNull(r.Conditions.Workload), orNull(r.Label), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
 			orNull(r.Clients), orNull(r.Threads), orNull(r.Scale), orNull(r.Duration), r.Metric, string(r.Kind),
 			r.Value, orNull(r.Unit), orNull(r.Common), r.Headline, m.Excerpt(r.Span),
-			string(r.Basis), orNull(r.Conditions.Version), orNull(r.Conditions.Cores), orNull(r.Conditions.MemoryGB), unsaid(&r), false)
+			string(r.Basis), orNull(r.Conditions.Version), orNull(r.Conditions.Cores), orNull(r.Conditions.MemoryGB), unsaid(&r), m.Marks.Results[r.ID])
 	}
 	patches := m.PatchVersions()
 	for i, c := range m.Verified.Comparisons {
@@ -66,23 +73,23 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 		if c.Interval != nil {
 			low, high = c.Interval.Low, c.Interval.High
 		}
-		placed("comparisons", i, other.Source, digits(min(r.Value, other.Value))+" "+digits(max(r.Value, other.Value)),
+		placed("comparisons", i, other.Source, pairPrint(r, other),
 			c.Baseline.Variant, c.Candidate.Variant, orNull(r.Tool), orNull(max(r.Conditions.Workload, other.Conditions.Workload)), orNull(r.Label),
 			r.Metric, string(r.Kind), orNull(r.Unit), orNull(max(r.Clients, other.Clients)), orNull(max(r.Scale, other.Scale)),
 			c.Baseline.Value, c.Candidate.Value, len(c.Baseline.Results), len(c.Candidate.Results),
 			c.Ratio, orNull(c.Speedup), low, high, string(c.Evidence),
 			shared(r.Conditions.Version, other.Conditions.Version), shared(r.Conditions.Cores, other.Conditions.Cores),
-			shared(r.Conditions.MemoryGB, other.Conditions.MemoryGB), unsaid(r)&unsaid(other)|flag(patches[i].Silent, unsaidPatch), orNull(patches[i].Number), false)
+			shared(r.Conditions.MemoryGB, other.Conditions.MemoryGB), unsaid(r)&unsaid(other)|flag(patches[i].Silent, unsaidPatch), orNull(patches[i].Number), m.ComparisonCorrected(i))
 	}
 	for i, c := range m.Parsed.Claims {
 		j := m.Verified.Judgements[i]
 		placed("claims", i, c.Source, strings.ToLower(c.Phrase),
 			m.ClaimIDs[i], c.Text, c.Phrase, string(c.Direction),
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(m, j), deref(j.Claimed), deref(j.Measured),
-			orNull(string(j.Ground)), orNull(string(j.Cause)), false)
+			orNull(string(j.Ground)), orNull(string(j.Cause)), m.Marks.Claims[i])
 	}
 	for i, f := range m.Verified.Findings {
-		placed("findings", i, f.Source, f.Text, f.Rule, f.Text, false)
+		placed("findings", i, f.Source, f.Text, f.Rule, f.Text, m.FindingsCorrected())
 	}
 	for i, s := range m.Parsed.Settings {
 		placed("settings", i, s.Source, s.Name+"="+s.Value, s.Name, s.Value)

@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"runtime"
@@ -77,9 +78,9 @@ func placeMails(ctx context.Context, conn *sql.Conn) error {
 }
 
 // storePlaces also stores the ids that threading gave to mails whose Message-IDs clash.
-// A claim's id comes from its mail's, so those mails are checked again.
+// A claim's id comes from its mail's, so those mails are checked again, as are those that have or had a correction.
 func storePlaces(ctx context.Context, conn *sql.Conn) error {
-	keys, err := queryKeys(ctx, conn, "renamed mails")
+	keys, err := queryKeys(ctx, conn, "mails to check again")
 	if err != nil {
 		return err
 	}
@@ -90,7 +91,7 @@ func storePlaces(ctx context.Context, conn *sql.Conn) error {
 	if err != nil {
 		return err
 	}
-	if err := deleteMails(ctx, conn, derivedTables, keys); err != nil {
+	if err := cmp.Or(deleteMails(ctx, conn, derivedTables, keys), exec(ctx, conn, "drop verdicts of replies", keys)); err != nil {
 		return err
 	}
 	return appendTo(conn, func(a *appenders) {
@@ -155,7 +156,7 @@ func (a *appenders) threadVerdicts(reply, parent storedMail, alone, joined *chec
 		j := joined.Verified.Judgements[i]
 		a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank,
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil,
-			orNull(string(j.Ground)), nil, false)
+			orNull(string(j.Ground)), nil, joined.Marks.Claims[i])
 	}
 }
 

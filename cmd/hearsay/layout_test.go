@@ -17,7 +17,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"ingest": {}, "parser": {"internal/sqlscan"}, "notebooks": {},
 		"verify": {"parser", "internal/phrase"},
 		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/phrase", "internal/sqlscan"},
-		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/dbfile", "internal/identity",
+		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/correction", "internal/dbfile", "internal/identity",
 			"internal/mask", "internal/pipeline", "internal/trailer", "internal/words"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()

@@ -68,7 +68,7 @@ func TestReleasedWarehousesOpenWhole(t *testing.T) {
 		same("as opened")
 		succeed(t, "ingest", "--db", db, examples)
 		succeed(t, "reparse", "--db", db)
-		same("after reparse", "replays", "replay_runs")
+		same("after reparse", "replays", "replay_runs", "corrections")
 
 		// The replay's figures reach its report and the notebook.
 		change := ask(t, db, "SELECT round(100 * ratio - 100, 1) FROM replays")

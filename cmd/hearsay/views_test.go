@@ -99,3 +99,15 @@ func TestManual(t *testing.T) {
 		t.Error("docs/views.md is stale; run: go test ./cmd/hearsay -run Manual -update")
 	}
 }
+
+func TestTheManualsCorrectionFitsAMigratedWarehouse(t *testing.T) {
+	page, err := os.ReadFile("../../docs/corrections.md")
+	must(t, err)
+	file := filepath.Join(t.TempDir(), "fix.toml")
+	must(t, os.WriteFile(file, regexp.MustCompile("(?s)```toml\n(.*?)```").FindSubmatch(page)[1], 0o600))
+	db := unpackWarehouse(t, filepath.Join("testdata", "released", "format-1.duckdb.gz"))
+	for _, args := range [][]string{{"correct", "partitions-v1@example.org", "--file", file}, {"reparse"}} {
+		succeed(t, append(args, "--db", db)...)
+		contains(t, ask(t, db, "SELECT reason FROM claims WHERE corrected AND ground = 'corrected'"), "251400 to 262900")
+	}
+}

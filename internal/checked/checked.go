@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/correction"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/verify"
 )
@@ -22,6 +23,7 @@ type Mail struct {
 	Parsed   *parser.Report
 	Verified *verify.Report
 	ClaimIDs []string // one for each claim
+	Marks    correction.Marks
 }
 
 // Unchecked returns a message as a mail with no results.
@@ -32,17 +34,21 @@ func Unchecked(m *ingest.Message) *Mail {
 // Check parses and verifies a message. If that fails, in whole or in part, the mail is returned with what there is, and the error.
 func Check(m *ingest.Message) (*Mail, error) { return check(m, parser.Answered{}) }
 
-func check(m *ingest.Message, answered parser.Answered) (mail *Mail, err error) {
-	mail = Unchecked(m)
+// check applies some edits, or else the message's own correction.
+func check(m *ingest.Message, answered parser.Answered, edits ...*correction.Edits) (mail *Mail, err error) {
 	// One mail that trips the parser must not stop an archive.
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("its text is kept, but a bug in hearsay kept it from being parsed: %v", cause)
+			mail, err = Unchecked(m), fmt.Errorf("its text is kept, but a bug in hearsay kept it from being parsed: %v", cause)
 		}
 	}()
-	parsed := parser.ParseReply(Text(m), answered)
-	mail.Verified, mail.Parsed = verify.Check(parsed), parsed
+	mail = &Mail{Message: m, Parsed: parser.ParseReply(Text(m), answered)}
 	mail.numberClaims(answered.End)
+	if m.Correction != "" && edits == nil {
+		edits = append(edits, editsOf(m, mail.Parsed))
+	}
+	mail.correct(edits)
+	mail.Verified = verify.Check(mail.Parsed)
 	return mail, mail.unread()
 }
 

@@ -4,7 +4,7 @@ package checked
 var (
 	Verdicts       = []string{"supported", "overstated", "understated", "contradicted", "unverifiable"}
 	EvidenceLevels = []string{"significant", "suggestive", "within_noise", "single_run", "none"}
-	Grounds        = []string{"inline", "named", "adjacent", "distant"}
+	Grounds        = []string{"inline", "named", "adjacent", "distant", "corrected"}
 	Causes         = []string{"no_figures", "figures_elsewhere", "other_subject", "unpaired", "ambiguous"}
 )
 
@@ -13,6 +13,8 @@ var plainWords = map[string]string{
 	"named":    "The sentence names these figures as their own labels do.",
 	"adjacent": "The sentence introduces or follows these figures.",
 	"distant":  "The sentence stands apart from these figures, which could only count in its favour.",
+
+	"corrected": "A user's correction ties the sentence to these figures.",
 
 	"no_figures":        "To make it checkable, give the figures for both sides.",
 	"figures_elsewhere": "To make it checkable, paste the figures into the mail, or attach them as text or a spreadsheet.",

@@ -136,7 +136,7 @@ FROM (SELECT unnest($1::UBIGINT[]) AS mail, unnest($2::TIMESTAMP[]) AS sent_at) 
 
 -- name: list claims
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,
-    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), count(*) OVER ()
+    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), corrected, count(*) OVER ()
 FROM claims
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))
@@ -207,3 +207,19 @@ INSERT INTO hearsay_tables.deleted_replays VALUES ($1);
 
 -- name: known replays
 SELECT id FROM hearsay_tables.replays UNION SELECT id FROM hearsay_tables.deleted_replays;
+
+-- name: list corrections
+SELECT message_id, text, coalesce(note, ''), stored_at, status, coalesce(problem, '') FROM corrections ORDER BY message_id;
+
+-- name: correction texts
+SELECT message_id, text FROM hearsay_tables.corrections;
+
+-- name: unsettle mail
+INSERT INTO hearsay_tables.unsettled SELECT mail FROM hearsay_tables.threads WHERE message_id = $1;
+
+-- name: delete other correction
+-- One that is stored again keeps its date.
+DELETE FROM hearsay_tables.corrections WHERE message_id = $1 AND text <> $2;
+
+-- name: add correction
+INSERT INTO hearsay_tables.corrections SELECT $1, $2, $3, $4 WHERE $1 NOT IN (SELECT message_id FROM hearsay_tables.corrections);

@@ -30,10 +30,15 @@ CREATE OR REPLACE TEMP TABLE placed (
     age INTEGER, aliased BOOLEAN, clashes BOOLEAN
 );
 
--- name: renamed mails
+-- name: mails to check again
 -- One that has an alias is always among them, since it may have just replaced a copy of itself.
 SELECT mail FROM placed SEMI JOIN hearsay_tables.claims USING (mail)
-WHERE aliased OR mail IN (SELECT mail FROM hearsay_tables.aliases);
+WHERE aliased OR mail IN (SELECT mail FROM hearsay_tables.aliases)
+UNION SELECT mail FROM placed
+WHERE message_id IN (SELECT message_id FROM hearsay_tables.corrections) OR mail IN (SELECT mail FROM hearsay_tables.corrected);
+
+-- name: drop verdicts of replies
+DELETE FROM hearsay_tables.thread_verdicts WHERE parent IN (SELECT unnest($1::UBIGINT[]));
 
 -- name: store places
 DELETE FROM hearsay_tables.threads WHERE mail IN (FROM hearsay_tables.unsettled);
@@ -71,6 +76,7 @@ WITH derived AS (
     UNION ALL SELECT 'findings', mail, n, print, quoted, '', false FROM hearsay_tables.findings
     UNION ALL SELECT 'settings', mail, n, print, quoted, '', false FROM hearsay_tables.settings
     UNION ALL SELECT 'environments', mail, n, print, quoted, '', false FROM hearsay_tables.environments
+    UNION ALL SELECT source, mail, -1, print, quoted, kind, bare FROM hearsay_tables.superseded
 ), turns AS MATERIALIZED (
     SELECT source, thread_id, print, kind, bare, mail, n, quoted, (quoted::BIGINT << 32) + age AS turn
     FROM derived JOIN placed USING (mail)

@@ -98,14 +98,15 @@ CREATE OR REPLACE VIEW results AS SELECT
     r.part, -- 0 for the body, or the attachment's number
     r.span_start, -- its first byte in that text
     r.span_end, -- the byte after its last
-    r.basis, -- why it counts as a result: tool, compared or reported
+    r.basis, -- why it counts as a result: tool, compared or reported; corrected if a correction adds it
     r.pg_version, -- PostgreSQL's version as stated, such as 9.6.3, 16 or 18devel
     TRY_CAST(regexp_extract(r.pg_version, '^(\d\.\d|\d+)') AS DOUBLE) AS pg_major, -- its major version, as a number: 9.6 or 16
     r.cores, -- the machine's cores or virtual CPUs
     r.memory_gb, -- its memory in GB
     r.version_id AS version_message_id, -- the mail that states pg_version: this one, or an earlier one of its author's
     r.machine_id AS machine_message_id, -- the same for cores and memory_gb
-    r.workload_id AS workload_message_id -- the same for workload
+    r.workload_id AS workload_message_id, -- the same for workload
+    r.corrected -- whether a correction changed or added it
 FROM hearsay_tables.results_in_context r
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'results' AND e.mail = r.mail AND e.n = r.n;
 
@@ -141,7 +142,8 @@ CREATE OR REPLACE VIEW comparisons AS SELECT
     c.version_id AS version_message_id, -- as in results
     c.machine_id AS machine_message_id, -- as in results
     c.workload_id AS workload_message_id, -- as in results
-    c.patch_id AS patch_message_id -- the mail that gives patch_version: this one, or one that it answers
+    c.patch_id AS patch_message_id, -- the mail that gives patch_version: this one, or one that it answers
+    c.corrected -- whether a correction bears on its figures
 FROM hearsay_tables.comparisons_in_context c
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'comparisons' AND e.mail = c.mail AND e.n = c.n;
 
@@ -166,9 +168,10 @@ CREATE OR REPLACE VIEW claims AS SELECT
     c.part, -- 0 for the body, or the attachment's number
     c.span_start, -- its first byte in that text
     c.span_end, -- the byte after its last
-    CASE WHEN v.verdict IS NULL THEN c.ground ELSE v.ground END AS ground, -- why it is held to its figures: inline, named, adjacent or distant
+    CASE WHEN v.verdict IS NULL THEN c.ground ELSE v.ground END AS ground, -- why it is held to its figures: inline, named, adjacent or distant; corrected if a correction ties it
     CASE WHEN v.verdict IS NULL THEN c.cause ELSE v.cause END AS cause, -- why it is unverifiable: no_figures, figures_elsewhere, other_subject, unpaired or ambiguous
-    f.commit -- the commit that makes it, or the next that cites its thread, or else the last that did
+    f.commit, -- the commit that makes it, or the next that cites its thread, or else the last that did
+    coalesce(v.corrected, false) OR c.corrected AS corrected -- whether a correction bears on it or on its figures
 FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.fates f USING (mail)
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n;
@@ -230,7 +233,8 @@ CREATE OR REPLACE VIEW findings AS SELECT
     f.quoted, -- whether the figures are quoted
     f.part, -- 0 for the body, or the attachment's number
     f.span_start, -- the first byte of what it is about
-    f.span_end -- the byte after the last
+    f.span_end, -- the byte after the last
+    f.corrected -- whether a correction changed any of the mail's figures
 FROM hearsay_tables.findings f JOIN hearsay_tables.named m USING (mail)
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'findings' AND e.mail = f.mail AND e.n = f.n;
 
@@ -321,6 +325,17 @@ CREATE OR REPLACE VIEW replay_runs AS SELECT
     x.autovacuums, -- automatic vacuums during it
     x.output -- what the tool printed
 FROM hearsay_tables.replay_runs x JOIN hearsay_tables.replays r ON r.id = x.replay;
+
+-- A user's correction of how a mail is read.
+CREATE OR REPLACE VIEW corrections AS SELECT
+    c.message_id, -- the mail
+    c.stored_at, -- when it was stored here, in UTC
+    CASE WHEN x.message_id IS NULL THEN 'waiting' WHEN x.misfit IS NULL THEN 'applied' ELSE 'no_longer_fits' END AS status, -- applied, no_longer_fits, or waiting for its mail
+    x.misfit AS problem, -- why it no longer fits
+    c.note, -- what its writer says of it
+    c.text -- the correction, as TOML
+FROM hearsay_tables.corrections c
+LEFT JOIN (SELECT message_id, misfit FROM hearsay_tables.corrected JOIN hearsay_tables.threads USING (mail)) x USING (message_id);
 
 -- An input that could not be read whole, or a mail whose Message-ID a different mail has too.
 CREATE OR REPLACE VIEW problems AS SELECT DISTINCT

@@ -69,10 +69,10 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 	var rows [][]any
 	for _, c := range claims {
 		rows = append(rows, []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason,
-			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit)})
+			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit), c.Corrected})
 	}
 	return a.writeRows(format, []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason",
-		"quoted", "ground", "cause", "commit"}, rows)
+		"quoted", "ground", "cause", "commit", "corrected"}, rows)
 }
 
 func orNil[T comparable](v T) any {
@@ -91,6 +91,9 @@ func (a *app) claimsTable(claims []warehouse.Claim) {
 	for i, c := range claims {
 		if i > 0 && claims[i-1].Text == c.Text || i+1 < len(claims) && claims[i+1].Text == c.Text {
 			c.Text = "[" + c.Phrase + "] " + c.Text // one sentence with several claims
+		}
+		if c.Corrected {
+			c.Verdict += " (corrected)"
 		}
 		date := ""
 		if !c.Sent.IsZero() {

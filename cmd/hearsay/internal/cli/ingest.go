@@ -125,6 +125,7 @@ func (a *app) writeTotals(ctx context.Context, w *warehouse.Warehouse) error {
 	if err == nil {
 		a.out.Printf("%s holds %s, %s, %s, %s and %s.\n", render.Safe(a.db), phrase.Count(t.Messages, "message"), phrase.Count(t.Results, "result"),
 			phrase.Count(t.Comparisons, "comparison"), phrase.Count(t.Claims, "claim"), phrase.Count(t.Findings, "finding"))
+		err = a.noteUnapplied(ctx, w, "no_longer_fits")
 	}
 	return err
 }

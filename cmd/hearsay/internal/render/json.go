@@ -23,6 +23,12 @@ type MailJSON struct {
 	Settings    []settingJSON    `json:"settings"`
 	Machines    []machineJSON    `json:"environments"`
 	BaseCommit  *string          `json:"base_commit"`
+	Correction  *correctionJSON  `json:"correction"`
+}
+
+type correctionJSON struct {
+	Note    *string `json:"note"`
+	Problem *string `json:"problem"`
 }
 
 type spanJSON struct {
@@ -32,30 +38,31 @@ type spanJSON struct {
 }
 
 type resultJSON struct {
-	ID       int          `json:"id"`
-	Run      int          `json:"run"`
-	Value    float64      `json:"value"`
-	Unit     *string      `json:"unit"`
-	Kind     parser.Kind  `json:"kind"`
-	Metric   string       `json:"metric"`
-	Basis    parser.Basis `json:"basis"`
-	Setup    int          `json:"setup"`
-	Headline bool         `json:"headline"`
-	Tool     *string      `json:"tool"`
-	Workload *string      `json:"workload"`
-	Label    *string      `json:"label"`
-	Variant  *string      `json:"variant"`
-	Role     *parser.Role `json:"role"`
-	Clients  *int         `json:"clients"`
-	Threads  *int         `json:"threads"`
-	Scale    *int         `json:"scale"`
-	Duration *float64     `json:"duration_s"`
-	Version  *string      `json:"pg_version"`
-	Cores    *int         `json:"cores"`
-	MemoryGB *float64     `json:"memory_gb"`
-	Quoted   bool         `json:"quoted"`
-	Excerpt  string       `json:"excerpt"`
-	Span     spanJSON     `json:"span"`
+	ID        int          `json:"id"`
+	Run       int          `json:"run"`
+	Value     float64      `json:"value"`
+	Unit      *string      `json:"unit"`
+	Kind      parser.Kind  `json:"kind"`
+	Metric    string       `json:"metric"`
+	Basis     parser.Basis `json:"basis"`
+	Setup     int          `json:"setup"`
+	Headline  bool         `json:"headline"`
+	Tool      *string      `json:"tool"`
+	Workload  *string      `json:"workload"`
+	Label     *string      `json:"label"`
+	Variant   *string      `json:"variant"`
+	Role      *parser.Role `json:"role"`
+	Clients   *int         `json:"clients"`
+	Threads   *int         `json:"threads"`
+	Scale     *int         `json:"scale"`
+	Duration  *float64     `json:"duration_s"`
+	Version   *string      `json:"pg_version"`
+	Cores     *int         `json:"cores"`
+	MemoryGB  *float64     `json:"memory_gb"`
+	Quoted    bool         `json:"quoted"`
+	Excerpt   string       `json:"excerpt"`
+	Span      spanJSON     `json:"span"`
+	Corrected bool         `json:"corrected"`
 }
 
 type runJSON struct {
@@ -93,6 +100,7 @@ type comparisonJSON struct {
 	High         *float64 `json:"ci_high"`
 	Evidence     string   `json:"evidence"`
 	PatchVersion *int     `json:"patch_version"`
+	Corrected    bool     `json:"corrected"`
 }
 
 type claimJSON struct {
@@ -107,6 +115,7 @@ type claimJSON struct {
 	Reason      string         `json:"reason"`
 	Comparisons []int          `json:"comparisons"`
 	Span        spanJSON       `json:"span"`
+	Corrected   bool           `json:"corrected"`
 }
 
 type findingJSON struct {
@@ -155,13 +164,16 @@ func printed(n parser.Number) *float64 {
 // NewMailJSON converts a mail.
 func NewMailJSON(m *checked.Mail) MailJSON {
 	out := MailJSON{MessageID: m.ID, Subject: Known(m.Subject), Author: Known(m.Author), SentAt: Known(m.Sent), URL: Known(m.URL), BaseCommit: Known(m.Parsed.BaseCommit)}
+	if m.Correction != "" {
+		out.Correction = &correctionJSON{Known(m.Marks.Note), Known(m.Marks.Misfit)}
+	}
 	out.Results = each(m.Parsed.Results, func(_ int, r parser.Result) resultJSON {
 		return resultJSON{
 			ID: r.ID, Run: r.Run, Value: r.Value, Unit: Known(r.Unit), Kind: r.Kind, Metric: r.Metric, Basis: r.Basis, Setup: r.Setup, Headline: r.Headline,
 			Tool: Known(r.Tool), Workload: Known(r.Conditions.Workload), Label: Known(r.Label), Variant: Known(r.Variant), Role: Known(r.Role),
 			Clients: Known(r.Clients), Threads: Known(r.Threads), Scale: Known(r.Scale), Duration: Known(r.Duration),
 			Version: Known(r.Conditions.Version), Cores: Known(r.Conditions.Cores), MemoryGB: Known(r.Conditions.MemoryGB),
-			Quoted: r.Quoted, Excerpt: m.Excerpt(r.Span), Span: spanJSON(r.Span),
+			Quoted: r.Quoted, Excerpt: m.Excerpt(r.Span), Span: spanJSON(r.Span), Corrected: m.Marks.Results[r.ID],
 		}
 	})
 	out.Runs = each(m.Parsed.Runs, func(_ int, r parser.Run) runJSON {
@@ -177,7 +189,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 	patches := m.PatchVersions()
 	out.Comparisons = each(m.Verified.Comparisons, func(i int, c verify.Comparison) comparisonJSON {
 		j := comparisonJSON{Baseline: c.Baseline.Results, Candidate: c.Candidate.Results, Ratio: c.Ratio, Speedup: Known(c.Speedup), MeanRatio: Known(c.MeanRatio), Evidence: string(c.Evidence)}
-		j.PatchVersion = Known(patches[i].Number)
+		j.PatchVersion, j.Corrected = Known(patches[i].Number), m.ComparisonCorrected(i)
 		if c.Interval != nil {
 			j.Low, j.High = &c.Interval.Low, &c.Interval.High
 		}
@@ -187,7 +199,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 		j := m.Verified.Judgements[i]
 		return claimJSON{
 			ID: m.ClaimIDs[i], Text: c.Text, Phrase: c.Phrase, Quoted: c.Quoted, Span: spanJSON(c.Span),
-			Ground: Known(j.Ground), Cause: Known(j.Cause),
+			Ground: Known(j.Ground), Cause: Known(j.Cause), Corrected: m.Marks.Claims[i],
 			Verdict: string(j.Verdict), Evidence: string(j.Evidence), Reason: j.Reason, Comparisons: append([]int{}, j.Comparisons...),
 		}
 	})

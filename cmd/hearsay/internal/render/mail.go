@@ -39,6 +39,14 @@ func byline(m *checked.Mail) string {
 	return strings.Join(append(parts, m.ID), ", ")
 }
 
+// CorrectionNotice says that a mail is read with a correction.
+func CorrectionNotice(m *checked.Mail) string {
+	if m.Marks.Misfit != "" {
+		return "A user's correction of this reading no longer fits: " + m.Marks.Misfit
+	}
+	return strings.TrimSuffix("A user has corrected this reading: "+m.Marks.Note, ": ")
+}
+
 func words(identifier string) string { return strings.ReplaceAll(identifier, "_", " ") }
 
 func claimNotes(m *checked.Mail, i int) string {
@@ -46,6 +54,9 @@ func claimNotes(m *checked.Mail, i int) string {
 	notes := []string{"ground: " + string(j.Ground), "evidence: " + words(string(j.Evidence))}
 	if j.Cause != "" {
 		notes = []string{"cause: " + words(string(j.Cause))}
+	}
+	if m.Marks.Claims[i] {
+		notes = append(notes, "corrected")
 	}
 	if c.Quoted {
 		notes = append(notes, strings.TrimSuffix("quoted from "+c.Author, " from "))
@@ -57,6 +68,9 @@ func claimNotes(m *checked.Mail, i int) string {
 // With a claim's index it writes that claim alone, and with -1 all.
 func (t *Terminal) Mail(m *checked.Mail, claim int) {
 	t.Printf("%s\n%s\n", t.styled(bold, Safe(cmp.Or(m.Subject, "(no subject)"))), t.styled(dim, Safe(byline(m))))
+	if m.Correction != "" {
+		t.wrapped("", 0, CorrectionNotice(m))
+	}
 	const indent = 16
 	for i, c := range m.Parsed.Claims {
 		if claim >= 0 && i != claim {
@@ -95,6 +109,9 @@ func (t *Terminal) Mail(m *checked.Mail, claim int) {
 // MailMarkdown is Mail in Markdown.
 func (t *Terminal) MailMarkdown(m *checked.Mail) {
 	t.Printf("## %s\n\n%s\n", Markdown(cmp.Or(m.Subject, "(no subject)")), Markdown(byline(m)))
+	if m.Correction != "" {
+		t.Printf("\n%s\n", Markdown(CorrectionNotice(m)))
+	}
 	for i, c := range m.Parsed.Claims {
 		j := m.Verified.Judgements[i]
 		t.Printf("\n> %s\n\n**%s**: %s (%s)\n", Markdown(c.Text), j.Verdict, Markdown(j.Reason), Markdown(claimNotes(m, i)))
@@ -204,7 +221,7 @@ func FigureTables(m *checked.Mail, most int) []FigureTable {
 	return tables
 }
 
-// footnotes returns the marks of the findings that point at any of the results.
+// footnotes returns the marks of the findings that point at any of the results, and says if those are corrected.
 func footnotes(m *checked.Mail, ids []int) string {
 	var marks string
 	for i, f := range m.Verified.Findings {
@@ -214,6 +231,9 @@ func footnotes(m *checked.Mail, ids []int) string {
 		}) {
 			marks += fmt.Sprintf("[%d]", i+1)
 		}
+	}
+	if m.Marks.Results[ids[0]] || len(ids) > 1 && m.Marks.Setups[m.Result(ids[0]).Setup] {
+		return strings.TrimSpace(marks + " corrected")
 	}
 	return marks
 }

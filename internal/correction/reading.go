@@ -1,0 +1,183 @@
+package correction
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hearsay/hearsay/parser"
+)
+
+const readingHead = `# How hearsay reads a mail. Change what is wrong, and store it with: hearsay correct ID --file FILE
+# Only what differs from the parser's reading is kept. Deleting a line or an entry leaves that as the parser has it.
+#
+# A [[result]] takes variant, role, kind, unit, metric, workload, label, clients, scale, pg_version, cores and memory_gb;
+# "" or 0 is unknown. Results with the same setup are compared. drop = true takes one out.
+# To add a number that the mail has, give its value and its kind or unit.
+# A [[claim]] takes results = [VALUE, ...] for the figures that it speaks of, or drop = true if it is no claim.
+`
+
+// Reading returns how a mail is read, as a file to edit. The report is the parser's own; stored may be nil.
+func Reading(messageID string, mail parser.Mail, report *parser.Report, stored *File) string {
+	p, edits := newPage(mail, report), &Edits{}
+	w := &writer{}
+	w.WriteString(readingHead + "\n")
+	w.comment(mail.Subject)
+	w.text("message_id", &messageID)
+	if stored != nil {
+		edits = stored.Resolve(mail, report)
+	}
+	w.text("note", &edits.note)
+	w.WriteString("whole_reading = true\n")
+	if edits.Misfit != nil {
+		w.WriteString("\n")
+		w.comment("The stored correction no longer fits: " + edits.Misfit.Text + ". Storing this file replaces it. It says:")
+		for line := range strings.Lines(stored.TOML()) {
+			w.WriteString("# " + line)
+		}
+		edits.Misfit = nil
+	}
+	corrected := clone(report)
+	marks := Apply(corrected, edits)
+	for _, r := range corrected.Results {
+		w.reading(p, r)
+	}
+	for _, e := range edits.results {
+		if e.Drop {
+			entry := p.entryFor(e.number, true)
+			entry.Drop = true
+			w.result(entry, p.lineText(e.number.Span))
+		}
+	}
+	for i, c := range report.Claims {
+		entry := p.claimEntry(c)
+		now := slices.Index(marks.Kept, i)
+		if entry.Drop = now < 0; entry.Drop {
+			w.claim(entry)
+			continue
+		}
+		values := valuesOf(corrected, corrected.Claims[now])
+		if entry.Results = editOf(c, []*Edits{edits}).Results; entry.Results != nil {
+			w.claim(entry)
+			continue
+		}
+		// Left as a comment, so that taking off the # confirms a link that is in doubt.
+		w.claim(entry)
+		if w.WriteString("# results = " + list(values) + "\n"); c.Doubt != "" {
+			w.comment("in doubt: " + c.Doubt)
+		}
+	}
+	return w.String()
+}
+
+func (w *writer) reading(p *page, r parser.Result) {
+	entry := p.entryFor(r, true)
+	entry.fields = fieldsOf(r)
+	entry.forget(fieldsOf(parser.Result{}))
+	if w.result(entry, p.lineText(r.Span)); r.RoleAssumed {
+		fmt.Fprintf(w, "# role = %q # assumed from the order of the figures\n", r.Role)
+	}
+}
+
+func clone(report *parser.Report) *parser.Report {
+	c := *report
+	c.Changes, c.Runs = slices.Clone(c.Changes), slices.Clone(c.Runs)
+	return &c
+}
+
+// fieldsOf returns every field of a result, but for a role that is only assumed.
+func fieldsOf(r parser.Result) fields {
+	c := &r.Conditions
+	f := fields{&r.Variant, new(string(r.Role)), new(string(r.Kind)), &r.Unit, &r.Metric, &c.Workload, &r.Label,
+		&r.Clients, &r.Scale, &c.Version, &c.Cores, &c.MemoryGB, &r.Setup}
+	if r.RoleAssumed {
+		f.Role = nil
+	}
+	return f
+}
+
+func forget[T comparable](field **T, known *T) {
+	if *field != nil && known != nil && **field == *known {
+		*field = nil
+	}
+}
+
+// forget unsets the fields that say nothing new.
+func (f *fields) forget(known fields) {
+	forget(&f.Variant, known.Variant)
+	forget(&f.Role, known.Role)
+	forget(&f.Kind, known.Kind)
+	forget(&f.Unit, known.Unit)
+	forget(&f.Metric, known.Metric)
+	forget(&f.Workload, known.Workload)
+	forget(&f.Label, known.Label)
+	forget(&f.Clients, known.Clients)
+	forget(&f.Scale, known.Scale)
+	forget(&f.Version, known.Version)
+	forget(&f.Cores, known.Cores)
+	forget(&f.MemoryGB, known.MemoryGB)
+}
+
+func valuesOf(report *parser.Report, c parser.Claim) (values []float64) {
+	for _, id := range c.Results {
+		values = append(values, report.Results[id-1].Value)
+	}
+	return values
+}
+
+// claimEntry returns an entry that names a claim and no other.
+func (p *page) claimEntry(c parser.Claim) Claim {
+	e := Claim{Text: c.Text}
+	if len(p.claims(&e)) > 1 {
+		e.Phrase = c.Phrase
+	}
+	if len(p.claims(&e)) > 1 {
+		e.Attachment, e.Line = c.Part, p.line(c.Span)
+	}
+	return e
+}
+
+// mostEntries bounds the work that a correction causes each time its mail is read.
+const mostEntries = 5000
+
+// Reduce leaves in a file only what changes something. A whole reading needs its mail, and must fit it.
+func (f *File) Reduce(mail parser.Mail, report *parser.Report) error {
+	f.Claims = slices.DeleteFunc(f.Claims, func(c Claim) bool { return !c.Drop && c.Results == nil && f.Whole })
+	if f.Whole {
+		edits := f.Resolve(mail, report)
+		if edits.Misfit != nil {
+			return edits.Misfit
+		}
+		f.Results, f.Whole = changesIn(newPage(mail, report), edits.results), false
+	}
+	if len(f.Results) > mostEntries {
+		return f.Results[mostEntries].mistake("", "a correction changes at most %d results", mostEntries)
+	}
+	return nil
+}
+
+func changesIn(p *page, edits []resultEdit) (changes []Result) {
+	// The parser's numbers for setups do not last. One that gains a result has all its results listed.
+	gained := map[int]bool{}
+	for _, e := range edits {
+		if e.Setup != nil && *e.Setup != e.number.Setup && !e.Drop {
+			gained[*e.Setup] = true
+		}
+	}
+	for _, e := range edits {
+		entry := p.entryFor(e.number, false)
+		if entry.Drop, entry.lines = e.Drop, e.lines; !e.Drop {
+			entry.fields = e.fields
+		}
+		if e.number.ID > 0 {
+			entry.forget(fieldsOf(e.number))
+		}
+		if entry.Setup != nil && !gained[*entry.Setup] {
+			entry.Setup = nil
+		}
+		if entry.Drop || entry.fields != (fields{}) {
+			changes = append(changes, entry)
+		}
+	}
+	return changes
+}
