@@ -20,7 +20,8 @@ func (r *reading) addConditions(results []Result) {
 	figures := make([]conditions.Figure, len(results))
 	for i, f := range r.kept() {
 		v := results[i]
-		figures[i] = conditions.Figure{At: f.Start, Variant: v.Variant, Label: v.Label, Tool: v.Tool, Unit: v.Unit, Workload: v.Workload}
+		figures[i] = conditions.Figure{At: f.Start, Variant: v.Variant, Label: v.Label, Tool: v.Tool, Unit: v.Unit, Workload: v.Workload,
+			Value: v.Value, Timed: v.Kind == Time}
 		if f.Block.Run != nil {
 			figures[i].ToolVersion = f.Block.Run.Version
 		}

@@ -4,6 +4,8 @@
 package conditions
 
 import (
+	"math"
+	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/outline"
@@ -27,6 +29,8 @@ type Figure struct {
 	Variant, Label       string
 	Tool, Unit, Workload string
 	ToolVersion          string
+	Value                float64
+	Timed                bool
 }
 
 // A Reader reads one mail.
@@ -50,6 +54,7 @@ type writer struct {
 type passage struct {
 	text, lower string
 	start       int
+	prose       bool
 }
 
 // mostPassages bounds the work on a huge mail. People describe a test before they paste it.
@@ -62,7 +67,7 @@ func (r *Reader) writer(voice int) *writer {
 	all := r.passages(voice)
 	w := &writer{}
 	for _, p := range all {
-		w.postgres = w.postgres || hasAny(p.lower, "postgres", "pgbench", "psql", "pgsql", "pg_", "[hackers]")
+		w.postgres = w.postgres || hasAny(p.lower, "postgres", "pgbench", "psql", "pgsql", "pg_", "[hackers]", "[perform]")
 	}
 	for _, p := range all {
 		w.versions.read(p, w.postgres)
@@ -75,9 +80,9 @@ func (r *Reader) writer(voice int) *writer {
 
 func (r *Reader) passages(voice int) (all []passage) {
 	const longest = 1000
-	add := func(start, end int) {
+	add := func(start, end int, prose bool) {
 		text := r.doc.Text[start:min(end, start+longest)]
-		all = append(all, passage{text, strings.Join(strings.Fields(strings.ToLower(text)), " "), start})
+		all = append(all, passage{text, strings.Join(strings.Fields(strings.ToLower(text)), " "), start, prose})
 	}
 	for _, b := range r.doc.Blocks {
 		if b.Voice != voice || b.Genre > outline.Settings {
@@ -88,12 +93,12 @@ func (r *Reader) passages(voice int) (all []passage) {
 			if l := &b.Lines[i]; b.Genre == outline.Prose {
 				prose = append(prose, l)
 			} else {
-				add(l.Start, l.End())
+				add(l.Start, l.End(), false)
 			}
 		}
 		if prose != nil {
 			for _, s := range r.doc.Sentences(prose) {
-				add(s.Start, s.End)
+				add(s.Start, s.End, true)
 			}
 		}
 	}
@@ -120,6 +125,9 @@ func (r *Reader) Of(figures []Figure) []Conditions {
 		w := r.writer(r.doc.VoiceAt(f.At))
 		out[i].Version = versionInLabels(f, w.postgres)
 		releases[w] = releases[w] || out[i].Version != ""
+		if kind := statementInLabel(f.Label); kind != "" {
+			w.workloads.statements.add(kind)
+		}
 	}
 	for i, f := range figures {
 		w, c := r.writer(r.doc.VoiceAt(f.At)), &out[i]
@@ -133,7 +141,38 @@ func (r *Reader) Of(figures []Figure) []Conditions {
 		c.Silent.Machine = c.Silent.Machine && c.Cores == 0
 		c.Silent.Workload = c.Silent.Workload && c.Workload == "" && isDriven(f) && f.Label == ""
 	}
+	r.shareWithRestated(figures, out)
 	return out
+}
+
+// shareWithRestated gives a figure in a summary the version and workload that it has in the details.
+func (r *Reader) shareWithRestated(figures []Figure, all []Conditions) {
+	type key struct {
+		voice int
+		value float64
+	}
+	same := map[key][]*Conditions{}
+	for i, f := range figures {
+		// A round figure recurs by chance.
+		if len(strings.Trim(strings.Replace(strconv.FormatFloat(f.Value, 'f', -1, 64), ".", "", 1), "0")) >= 3 && f.Value != math.Trunc(f.Value) {
+			k := key{r.doc.VoiceAt(f.At), f.Value}
+			same[k] = append(same[k], &all[i])
+		}
+	}
+	for _, twins := range same {
+		if len(twins) != 2 {
+			continue
+		}
+		for i, c := range twins {
+			other := twins[1-i]
+			if c.Version == "" && other.Version != "" {
+				c.Version, c.Silent.Version = other.Version, false
+			}
+			if c.Workload == "" && other.Workload != "" {
+				c.Workload, c.Silent.Workload = other.Workload, false
+			}
+		}
+	}
 }
 
 func hasAny(text string, parts ...string) bool {

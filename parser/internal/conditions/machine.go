@@ -15,6 +15,8 @@ var (
 	// someMachine brings one in, as "the same machine" does not.
 	someMachine = regexp.MustCompile(`\b(?:an?|my|our|another|other|different|second|new|old|bigger|larger|smaller) (?:[\w-]+ ){0,3}?` +
 		`(?:machine|server|box|laptop|desktop|workstation|vm|instance|host|macbook|hardware)(?:e?s)?\b`)
+	// ranOn gives the size of a machine that is not described: "tests using 8 vCPUs".
+	ranOn        = regexp.MustCompile(`\b(?:tests?|runs?|ran|benchmarks?) (?:with \S+ )?(?:on|with|using) (\d{1,4}) (?:vcpus?|cores|processors|cpus)\b`)
 	coresInLabel = regexp.MustCompile(`(?i)\b(\d{1,4})[ -]?(?:v?cpus?|cores?)\b`)
 )
 
@@ -29,6 +31,9 @@ type machines struct {
 
 func machinesOf(d *outline.Doc, voice int, passages []passage) (m machines) {
 	m.all = slices.DeleteFunc(stated.Machines(d), func(m stated.Machine) bool { return d.VoiceAt(m.Start) != voice })
+	if len(m.all) == 0 {
+		m.all = machinesRunOn(passages)
+	}
 	const reach = 300 // a description may follow in the next sentence, or in a list
 	for _, p := range passages {
 		described := func(m stated.Machine) bool { return m.End >= p.start-reach && m.Start <= p.start+len(p.text)+reach }
@@ -39,6 +44,19 @@ func machinesOf(d *outline.Doc, voice int, passages []passage) (m machines) {
 	}
 	m.spoken, m.figured = len(m.all)+len(m.others) > 0, make([]bool, len(m.all)+1)
 	return m
+}
+
+func machinesRunOn(passages []passage) (all []stated.Machine) {
+	for _, p := range passages {
+		if !hasAny(p.lower, "cpu", "cores", "processors") || len(coresInLabel.FindAllString(p.lower, 2)) > 1 {
+			continue
+		}
+		if in := ranOn.FindStringSubmatch(p.lower); in != nil {
+			cores, _ := strconv.Atoi(in[1]) // it matched
+			all = append(all, stated.Machine{Cores: cores, Span: stated.Span{Start: p.start, End: p.start + len(p.text)}})
+		}
+	}
+	return all
 }
 
 // only returns the size of the machine, if all the descriptions can be of one.
@@ -53,10 +71,23 @@ func (m *machines) only() (cores int, memoryGB float64) {
 	return cores, memoryGB
 }
 
+// memoryOf returns the memory of the machines with so many cores, if they agree.
+func (m *machines) memoryOf(cores int) (memoryGB float64) {
+	for _, one := range m.all {
+		if one.Cores != cores || one.MemoryGB == 0 {
+			continue
+		}
+		if memoryGB = cmp.Or(memoryGB, one.MemoryGB); memoryGB != one.MemoryGB {
+			return 0
+		}
+	}
+	return memoryGB
+}
+
 func (m *machines) of(f Figure) (cores int, memoryGB float64) {
 	if in := coresInLabel.FindStringSubmatch(f.Variant + ", " + f.Label); in != nil {
 		cores, _ = strconv.Atoi(in[1]) // it matched
-		return cores, 0
+		return cores, m.memoryOf(cores)
 	}
 	above := slices.IndexFunc(m.all, func(m stated.Machine) bool { return m.Start > f.At })
 	if above < 0 {

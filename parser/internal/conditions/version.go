@@ -13,7 +13,7 @@ const release = `((?:[6-9]\.[0-6](?:\.\d{1,2})?|[12]\d(?:\.\d{1,2})?)(?: ?(?:dev
 
 var (
 	// afterProduct is "PostgreSQL 16.2", "PG14" or "Postgres servers (18.4)".
-	afterProduct = regexp.MustCompile(`\b(?:postgres(?:ql)?|pgsql|pg)(?: servers?)?(?: version)?:?[ -]?\(?v?` + release + `(?:$|[^\w%./]|\.(?:\D|$))`)
+	afterProduct = regexp.MustCompile(`\b(?:postgres|post[a-z]{2,5}ql|pgsql|pg)(?: servers?)?(?: version)?:?[ -]?\(?v?` + release + `(?:$|[^\w%./]|\.(?:\D|$))`)
 	branch       = regexp.MustCompile(`\brel_?([6-9]_[0-6]|[12]\d)_(?:stable|\d)`)
 	// bare needs a mail that is about PostgreSQL: "on 9.6", "against 18devel".
 	bare = regexp.MustCompile(`(?:^|\b(?:on|against|in|with|using|of|and|to|than|from|since|vs\.?|stock|vanilla|unpatched) )` +
@@ -48,7 +48,7 @@ type placed struct {
 }
 
 func (v *versions) read(p passage, postgres bool) {
-	if !postgres && !hasAny(p.lower, "pg", "postgres", "rel") || !strings.ContainsAny(p.lower, "126789") {
+	if !postgres && !hasAny(p.lower, "pg", "post", "rel") || !strings.ContainsAny(p.lower, "126789") {
 		return
 	}
 	if m := ofServer.FindStringSubmatch(p.lower); m != nil {

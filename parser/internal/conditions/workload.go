@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/command"
-	"github.com/hearsay/hearsay/parser/internal/outline"
 )
 
 // A workload is a standard one, and the ways that people name it.
@@ -30,10 +29,13 @@ var standard = []workload{
 	{"tpc-c", "", regexp.MustCompile(`\b(?:tpc[ _-]?c|tproc-c|dbt-?2|notpm|nopm|tpmc)\b`)},
 	{"tpc-h", "", regexp.MustCompile(`\b(?:tpc[ _-]?h|tproc-h|dbt-?3)\b`)},
 	{"tpc-ds", "", regexp.MustCompile(`\btpc[ _-]?ds\b`)},
+	{"job", "", regexp.MustCompile(`\bjoin order benchmark\b`)},
+	{"clickbench", "", regexp.MustCompile(`\bclickbench\b`)},
+	{"ycsb", "", regexp.MustCompile(`\bycsb\b`)},
 }
 
 func standardIn(text, tool string) (names []string) {
-	if !hasAny(text, "only", "tpc", "tproc", "dbt", "tpm", "nopm", "simple") && !hasAny(text+tool, "pgbench", "sysbench") {
+	if !hasAny(text, "only", "tpc", "tproc", "dbt", "tpm", "nopm", "simple", "join order", "clickbench", "ycsb") && !hasAny(text+tool, "pgbench", "sysbench") {
 		return nil
 	}
 	for _, w := range standard {
@@ -46,17 +48,35 @@ func standardIn(text, tool string) (names []string) {
 
 // workloads is the standard workloads that a writer names, and whether they also speak of one of their own.
 type workloads struct {
-	named    []string
-	custom   bool
-	scripted bool // for pgbench
+	named      []string
+	singled    []string // those that are named other than in a sentence that lists several
+	custom     bool
+	scripted   bool // for pgbench
+	statements statements
 }
 
 var pgbenchScript = regexp.MustCompile(`\b(?:(?:a|custom|own|following|attached) pgbench script|script for pgbench|custom (?:\w+ )?(?:script|workload))`)
+
+var (
+	scriptLine = regexp.MustCompile(`^\\set(?:random \w+| \w+ random)`)
+	jobSuite   = regexp.MustCompile(`[a-z] JOB\b[ ,.]`) // the Join Order Benchmark, in a sentence that does not shout
+)
+
+// suites are timed query by query.
+var suites = []string{"tpc-h", "tpc-ds", "job", "clickbench"}
 
 var ownScript = regexp.MustCompile(`\b(?:custom|own|following|attached|this|modified) (?:\w+ ){0,2}(?:script|workload|test ?case)|\w\.sql\b|\b(?:insert into|create (?:temp )?table|select .* from)\b`)
 
 func (w *workloads) read(p passage) {
 	names := standardIn(p.lower, "")
+	if strings.Contains(p.text, "JOB") && jobSuite.MatchString(p.text) {
+		names = append(names, "job")
+	}
+	listed := 0
+	if p.prose && len(names) > 1 {
+		listed = len(names)
+	}
+	w.statements.read(p)
 	if hasAny(p.lower, "pgbench", "sysbench") {
 		for _, c := range command.Find(p.text) {
 			if name := c.Workload(); !c.Init && name != "" {
@@ -64,12 +84,15 @@ func (w *workloads) read(p passage) {
 			}
 		}
 	}
-	for _, name := range names {
+	for i, name := range names {
 		if !slices.Contains(w.named, name) {
 			w.named = append(w.named, name)
 		}
+		if i >= listed && !slices.Contains(w.singled, name) {
+			w.singled = append(w.singled, name)
+		}
 	}
-	w.scripted = w.scripted || strings.Contains(p.lower, "pgbench") && pgbenchScript.MatchString(p.lower)
+	w.scripted = w.scripted || scriptLine.MatchString(p.lower) || strings.Contains(p.lower, "pgbench") && pgbenchScript.MatchString(p.lower)
 	w.custom = w.custom || w.scripted || hasAny(p.lower, "script", "workload", "case", ".sql", "insert", "table", "select") && ownScript.MatchString(p.lower)
 }
 
@@ -86,7 +109,7 @@ func isDriven(f Figure) bool { return f.Unit == "tps" || f.Tool == "pgbench" || 
 // runs reports whether a workload may be one of a program's.
 func runs(tool, workload string) bool {
 	switch {
-	case workload == "tpc-c":
+	case workload == "tpc-c" || workload == "ycsb":
 		return tool != "pgbench" && tool != "sysbench"
 	case strings.HasPrefix(workload, "oltp"):
 		return tool != "pgbench"
@@ -95,7 +118,8 @@ func runs(tool, workload string) bool {
 }
 
 func (r *Reader) workloadOf(f Figure, w *writer) string {
-	if f.Workload != "" {
+	onlyListed := slices.Contains(w.workloads.named, f.Workload) && !slices.Contains(w.workloads.singled, f.Workload)
+	if f.Workload != "" && !onlyListed {
 		return f.Workload
 	}
 	labels := strings.ToLower(strings.Join([]string{f.Label, f.Variant, f.Unit, f.Tool}, ", "))
@@ -106,7 +130,7 @@ func (r *Reader) workloadOf(f Figure, w *writer) string {
 	}
 	only := w.workloads.only()
 	switch timed := f.Tool == "psql" || f.Tool == "explain"; {
-	case only == "tpc-h" || only == "tpc-ds", only != "" && !timed && (isDriven(f) || f.Unit == "") && runs(f.Tool, only):
+	case slices.Contains(suites, only), only != "" && !timed && (isDriven(f) || f.Unit == "") && runs(f.Tool, only):
 		return only
 	case w.workloads.scripted && w.workloads.named == nil && isDriven(f) && f.Tool != "sysbench":
 		return "custom"
@@ -117,47 +141,11 @@ func (r *Reader) workloadOf(f Figure, w *writer) string {
 	case timed:
 		return statementKind(r.typedBefore(f.At))
 	}
+	if kind := statementInLabel(f.Label + ", " + f.Unit); w.postgres && kind != "" {
+		return kind
+	}
+	if f.Timed && f.Tool == "" && f.Variant != "" && w.workloads.named == nil {
+		return w.workloads.statements.only()
+	}
 	return ""
-}
-
-const explain = `(?:explain\s*(?:\([^)]*\)|(?:analy[sz]e|verbose|\s)*)\s*)?`
-
-var (
-	startsStatement = regexp.MustCompile(`^(?:(?i:` + explain + `(?:select \S+ .*from|insert into|update \w+ set|delete from|create (?:unique )?index))|` +
-		`(?i:` + explain + `)(?:SELECT|INSERT|UPDATE|DELETE|COPY|VACUUM|REINDEX|CLUSTER))\b`)
-	verb   = regexp.MustCompile(`(?is)^[\s(]*` + explain + `\\?(select|insert|update|delete|merge|copy|vacuum|analyze|reindex|cluster|truncate|create\s+(?:unique\s+)?index)\b`)
-	prompt = regexp.MustCompile(`^\s*[\w@:\[\]./]*[=(-]\*?[#>]`)
-)
-
-// statementKind returns sql-select or the like, or "".
-func statementKind(sql string) string {
-	m := verb.FindStringSubmatch(sql)
-	if m == nil {
-		return ""
-	}
-	if name := strings.ToLower(m[1]); !strings.HasPrefix(name, "create") {
-		return "sql-" + name
-	}
-	return "sql-create-index"
-}
-
-// typedBefore returns the statement that a timing answers, or "" if prose stands between.
-func (r *Reader) typedBefore(at int) string {
-	const reach, mostProse = 500, 2 // a heading such as "patched:" is prose too
-	lines, i := r.doc.Lines, r.doc.LineAt(at)
-	voice, first := lines[i].Voice, max(0, i-reach)
-	for prose := 0; lines[i].Genre != outline.Session; i-- {
-		if lines[i].Genre == outline.Prose {
-			prose++
-		}
-		if i == first || prose > mostProse || lines[i].Voice != voice && lines[i].Genre != outline.Blank {
-			return ""
-		}
-	}
-	sql := ""
-	for ; i >= first && lines[i].Genre == outline.Session && !strings.HasPrefix(prompt.ReplaceAllString(lines[i].Text, ""), ` \t`); i-- {
-		sql = prompt.ReplaceAllString(lines[i].Text, "") + "\n" + sql
-	}
-	sql = strings.TrimRight(sql, "; \n")
-	return sql[strings.LastIndexByte(sql, ';')+1:]
 }
