@@ -25,7 +25,7 @@ var example = regexp.MustCompile("(?s)```sql\n(.*?)```")
 func exampleHistory(t *testing.T) string {
 	const message = `Split the buffer mapping lock further
 
-With pgbench -S -c 64 -T 300:
+I tested PostgreSQL 11.3 on a server with 48 cores, with pgbench -S -c 64 -T 300:
 
 master:  540300 tps
 patched: 659200 tps
@@ -97,6 +97,27 @@ func TestManual(t *testing.T) {
 		check(os.WriteFile(manual, []byte(want.String()), 0o644))
 	} else if string(page) != want.String() {
 		t.Error("docs/views.md is stale; run: go test ./cmd/hearsay -run Manual -update")
+	}
+}
+
+func TestTheManualAnswersWhatBecameOfClaimsAndUnderWhatConditions(t *testing.T) {
+	page, err := os.ReadFile(manual)
+	must(t, err)
+	db := newDB(t)
+	succeed(t, "ingest", "--db", db, examples, "--commits", exampleHistory(t))
+	for lead, want := range map[string]struct{ columns, rows string }{
+		"The largest claimed gains that were": {"claimed_pct::INT, verdict", "25 overstated\n24 supported\n22 supported"},
+		"And those that never were":           {"claimed_pct::INT, verdict", "70 supported\n20 understated"},
+		"Select-only throughput by version":   {"coalesce(pg_major::INT, 0), cores, runs, best_tps::INT", "11 48 2 659200\n0 2 2 36732\n0 32 12 675900"},
+	} {
+		_, below, found := strings.Cut(string(page), lead)
+		if !found {
+			t.Fatalf("the manual lacks %q", lead)
+		}
+		query := example.FindStringSubmatch(below)[1]
+		if got := ask(t, db, fmt.Sprintf("SELECT concat_ws(' ', %s) FROM (%s)", want.columns, query)); got != want.rows {
+			t.Errorf("%sgives\n%s\nwant\n%s", query, got, want.rows)
+		}
 	}
 }
 

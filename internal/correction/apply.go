@@ -178,7 +178,9 @@ func (f fields) change(r *parser.Result) {
 
 // sideNow returns the variant that a sentence's side now is. One that it does not name, as with "the patch", follows its role.
 func sideNow(variant, sentence string, rows []*row) string {
-	recast := func(r *row) bool { return r.before.Variant == variant && r.before.Role != "" && r.Role != r.before.Role }
+	recast := func(r *row) bool {
+		return r.before.Variant == variant && r.before.Role != "" && r.Role != r.before.Role
+	}
 	if variant == "" || !strings.Contains(strings.ToLower(sentence), strings.ToLower(variant)) && slices.ContainsFunc(rows, recast) {
 		return ""
 	}

@@ -138,3 +138,20 @@ func FuzzCorrection(f *testing.F) {
 		}
 	})
 }
+
+func TestAUsualSlipIsNamed(t *testing.T) {
+	for line, want := range map[string]string{
+		"role = “baseline”":  "straight quotes",
+		"role = baseline":    "in quotes",
+		"drop = True":        "lower case",
+		"clients = 1,024":    "no comma",
+		"memory_gb = 64 GB":  "or unit",
+		"drop = true\rnth=1": "line ends",
+		"<<<<<<< HEAD":       "merge conflict",
+	} {
+		_, err := Read("[[result]]\r\nvalue = 1\r\n" + line + "\r\n")
+		if err == nil || !strings.HasPrefix(err.Error(), "line 3: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v; want line 3 and %q", line, err, want)
+		}
+	}
+}

@@ -116,8 +116,8 @@ func Read(text string) (*File, error) {
 		}
 		return nil, &Mistake{Line: line, Text: "a correction cannot set a verdict or its evidence; they follow from the reading"}
 	case errors.As(err, &malformed):
-		line, _ := malformed.Position()
-		return nil, &Mistake{Line: line, Text: plainly(malformed)}
+		line, column := malformed.Position()
+		return nil, &Mistake{Line: line, Text: plainly(malformed) + advice(text, line, column)}
 	case err != nil:
 		return nil, err
 	}
@@ -140,6 +140,32 @@ func plainly(err *toml.DecodeError) string {
 		return "each entry starts with [[result]] or [[claim]]"
 	}
 	return strings.TrimPrefix(err.Error(), "toml: ")
+}
+
+// slips are the usual faults of a line that is no TOML: what stands before the place where reading stopped, and after it.
+var slips = []struct {
+	before, after *regexp.Regexp
+	advice        string
+}{
+	{regexp.MustCompile(`^`), regexp.MustCompile(`^\r.`), "save the file with LF or CRLF line ends"},
+	{regexp.MustCompile(`^`), regexp.MustCompile(`^[“”„‘’]`), `use straight quotes, as in role = "baseline"`},
+	{regexp.MustCompile(`=\s*$`), regexp.MustCompile(`^\pL`), `put text in quotes, as in role = "baseline", and write true and false in lower case`},
+	{regexp.MustCompile(`=\s*[\d.]+\s*$`), regexp.MustCompile(`^[,\pL\d]`), "write a number with no comma, space or unit, as in value = 3366.5"},
+	{regexp.MustCompile(`^$`), regexp.MustCompile(`^<{7}`), "it has a merge conflict"},
+}
+
+func advice(text string, line, column int) string {
+	all := strings.Split(text, "\n")
+	if line < 1 || line > len(all) || column < 1 || column > len(all[line-1]) {
+		return ""
+	}
+	before, after := all[line-1][:column-1], all[line-1][column-1:]
+	for _, s := range slips {
+		if s.before.MatchString(before) && s.after.MatchString(after) {
+			return "; " + s.advice
+		}
+	}
+	return ""
 }
 
 // locate notes the line of each key.

@@ -47,7 +47,7 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 
 func checkFilter(f warehouse.ClaimFilter) error {
 	return cmp.Or(checkWords("verdict", f.Verdicts, checked.Verdicts), checkWords("evidence", f.Evidence, checked.EvidenceLevels),
-		checkWords("ground", f.Grounds, checked.Grounds), checkWords("cause", f.Causes, checked.Causes))
+		checkWords("ground", f.Grounds, checked.Grounds), checkWords("cause", f.Causes, checked.Causes), checkPeriod(f.Since, f.Until))
 }
 
 func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format string) error {
@@ -57,7 +57,7 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 	var claims []warehouse.Claim
 	err := a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
 		claims, _, err = w.Claims(ctx, filter)
-		return err
+		return cmp.Or(err, a.noteNoCommits(ctx, w, filter.Committed))
 	})
 	if err != nil {
 		return err
@@ -75,6 +75,18 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 		"quoted", "ground", "cause", "commit", "corrected"}, rows)
 }
 
+// noteNoCommits keeps a filter on what was committed from passing for an answer where no history is loaded.
+func (a *app) noteNoCommits(ctx context.Context, w *warehouse.Warehouse, committed *bool) error {
+	if committed == nil {
+		return nil
+	}
+	totals, err := w.CommitTotals(ctx)
+	if err == nil && totals.Commits == 0 {
+		a.warn("no commits are loaded, so nothing counts as committed; see 'hearsay ingest --commits'")
+	}
+	return err
+}
+
 func orNil[T comparable](v T) any {
 	if render.Known(v) == nil {
 		return nil
@@ -89,7 +101,8 @@ func (a *app) claimsTable(claims []warehouse.Claim) {
 	}
 	table := render.Table{Heads: []string{"claim", "date", "author", "verdict", "evidence", "committed", "text"}, Right: make([]bool, 7)}
 	for i, c := range claims {
-		if i > 0 && claims[i-1].Text == c.Text || i+1 < len(claims) && claims[i+1].Text == c.Text {
+		same := func(other warehouse.Claim) bool { return other.MessageID == c.MessageID && other.Text == c.Text }
+		if i > 0 && same(claims[i-1]) || i+1 < len(claims) && same(claims[i+1]) {
 			c.Text = "[" + c.Phrase + "] " + c.Text // one sentence with several claims
 		}
 		if c.Corrected {

@@ -158,16 +158,22 @@ func (a *app) importCorrections(ctx context.Context, paths []string) error {
 	})
 }
 
-// tomlFiles returns those in and under a folder, or else the path itself.
+// tomlFiles returns those in and under a folder, or else the path itself. Hidden files are git's, an editor's or the system's.
 func tomlFiles(root string) (paths []string, _ error) {
 	if info, _ := os.Stat(root); info == nil || !info.IsDir() { // reading it tells of any error
 		return []string{root}, nil
 	}
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".toml") {
+		if err != nil || path == "." {
+			return err
+		}
+		switch hidden := strings.HasPrefix(entry.Name(), "."); {
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".toml"):
 			paths = append(paths, filepath.Join(root, path))
 		}
-		return err
+		return nil
 	})
 	return paths, err
 }

@@ -63,6 +63,13 @@ func dateFlags(cmd *cobra.Command, since, until *time.Time, when string) {
 	cmd.Flags().Var(date{until, period.End}, "until", when+"only mail of this `date` or earlier")
 }
 
+func checkPeriod(since, until time.Time) error {
+	if !since.IsZero() && !until.IsZero() && !since.Before(until) {
+		return usageError("--since is later than --until")
+	}
+	return nil
+}
+
 func (d date) String() string { return "" }
 func (d date) Type() string   { return "date" }
 

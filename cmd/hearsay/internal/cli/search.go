@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -28,6 +29,9 @@ With no words it lists the mail of the period that --since and --until give.` + 
 			}
 			if filter.Limit < 0 {
 				return usageError("--limit cannot be negative")
+			}
+			if err := checkPeriod(filter.Since, filter.Until); err != nil {
+				return err
 			}
 			return a.search(cmd.Context(), filter, format)
 		},
@@ -60,7 +64,7 @@ func (a *app) search(ctx context.Context, filter warehouse.MailFilter, format st
 	var matches []warehouse.Match
 	err := a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
 		matches, err = w.Matches(ctx, filter)
-		return err
+		return cmp.Or(err, a.noteNoCommits(ctx, w, filter.Committed))
 	})
 	if err != nil {
 		return err
