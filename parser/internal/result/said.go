@@ -59,7 +59,7 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 
 // isLinkSpeed reports whether a rate is one that networks and buses are sold at.
 func (r *Result) isLinkSpeed() bool {
-	return strings.HasSuffix(r.Unit.Name, "bit/s") && r.Step >= 1 && slices.Contains([]float64{1, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 1000}, r.Value)
+	return r.Unit != nil && strings.HasSuffix(r.Unit.Name, "bit/s") && r.Step >= 1 && slices.Contains([]float64{1, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 1000}, r.Value)
 }
 
 func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {
@@ -70,6 +70,8 @@ func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {
 	// "a 5 Mbit/s stream" describes a thing, and "a 500k IOPS gain" is a difference.
 	described := before.Clip(len(before)-2, len(before)).Contains("a", "an") && !lead.Is(vocab.Preposition|vocab.Aggregate|vocab.Plain) && (l.At(r.Next).Kind == token.Word && l.At(r.Next).Class == 0 || l.Clip(r.Next, r.Next+3).Has(vocab.Change))
 	r.drop(described, notCompared)
+	r.drop(r.isRound() && !r.isOpposed() && l.Clip(r.First-7, r.Next+1).Says(rating), aSetting)
+	r.drop(l.At(r.First-1).Text == "(" && l.At(r.First-2).Text == "(" || l.Contains("$") || before.Contains("difference", "variance", "deviation"), notCompared)
 	perSecond := strings.Contains(r.Unit.Name, "/")
 	// Anything may be counted by the second. Only some of it is how fast work is done.
 	counted := perSecond && r.Unit.Counts() != "bytes" && r.Unit.Name != "ops/s"
@@ -84,17 +86,26 @@ func (s *sifter) weighSaidTime(b *block, r *Result, near bool) {
 	done := near && lead.Text == "in" && (strings.HasSuffix(verb.Text, "ed") || verb.In("built", "read", "written", "sent"))
 	timed := (before.Says(timing) || done) && !before.Contains("not", "never", "doesn't", "didn't", "hasn't") ||
 		l.Clip(r.Next, r.Next+2).Has(vocab.Time) && (lead.Is(vocab.Measured) || lead.In("with", "total", "has", "had"))
-	named := l[:r.First].Any(func(t *token.Token) bool { return t.Is(vocab.Time) && t.Text != "times" }) &&
+	const reach = 10
+	clause := l.Clip(r.First-reach, r.First)
+	named := clause.Any(func(t *token.Token) bool { return t.Is(vocab.Time) && t.Text != "times" }) && !clause.Any(isLimit) &&
 		(lead.Is(vocab.Measured) || lead.In("is", "was", "of", "are", "were", ":", "to", "from", "("))
+	// A round time that only a noun calls one is a property of the set-up, as a network's latency is.
+	named = named && (!r.isRound() || r.isSided() || lead.Is(vocab.Measured) || clause.Has(vocab.Aggregate|vocab.Change|vocab.Measured))
 	compared := r.isPaired() && (near || l.Has(vocab.Change|vocab.Time)) || r.isOpposed() && (near || l.Has(vocab.Measured)) ||
 		r.isSided() && near && lead.In("is", "was", "it's") && !l.Contains("currently", "value", "today")
-	listed := !lead.In("in", "of") && b.any(func(o *Result) bool { return o.Start < r.Start && o.isSpeed() && o.Unit.Class == vocab.Time })
+	listed := !lead.In("in", "of", "*", "+", "another") && b.any(func(o *Result) bool { return o.Start < r.Start && o.isSpeed() && o.Unit.Class == vocab.Time })
 	seen := near && lead.In("get", "got", "gets", "see", "saw", "measure", "measured", "gives", "gave", "shows")
 	r.drop(r.Clock && !before.Says(timing) && (!named || lead.Text == "("), aMoment)
+	r.drop(!compared && lead.Is(vocab.Than|vocab.Over|vocab.Under) || lead.In("*", "+") || l.At(r.Next).Text == "+", aMoment)
+	// Settings and examples are round and exact. What was measured is given as about so much, or as what something took.
+	told := layout.Lead(l, r.Figure) < r.First-1 || l[r.First].Text == "~" || before.Contains("took", "ran in")
+	r.drop(!compared && !listed && !told && r.isRound() && !s.prose.isAboutSpeed(b.Block), notCompared)
 	r.drop(!compared && !listed && !seen && !((timed || named) && s.prose.talksBeyond(b.Block, r.common(), s.alike[r.family()] > 1)), notCompared)
 }
 
 var (
 	timing    = vocab.Named("timing")
+	rating    = vocab.Named("rating")
 	equipment = vocab.Named("equipment")
 )
