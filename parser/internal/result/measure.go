@@ -35,6 +35,7 @@ func (s *sifter) measure(from *layout.Block) block {
 		b.dropRatioColumn()
 		b.dropNormalised()
 		b.dropCounters()
+		s.dropShares(&b)
 		b.takeSpreads()
 		b.shareUnits()
 		s.govern(&b)

@@ -137,11 +137,12 @@ func (p *prose) talksBeyond(b *layout.Block, seconds float64, several bool) bool
 }
 
 // isAboutSpeed reports whether the subject, or a block's own paragraph, plainly says that speed is the matter.
-func (p *prose) isAboutSpeed(b *layout.Block) bool {
+func (p *prose) isAboutSpeed(b *layout.Block, seconds float64) bool {
+	const hour = 3600 // a test run takes so long, whatever it tests
 	plainly := func(l token.List) bool {
 		return talksOfSpeed(l.Without(func(t *token.Token) bool { return t.Of(timing) || t.In("latency", "latencies", "timed") }))
 	}
-	return plainly(p.page.Doc.Subject) || slices.ContainsFunc(p.page.Paragraphs[p.page.ParagraphAt(b.Start)].Sentences, func(s outline.Sentence) bool {
+	return plainly(p.page.Doc.Subject) || seconds < hour && slices.ContainsFunc(p.page.Paragraphs[p.page.ParagraphAt(b.Start)].Sentences, func(s outline.Sentence) bool {
 		return plainly(s.Tokens) || s.Tokens.Has(vocab.Role) && s.Start == b.Start
 	})
 }

@@ -2,6 +2,7 @@ package result
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
@@ -18,12 +19,25 @@ func (s *sifter) weighSaid(b *block, r *Result, near bool) {
 	r.drop(!l.Has(vocab.Function|vocab.Measured|vocab.Preposition|vocab.Role) && !r.isOpposed(), notCompared) // it is no sentence
 	opensSupposition := l[0].In("at", "given", "with") && !l[:r.First].Any(func(t *token.Token) bool { return t.Is(vocab.Measured) || t.In("i", "we") }) && gloss.Supposes(l, len(l))
 	r.drop(gloss.Supposes(l, r.First) || l.Last().Text == "?" || opensSupposition, supposed)
+	r.drop(isExample(l, r), supposed)
 	r.drop(isSaidSetting(l, r, near), aSetting)
 	if r.Unit.Class == vocab.Time {
 		s.weighSaidTime(b, r, near)
 	} else {
 		s.weighSaidRate(l, r, near)
 	}
+}
+
+// isExample reports whether a round figure follows "say", or is one that could be chosen.
+func isExample(l token.List, r *Result) bool {
+	for i, t := range l[:r.First] {
+		say := t.Text == "say" && (i == 0 || l.At(l.Skip(i+1, ",")).Numeric())
+		choice := t.Text == "can" && l.At(i+1).In("reduce", "lower", "increase", "raise", "set", "change", "limit") && l.At(i-1).In("we", "you")
+		if (say || choice) && r.digits() <= 2 {
+			return true
+		}
+	}
+	return false
 }
 
 // wordsBefore returns the word that leads to a figure, and the few words of its clause up to that.
@@ -98,13 +112,38 @@ func (s *sifter) weighSaidTime(b *block, r *Result, near bool) {
 	seen := near && lead.In("get", "got", "gets", "see", "saw", "measure", "measured", "gives", "gave", "shows")
 	r.drop(r.Clock && !before.Says(timing) && (!named || lead.Text == "("), aMoment)
 	r.drop(!compared && lead.Is(vocab.Than|vocab.Over|vocab.Under) || lead.In("*", "+") || l.At(r.Next).Text == "+", aMoment)
-	// Settings and examples are round and exact. What was measured is given as about so much, or as what something took.
-	told := layout.Lead(l, r.Figure) < r.First-1 || l[r.First].Text == "~" || before.Contains("took", "ran in")
-	r.drop(!compared && !listed && !told && r.isRound() && !s.prose.isAboutSpeed(b.Block), notCompared)
+	r.drop(!r.isPaired() && isCircumstance(l, r), aSetting)
+	// Settings, examples and the times in a story are round. One is believed only where speed is plainly the matter.
+	if r.isRound() && !r.isPaired() {
+		told := timed || named || listed || seen || lead.Is(vocab.Measured|vocab.Versus) || lead.In("is", "was", "it's", "to", "from", "in", ":", "at")
+		brief := r.common() < 1 && before.Says(timing) // nobody waits for so little
+		r.drop(!told || !compared && !listed && !brief && !s.prose.isAboutSpeed(b.Block, r.common()) && !s.followsTime(b), notCompared)
+	}
 	r.drop(!compared && !listed && !seen && !((timed || named) && s.prose.talksBeyond(b.Block, r.common(), s.alike[r.family()] > 1)), notCompared)
 }
 
+// isCircumstance reports whether a time says when, how far away or under what conditions something else happened.
+func isCircumstance(l token.List, r *Result) bool {
+	lead, after := l.At(layout.Lead(l, r.Figure)), l.At(r.Next)
+	switch {
+	case after.In("away", "ago", "later", "earlier", "apart"), after.In("after", "before") && !lead.Is(vocab.Measured) && l.At(r.Next+1).In("that", "which"):
+		return true
+	case lead.In("with", "at", "over", "on") && after.Is(vocab.Time) && r.digits() == 1:
+		return true
+	}
+	waited := l.Clip(r.Next, r.Next+7)
+	return r.isRound() && (waited.Says(provoking) || waited.Contains("until"))
+}
+
+// followsTime reports whether an earlier sentence of a block's paragraph gave a time that was kept.
+func (s *sifter) followsTime(b *block) bool {
+	at := sort.Search(len(s.blocks), func(i int) bool { return s.blocks[i].Start >= b.Start }) - 1
+	return at >= 0 && s.page.ParagraphAt(s.blocks[at].Start) == s.page.ParagraphAt(b.Start) &&
+		s.blocks[at].any(func(o *Result) bool { return o.isSpeed() && o.Measure.Kind == gloss.Time })
+}
+
 var (
+	provoking = vocab.Named("provoking")
 	timing    = vocab.Named("timing")
 	rating    = vocab.Named("rating")
 	equipment = vocab.Named("equipment")

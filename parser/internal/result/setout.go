@@ -1,12 +1,10 @@
 package result
 
 import (
-	"math"
 	"slices"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
-	"github.com/hearsay/hearsay/parser/internal/token"
 )
 
 // evidence is what speaks for a figure in a table or a list.
@@ -32,7 +30,9 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 	r.drop(slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return r.isSetBy(l.Words) }), aSetting)
 	r.drop(s.prose.supposes(b.Block), supposed)
 	e, line := s.evidenceFor(b, r, near), s.page.Doc.Lines[s.page.Doc.LineAt(r.Start)].Tokens
-	r.drop(r.Clock && !r.isDuration(line), aMoment)
+	if r.Measure.Kind == gloss.Time {
+		s.weighSetOutTime(b, r, line)
+	}
 	r.drop(r.isLinkSpeed() && !r.isOpposedBeside() && !r.isLoaded(), aSetting)
 	written, kept := e.united || e.headed, false
 	r.Basis = Compared
@@ -79,27 +79,6 @@ func (r *Result) isImplausible(e evidence) bool {
 		e.united && r.Unit.Name == "h" && !r.isOpposedBeside() ||
 		r.Value > largest && !e.united && !e.headed ||
 		r.Value > largest/10 && r.Step == 1 && !e.united && !r.isOpposedBeside() && !r.isRoleNamed()
-}
-
-// isDuration reports whether a figure that is written as a clock says how long, and not when or where.
-func (r *Result) isDuration(line token.List) bool {
-	const logged = 1e-4 // seconds; timers print no more than milliseconds in this form
-	named := slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return l.Kind == gloss.Time }) || r.isNamedBeside() || r.hasChangeBeside()
-	others := len(line.Without(func(t *token.Token) bool {
-		return t.Kind == token.Word || t.Kind == token.Mark || t.Kind == token.Clock
-	}))
-	alone := others <= 1 && !line.Any(func(t *token.Token) bool { return t.Start == r.Start && t.Glued() }) && !line.Contains("up", "device", "at")
-	return r.Step > logged && (named || alone)
-}
-
-// isRound reports whether a figure has at most two digits that are not zeros, as settings have.
-func (r *Result) isRound() bool {
-	return r.Step >= 1 && math.Mod(r.Value, math.Pow10(int(math.Log10(r.Value))-1)) == 0
-}
-
-// isRunLength reports whether a lone time is so round that it says how long a test was let run.
-func (r *Result) isRunLength() bool {
-	return r.Measure.Kind == gloss.Time && r.Step == 1 && math.Mod(r.Value, 10) == 0 && !r.isSided()
 }
 
 func (r *Result) hasChangeBeside() bool {

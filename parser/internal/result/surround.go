@@ -78,7 +78,7 @@ func (s *sifter) isStatusField(r *Result) bool {
 	case own.Kind.IsSpeed():
 		return !namesSpeed(own) && r.Step >= 1 && (!r.isRoleNamed() || r.isRound())
 	}
-	return !own.Swept && !own.Varied && own.Form != gloss.Side && (r.Unit != nil && around.speeds <= 2 || r.Unit == nil && r.Step >= 1)
+	return !own.Swept && !own.Varied && own.Form != gloss.Side && (r.Unit != nil && around.speeds <= 2 || r.Unit == nil && r.Step >= 1 && (r.Measure.Unit == nil || r.Measure.Unit.Factor == 1))
 }
 
 // isOdd reports whether a line has the marks of source code, or numbers that are names.
@@ -91,7 +91,7 @@ func isOdd(l token.List) bool {
 			odd++
 		case t.Kind == token.Word && t.Glued() && (before.Text == "%" && !before.Glued() || before.Kind == token.Number && token.HasDigit(t.Text)):
 			odd += 2
-		case t.Text == "(" && t.Glued() && before.IsSetting():
+		case t.Text == "(" && t.Glued() && before.IsSetting(), before.Text == "--" && t.Kind == token.Word && t.Glued():
 			odd++
 		case t.Text == "/" && before.Whole() && before.Value > 1990 && before.Value < 2100 && l.At(i+2).Text == "/": // a date
 			odd += 2
