@@ -98,6 +98,12 @@ func (k *linker) followsUncompared(l *Link) bool {
 	if last < 0 || all[last].Block.Layout == layout.Sentence || len(k.between(all[last].End, l.Sentence.Start)) > 1 || l.Sentence.Tokens.Last().Text == ":" {
 		return false
 	}
+	if !slices.ContainsFunc(l.Setups, func(s *label.Setup) bool {
+		first := s.Results[0]
+		return first.Start > l.Sentence.Start || slices.ContainsFunc(s.Results, func(r *label.Result) bool { return r.Variant != first.Variant && r.End <= l.Sentence.End })
+	}) {
+		return true // only one side has been shown so far
+	}
 	alone := 0
 	for i := last; i >= max(0, last-mostRows) && all[i].Block == all[last].Block; i-- {
 		if r := all[i]; len(r.Setup.Variants) < 2 && r.Measure.Kind == l.Setups[0].Results[0].Measure.Kind {

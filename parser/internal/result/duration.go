@@ -25,15 +25,20 @@ func (s *sifter) weighSetOutTime(b *block, r *Result, line token.List) {
 	next := slices.IndexFunc(line, func(t *token.Token) bool { return t.Start >= r.End })
 	before := line.At(at - 1)
 	r.drop(before.In("after", "every", "within", "for", "per", "up to") && line.Words() > 4 && line[at].Gap != token.Wide, aMoment)
-	r.drop(isOperator(line, at-1) || isOperator(line, next) || line.Has(vocab.Function) && gloss.Supposes(line, at), supposed)
+	r.drop(isOperator(line, at-1) || isOperator(line, next) || before.Text == "=" && isOperator(line, at-3) && line[at-4].Numeric() || line.Has(vocab.Function) && gloss.Supposes(line, at), supposed)
 	r.drop(r.Unit == nil && r.Step >= 1 && !r.isLoaded() && s.isCutOff(r), irregular)
 	alone := !b.any(func(o *Result) bool { return o != r && o.Lack == "" && o.Measure.Kind.IsSpeed() })
+	r.drop(alone && r.Unit == nil && r.Step >= 1 && !r.isNamedBeside() && !r.isLoaded() && s.linesFromGovernor(r) > 3 && (r.Measure.Unit == nil || !r.isOpposed() || r.digits() <= 2), irregular)
 	r.drop(alone && r.digits() == 1 && !r.isOpposed() && !r.followsStatement() && !r.isLoaded(), notCompared)
 }
 
 // isOperator reports whether the token at i joins two terms of a formula. A star or a sign by a percentage does not.
 func isOperator(l token.List, i int) bool {
 	return i > 0 && i < len(l)-1 && l[i].In("*", "<", "+") && !l[i].Glued() && !l[i+1].Glued() && !l.Clip(i-1, i+4).Contains("%")
+}
+
+func (s *sifter) linesFromGovernor(r *Result) int {
+	return s.page.Doc.LineAt(r.Start) - s.page.Doc.LineAt(r.Governor.At)
 }
 
 // isCutOff reports whether a command or a log stands between a bare figure and the words that would give it its measure.
@@ -79,7 +84,10 @@ func (r *Result) isDuration(line token.List) bool {
 		return t.Kind == token.Word || t.Kind == token.Mark || t.Kind == token.Clock
 	}))
 	alone := others <= 1 && !line.Any(func(t *token.Token) bool { return t.Start == r.Start && t.Glued() }) && !line.Contains("up", "device", "at")
-	return r.Step > logged && (named || alone)
+	after := line.Within(r.End, line.Last().End)
+	zoned := after.At(0).In("+", "-") && len(after.At(1).Text) == len("0100") && after.At(1).Whole() || after.At(0).In("utc", "gmt", "am", "pm")
+	device := r.Step >= 1 && r.Value > 200*60 && strings.Count(line.Within(r.Start, r.End).String(), ":") == 1 // its major and minor number
+	return r.Step > logged && (named || alone) && !zoned && !device
 }
 
 // digits counts a figure's digits, without the zeros at either end.

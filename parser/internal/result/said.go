@@ -62,7 +62,7 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 		return true
 	case r.isPaired(): // "the sleep goes from 1 s to 0.1 s"
 		from := layout.Lead(l, r.Block.Figures[0])
-		return l.Clip(from-4, from).Any(func(t *token.Token) bool {
+		return r.Unit.Class == vocab.Time && r.digits() == 1 && l.At(from-1).IsSetting() || l.Clip(from-4, from).Any(func(t *token.Token) bool {
 			return isLimit(t) || t.In("sleep", "default", "delay") || t.Text == "wait" && !l.Has(vocab.Mean)
 		})
 	case strings.HasSuffix(r.Unit.Name, "bit/s") && (before.Says(equipment) || !near):
@@ -73,7 +73,7 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 
 // isLinkSpeed reports whether a rate is one that networks and buses are sold at.
 func (r *Result) isLinkSpeed() bool {
-	return r.Unit != nil && strings.HasSuffix(r.Unit.Name, "bit/s") && r.Step >= 1 && slices.Contains([]float64{1, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 1000}, r.Value)
+	return r.Unit != nil && strings.HasSuffix(r.Unit.Name, "bit/s") && (r.Step >= 1 || r.Value < 7) && slices.Contains([]float64{1, 1.5, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 1000}, r.Value)
 }
 
 func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {

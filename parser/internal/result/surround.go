@@ -87,7 +87,7 @@ func isOdd(l token.List) bool {
 	for i, t := range l {
 		before := l.At(i - 1)
 		switch {
-		case t.In("@", "$", "!", "&", `"`, `\`), t.Text == ";" && i == len(l)-1, t.Text == "*" && t.Glued() && before.Text == "/", t.Kind == token.Version && t.Text[0] == '0' && len(t.Text) > 3:
+		case t.In("@", "$", "!", "&", `"`, `\`), t.Text == ";" && (i == len(l)-1 || l[i+1].Text == "/"), t.Text == "*" && t.Glued() && before.Text == "/", t.Kind == token.Version && t.Text[0] == '0' && len(t.Text) > 3:
 			odd++
 		case t.Kind == token.Word && t.Glued() && (before.Text == "%" && !before.Glued() || before.Kind == token.Number && token.HasDigit(t.Text)):
 			odd += 2
