@@ -74,8 +74,13 @@ func isRevision(name string) bool {
 // Checkout is the user's PostgreSQL git checkout, or "". Revisions become commits, so the plan then says exactly what runs.
 func (p *Plan) Locate(ctx context.Context, checkout string) error {
 	a, b := &p.Baseline, &p.Candidate
-	if a.Build == "" && (len(b.Patches) > 0 || p.sidesDiffer() && checkout != "") && b.Build == "" {
+	if a.Build == "" && (len(b.Patches) > 0 || p.Base.Candidate != "" || p.sidesDiffer() && checkout != "") && b.Build == "" {
 		if err := p.findBase(ctx, checkout); err != nil {
+			return err
+		}
+	}
+	if b.Build == "" && p.Base.Candidate != "" {
+		if err := p.findCandidate(ctx, checkout); err != nil {
 			return err
 		}
 	}
@@ -121,10 +126,24 @@ func (p *Plan) findBase(ctx context.Context, checkout string) error {
 		p.deviate("the base is %s", text)
 	}
 	if p.Baseline.Build = base.Commit; !repo.Official(ctx, base.Commit) {
-		p.strayBase = base.Commit
+		p.stray = append(p.stray, base.Commit)
 	}
 	p.note("base", origin, "%s", text)
 	return nil
+}
+
+func (p *Plan) findCandidate(ctx context.Context, checkout string) error {
+	if checkout == "" {
+		return noBuild(sideNames[1])
+	}
+	repo, err := source.Open(ctx, checkout)
+	if err != nil {
+		return err
+	}
+	if p.Candidate.Build, err = repo.Resolve(ctx, p.Base.Candidate); err == nil && !repo.Official(ctx, p.Candidate.Build) {
+		p.stray = append(p.stray, p.Candidate.Build)
+	}
+	return err
 }
 
 func (s *Side) locate(ctx context.Context, name, checkout string) error {

@@ -21,6 +21,8 @@ type Overrides struct {
 	Clients  int           `json:"clients"`
 	// Configure is further options for building both sides.
 	Configure []string `json:"configure"`
+	// WholeRuns is as in a Plan.
+	WholeRuns bool `json:"whole_runs,omitempty"`
 	// Exact keeps the cells and the settings as they are, as for a plan that the user has edited.
 	Exact bool `json:"exact"`
 }
@@ -36,9 +38,10 @@ const (
 	bytesPerClient = 12 << 20
 	clientsPerCore = 64
 
-	longestRun    = 60 // seconds; many short rounds beat drift better than a few long ones
-	plannedRounds = 20
-	fewestRounds  = 6
+	longestRun     = 60 // seconds; many short rounds beat drift better than a few long ones
+	plannedRounds  = 20
+	scalePerSecond = 25
+	fewestRounds   = 6
 )
 
 // refitted is the deviations that Fit works out anew each time.
@@ -49,6 +52,7 @@ func (p *Plan) Fit(m Machine, o Overrides) {
 	p.BudgetSeconds = int(math.Ceil(cmp.Or(o.Budget, seconds(p.BudgetSeconds), defaultBudget).Seconds()))
 	p.Configure, p.ownConfigure = appendNew(p.Configure, o.Configure...), o.Configure
 	p.Deviations = slices.DeleteFunc(p.Deviations, refitted.MatchString)
+	p.WholeRuns = p.WholeRuns || o.WholeRuns
 	p.noteBuilding()
 	p.fitCells(m, o)
 	p.fitDuration(o)
@@ -171,14 +175,18 @@ func (p *Plan) fitDuration(o Overrides) {
 	if p.DurationSeconds == 0 {
 		rounds = plannedRounds
 	}
-	for !o.Exact && fitted > 1 && p.timeFor(rounds, seconds(fitted)) > seconds(p.BudgetSeconds) {
+	// Where slices cancel the drift, what is left to average is the luck of each start. More data takes longer to warm.
+	if p.DurationSeconds == 0 && !slices.ContainsFunc(p.Cells, func(c Cell) bool { return !p.mayBeSliced(c) }) {
+		fitted = min(fitted, 1+slices.MaxFunc(p.Cells, func(a, b Cell) int { return a.Scale - b.Scale }).Scale/scalePerSecond)
+	}
+	for (!o.Exact || p.DurationSeconds == 0) && fitted > 1 && p.timeFor(rounds, seconds(fitted)) > seconds(p.BudgetSeconds) {
 		fitted--
 	}
 	if o.Duration > 0 {
 		fitted = int(math.Ceil(o.Duration.Seconds())) // the tools take whole seconds
 	}
 	switch p.DurationSeconds = fitted; {
-	case p.workload(p.Cells[0].Workload).Tool == "sql":
+	case p.workload(p.Cells[0].Workload).Tool == "sql" || p.Expect == expectNothing:
 	case inMail == 0:
 		p.deviate("runs of %d s; the mail gives no length in seconds", fitted)
 	case float64(fitted) != math.Round(inMail):

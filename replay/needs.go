@@ -19,9 +19,13 @@ type Needs struct {
 func (p *Plan) Needs() (Needs, error) {
 	a, b := p.Baseline, p.Candidate
 	n := Needs{Cores: 1, Checkout: a.Build == "" || isRevision(a.Build) || isRevision(b.Build)}
+	if p.Base.Candidate != "" && b.Build == "" {
+		n.Checkout = true
+	}
 	switch {
 	case postgres.IsURL(a.Build) || postgres.IsURL(b.Build):
 		return n, errors.New("a worker runs both sides on its own machine; give an install prefix there or a revision, not a server's URL")
+	case p.Base.Candidate != "" && b.Build == "":
 	case a.Build == "" && (b.Build != "" || len(b.Patches) == 0 && !p.sidesDiffer()):
 		return n, noBuild(sideNames[0])
 	case b.Build == "" && a.Build != "" && !p.candidateFollows():

@@ -34,6 +34,14 @@ func (p pgbench) load(ctx context.Context, t trial) error {
 var alone = map[string][]string{"tpcb-like": {}, "select-only": {"-S"}, "simple-update": {"-N"}}
 
 func (p pgbench) run(ctx context.Context, t trial, seconds int) (RunReport, error) {
+	args, err := p.args(t, seconds)
+	if err != nil {
+		return RunReport{}, err
+	}
+	return t.measured(ctx, seconds, p.program(t), args...)
+}
+
+func (pgbench) args(t trial, seconds int) ([]string, error) {
 	args := []string{"-n", "-T", strconv.Itoa(seconds), "-c", strconv.Itoa(t.cell.Clients), "-j", strconv.Itoa(max(1, min(t.cell.Clients, t.cell.Threads)))}
 	args = append(args, workload.Args("pgbench", workload.Run, t.options())...)
 	for _, name := range t.work.Builtins {
@@ -49,12 +57,12 @@ func (p pgbench) run(ctx context.Context, t trial, seconds int) (RunReport, erro
 	for _, f := range t.work.Scripts {
 		path, err := t.box.WriteFile("script-*.sql", t.work.script(f).String())
 		if err != nil {
-			return RunReport{}, err
+			return nil, err
 		}
 		if f.Weight > 0 {
 			path = fmt.Sprintf("%s@%d", path, f.Weight)
 		}
 		args = append(args, "-f", path)
 	}
-	return t.measured(ctx, seconds, p.program(t), args...)
+	return args, nil
 }

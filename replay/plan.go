@@ -13,11 +13,17 @@ type Plan struct {
 	Subject   string `toml:"subject" json:"subject"`
 	ClaimID   string `toml:"claim_id" json:"claim_id"`
 	Claim     string `toml:"claim" json:"claim"`
-	Expect    string `toml:"expect" json:"expect" comment:"change (each cell's claimed_ratio), same, no-fall or no-rise"`
+	Expect    string `toml:"expect" json:"expect" comment:"change (each cell's claimed_ratio), same, no-fall, no-rise, or nothing (only measure)"`
 	Every     bool   `toml:"every" json:"every" comment:"true: the outcome is the worst cell's; false: the first cell's"`
 
 	DurationSeconds int `toml:"duration_s" json:"duration_s" comment:"of one run"`
 	BudgetSeconds   int `toml:"budget_s" json:"budget_s" comment:"for setting up and measuring; building comes on top"`
+	// Precision is how far from its estimate, as a fraction, the interval of a plan that expects nothing may reach.
+	Precision float64 `toml:"precision,omitempty" json:"precision,omitempty"`
+	// WholeRuns keeps the sides from taking turns within a round.
+	WholeRuns bool `toml:"whole_runs,omitempty" json:"whole_runs,omitempty"`
+	// Own is set for a plan that [Bench] made of the user's own files. A plan file cannot say so.
+	Own bool `toml:"-" json:"own,omitempty"`
 	// MailCores is how many cores the mail's machine had, or 0.
 	MailCores int `toml:"mail_cores" json:"mail_cores"`
 	// Calibration is set for a plan that measures only the machine's noise.
@@ -41,21 +47,24 @@ type Plan struct {
 	ownConfigure []string
 	ownBuilding  Building
 
-	strayBase string // a commit that the mail led to, outside the project's own history
+	stray []string // commits that the mail led to, outside the project's own history
 }
 
 // A Base is what a mail says of the commit that its patches apply to.
 type Base struct {
 	Commit string    `toml:"commit" json:"commit"`
 	Date   time.Time `toml:"date" json:"date"`
+	// Candidate is the commit that the mail measured against it, in place of patches.
+	Candidate string `toml:"candidate,omitempty" json:"candidate,omitempty"`
 }
 
 // What a plan expects.
 const (
-	expectChange = "change"
-	expectSame   = "same"
-	expectNoFall = "no-fall"
-	expectNoRise = "no-rise"
+	expectChange  = "change"
+	expectSame    = "same"
+	expectNoFall  = "no-fall"
+	expectNoRise  = "no-rise"
+	expectNothing = "nothing"
 )
 
 // A Side is a build and what is set differently on it.

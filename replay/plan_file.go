@@ -58,12 +58,12 @@ var metrics = []string{"tps", "latency", "wal", "checkpoints", "autovacuums"}
 
 func (p *Plan) validate() error {
 	switch {
-	case !slices.Contains([]string{expectChange, expectSame, expectNoFall, expectNoRise}, p.Expect):
-		return fmt.Errorf("expect is %q; it must be change, same, no-fall or no-rise", p.Expect)
+	case !slices.Contains([]string{expectChange, expectSame, expectNoFall, expectNoRise, expectNothing}, p.Expect):
+		return fmt.Errorf("expect is %q; it must be change, same, no-fall, no-rise or nothing", p.Expect)
 	case len(p.Cells) == 0:
 		return errors.New("the plan has no cell to run")
-	case p.DurationSeconds < 0 || p.BudgetSeconds < 0:
-		return errors.New("duration_s and budget_s cannot be negative")
+	case p.DurationSeconds < 0 || p.BudgetSeconds < 0 || !(p.Precision >= 0):
+		return errors.New("duration_s, budget_s and precision cannot be negative")
 	}
 	for _, name := range slices.Concat(sortedKeys(p.Settings), sortedKeys(p.Baseline.Settings), sortedKeys(p.Candidate.Settings)) {
 		if !settingName.MatchString(name) {

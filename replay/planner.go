@@ -64,7 +64,7 @@ type Planner struct {
 
 // A readMail is what is the same for all of a mail's claims.
 type readMail struct {
-	mail         *checked.Mail
+	mail   *checked.Mail
 	around map[string][]string // what surroundingsIn found, by text
 }
 
@@ -165,6 +165,11 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(rows) > 0 {
+		if own, line := k.postOf(rows[0]); own != nil {
+			return k.planPost(own, line, claim, rows)
+		}
+	}
 	if len(rows) == 0 {
 		err = k.planStatedChange(claim)
 	} else {
@@ -188,15 +193,16 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	return k.plan, nil
 }
 
+const mostRows = 60
+
 // planRows makes a cell of the first row, and of each other that the same two sides can run.
 func (k *planner) planRows(rows []verify.Comparison) error {
-	const most = 60
 	var first [2]*parser.Result
 	var sides [2]Side
-	if len(rows) > most {
-		k.plan.deviate("only the first %d of the %d rows are planned", most, len(rows))
+	if len(rows) > mostRows {
+		k.plan.deviate("only the first %d of the %d rows are planned", mostRows, len(rows))
 	}
-	for i, row := range rows[:min(len(rows), most)] {
+	for i, row := range rows[:min(len(rows), mostRows)] {
 		pair := k.pairOf(row)
 		if i == 0 {
 			first, k.first = pair, k.baseline(row)

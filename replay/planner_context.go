@@ -1,7 +1,7 @@
 package replay
 
 import (
-"cmp"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"

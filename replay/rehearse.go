@@ -78,13 +78,15 @@ func (s *session) tryOn(ctx context.Context, install *postgres.Install, side Sid
 	trial.sides = [2]*server{srv, srv}
 	srv.identify()
 	defer func() { err = errors.Join(err, srv.close()) }()
-	err = srv.start(ctx)
+	if err = srv.create(ctx); err == nil {
+		err = srv.start(ctx)
+	}
 	for _, c := range plan.Cells {
 		if err == nil {
 			err = srv.load(ctx, c)
 		}
 		if err == nil {
-			_, err = srv.run(ctx, c, false)
+			_, err = srv.trial(c).measure(ctx, plan.DurationSeconds)
 		}
 	}
 	return err

@@ -2,9 +2,9 @@
 //
 // [NewPlan] turns a claim into a [Plan], [Plan.Fit] adapts that to a machine,
 // and [Run] carries it out: it makes a throw-away cluster for each side, and runs
-// the two in rounds of random order until the outcome is settled or the budget is
-// spent. Interleaving matters: on a busy machine, one build timed against itself
-// can differ by a third when run as A and then B.
+// the two in rounds until the outcome is settled or the budget is spent. Within a
+// round they take turns, as briefly as is sound: on a busy machine, one build timed
+// against itself can differ by a third when run as A and then B.
 //
 // A plan holds text from a mail, which is untrusted. It never reaches a shell,
 // and what [Plan.Risks] lists runs only with [Options.Trust].
@@ -18,9 +18,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	mathrand "math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hearsay/hearsay/replay/internal/sandbox"
@@ -42,9 +42,6 @@ type Options struct {
 	Round func(*Report)
 }
 
-// restartEvery is how many rounds a server lives, so that one lucky memory layout does not favour a side.
-const restartEvery = 3
-
 // A session is one Run.
 type session struct {
 	Options
@@ -52,6 +49,7 @@ type session struct {
 	box    *sandbox.Box
 	sides  [2]*server
 	report *Report
+	notes  sync.Mutex // both sides may tell of a step or a deviation at once
 }
 
 // Run carries out a plan that has been fitted. It leaves no server or folder behind.
@@ -117,12 +115,16 @@ func newReport(p *Plan) *Report {
 }
 
 func (s *session) step(format string, args ...any) {
+	s.notes.Lock()
+	defer s.notes.Unlock()
 	if s.Step != nil {
 		s.Step(fmt.Sprintf(format, args...))
 	}
 }
 
 func (s *session) deviate(format string, args ...any) {
+	s.notes.Lock()
+	defer s.notes.Unlock()
 	if text := fmt.Sprintf(format, args...); !slices.Contains(s.report.Deviations, text) {
 		s.report.Deviations = append(s.report.Deviations, text)
 	}
@@ -139,8 +141,11 @@ func (s *session) close() error {
 }
 
 func (s *session) setUp(ctx context.Context) error {
+	if err := s.onBoth(ctx, (*server).create); err != nil {
+		return err
+	}
+	// In turn, since the candidate takes a bare number in the baseline's unit.
 	for i, side := range s.sides {
-		s.step("starting the %s", side.name)
 		if err := side.start(ctx); err != nil {
 			return side.blame(ctx, err)
 		}
@@ -152,6 +157,7 @@ func (s *session) setUp(ctx context.Context) error {
 	a, b := s.sides[0], s.sides[1]
 	s.report.Control = a.build.Hash == b.build.Hash && maps.Equal(a.build.Settings, b.build.Settings) &&
 		maps.Equal(a.Side.Options, b.Side.Options) && sameSQL(*a.Side, *b.Side)
+	s.report.Restarted = a.cluster != nil && b.cluster != nil && (s.Resume == nil || s.Resume.Restarted)
 	if r := s.Resume; r != nil {
 		if r.Builds[0].Hash != a.build.Hash || r.Builds[1].Hash != b.build.Hash {
 			return fmt.Errorf("replay %s ran on other builds than these, so it cannot go on; start a new one", r.ID)
@@ -163,59 +169,9 @@ func (s *session) setUp(ctx context.Context) error {
 	}
 	s.report.assess()
 	for _, c := range s.plan.Cells {
-		for _, side := range s.sides {
-			if err := side.load(ctx, c); err != nil {
-				return side.blame(ctx, err)
-			}
+		if err := s.onBoth(ctx, func(side *server, ctx context.Context) error { return side.load(ctx, c) }); err != nil {
+			return err
 		}
-	}
-	return nil
-}
-
-// measure runs rounds, one cell after another, until all are settled or the next would pass the deadline. It runs at least one.
-func (s *session) measure(ctx context.Context, deadline time.Time) error {
-	took, kept := make([]time.Duration, len(s.plan.Cells)), len(s.report.Runs)
-	for pass := 0; slices.ContainsFunc(s.report.Cells, func(c CellReport) bool { return !c.Settled }); pass++ {
-		for i, c := range s.plan.Cells {
-			if s.report.Cells[i].Settled {
-				continue
-			}
-			const windDown = 2 * time.Second
-			if len(s.report.Runs) > kept && time.Until(deadline) < max(took[i], 2*seconds(s.plan.DurationSeconds))+windDown {
-				return nil
-			}
-			started := time.Now()
-			if err := s.round(ctx, i, c, pass%restartEvery == 0, pass > 0); err != nil {
-				return err
-			}
-			took[i] = max(took[i], time.Since(started))
-		}
-	}
-	return nil
-}
-
-// round runs both sides once, in random order. A round that is cut short leaves nothing.
-func (s *session) round(ctx context.Context, i int, c Cell, fresh, restart bool) error {
-	var runs [2]RunReport
-	first := !slices.ContainsFunc(s.report.Cells[:i], func(c CellReport) bool { return !c.Settled })
-	for _, n := range mathrand.Perm(2) {
-		side := s.sides[n]
-		var err error
-		if fresh && restart && first {
-			err = side.restart(ctx)
-		}
-		if err == nil {
-			runs[n], err = side.run(ctx, c, fresh)
-		}
-		if err != nil {
-			return side.blame(ctx, err)
-		}
-		runs[n].Cell, runs[n].Round, runs[n].Side = i+1, s.report.Cells[i].Rounds+1, side.name
-	}
-	s.report.Runs = append(s.report.Runs, runs[:]...)
-	s.report.assess()
-	if s.Round != nil {
-		s.Round(s.report)
 	}
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/hearsay/hearsay/internal/phrase"
 	"github.com/hearsay/hearsay/verify"
 )
@@ -23,13 +25,15 @@ type Report struct {
 	Deviations []string     `json:"deviations"`
 	Cells      []CellReport `json:"cells"`
 	// SmallestChange is what a calibration found: the least change, as a fraction, that a replay like it could tell from noise.
-	SmallestChange *float64    `json:"smallest_change"`
-	Finished       bool        `json:"finished"`
-	Started        time.Time   `json:"started_at"`
-	Machine        Machine     `json:"machine"`
-	Builds         [2]Build    `json:"builds"` // the baseline's, then the candidate's
-	Plan           *Plan       `json:"plan"`
-	Runs           []RunReport `json:"runs"`
+	SmallestChange *float64 `json:"smallest_change"`
+	// Restarted is set if every round had newly started servers.
+	Restarted bool        `json:"restarted"`
+	Finished  bool        `json:"finished"`
+	Started   time.Time   `json:"started_at"`
+	Machine   Machine     `json:"machine"`
+	Builds    [2]Build    `json:"builds"` // the baseline's, then the candidate's
+	Plan      *Plan       `json:"plan"`
+	Runs      []RunReport `json:"runs"`
 }
 
 // A Build is what one side ran on.
@@ -51,7 +55,7 @@ type CellReport struct {
 	Ratio        *float64       `json:"ratio"`
 	Low          *float64       `json:"ci_low"`
 	High         *float64       `json:"ci_high"`
-	Baseline     *float64       `json:"baseline"` // the median of its runs
+	Baseline     *float64       `json:"baseline"` // the geometric mean of its runs, so that Ratio follows from the two
 	Candidate    *float64       `json:"candidate"`
 	Rounds       int            `json:"rounds"`
 	Outcome      verify.Outcome `json:"outcome"`
@@ -59,6 +63,21 @@ type CellReport struct {
 	// NotOnThisMachine is set for an outcome against the claim, where the cores or clients fall far short of the mail's.
 	NotOnThisMachine bool   `json:"not_on_this_machine"`
 	Summary          string `json:"summary"`
+	// Variant is the candidate's name.
+	Variant string `json:"variant"`
+	// Sliced is set if the sides took turns within a round.
+	Sliced bool `json:"sliced"`
+	// CPU is the server's CPU time for one execution of a timed statement, in milliseconds.
+	CPU *Change `json:"cpu"`
+}
+
+// A Change is one figure on both sides, with the ratio of the two and its 95% interval.
+type Change struct {
+	Baseline  float64  `json:"baseline"`
+	Candidate float64  `json:"candidate"`
+	Ratio     float64  `json:"ratio"`
+	Low       *float64 `json:"ci_low"`
+	High      *float64 `json:"ci_high"`
 }
 
 // A RunReport is one run of one side.
@@ -73,6 +92,8 @@ type RunReport struct {
 	WALBytes     *int64    `json:"wal_bytes"`
 	Checkpoints  *int64    `json:"checkpoints"`
 	Autovacuums  *int64    `json:"autovacuums"`
+	Slices       int       `json:"slices,omitempty"` // 0 for a whole run
+	CPUMS        *float64  `json:"cpu_ms,omitempty"`
 	Output       string    `json:"output,omitempty"`
 }
 
@@ -86,6 +107,8 @@ func (r RunReport) value(metric string) float64 {
 		return r.TPS
 	case metric == "latency":
 		return r.LatencyMS
+	case metric == "cpu" && r.CPUMS != nil:
+		return *r.CPUMS
 	case counter == nil || r.Transactions == 0:
 		return 0
 	}
@@ -132,29 +155,17 @@ func (r *Report) assess() {
 }
 
 func (r *Report) assessCell(n int, c Cell) CellReport {
-	out := CellReport{Workload: c.Workload, Metric: c.Metric, Clients: c.Clients, Scale: c.Scale}
+	out := CellReport{Workload: c.Workload, Metric: c.Metric, Clients: c.Clients, Scale: c.Scale, Variant: r.Plan.Candidate.Variant}
 	if c.ClaimedRatio > 0 {
 		out.ClaimedRatio = &c.ClaimedRatio
 	}
-	var values [2][]float64
-	for _, run := range r.Runs {
-		if side := slices.Index(sideNames[:], run.Side); run.Cell == n {
-			values[side] = append(values[side], run.value(c.Metric))
-		}
-	}
-	var ratios []float64
-	for i := range values[0] {
-		if values[0][i] > 0 && values[1][i] > 0 {
-			ratios = append(ratios, values[1][i]/values[0][i])
-		}
-	}
-	e := verify.Assess(ratios, len(r.Plan.Cells), r.Plan.target(c))
-	out.Rounds, out.Outcome, out.Settled = len(values[0]), e.Outcome, e.Settled
-	if len(ratios) > 0 {
-		out.Ratio, out.Baseline, out.Candidate = &e.Ratio, new(middle(values[0])), new(middle(values[1]))
-	}
-	if e.Interval != nil {
-		out.Low, out.High = &e.Interval.Low, &e.Interval.High
+	runs := only(r.Runs, func(run RunReport) bool { return run.Cell == n })
+	change, e := r.compare(runs, c, c.Metric)
+	out.CPU, _ = r.compare(runs, c, "cpu")
+	out.Rounds, out.Outcome, out.Settled = len(runs)/2, e.Outcome, e.Settled
+	out.Sliced = slices.ContainsFunc(runs, func(run RunReport) bool { return run.Slices > 0 })
+	if change != nil {
+		out.Baseline, out.Candidate, out.Ratio, out.Low, out.High = &change.Baseline, &change.Candidate, &change.Ratio, change.Low, change.High
 	}
 	against := e.Outcome == verify.Reversed || e.Outcome == verify.NotReproduced || e.Outcome == verify.Smaller
 	out.NotOnThisMachine = against && !r.Control && (2*r.Machine.Cores <= r.Plan.MailCores || 2*c.Clients <= c.Mail.Clients)
@@ -162,9 +173,26 @@ func (r *Report) assessCell(n int, c Cell) CellReport {
 	return out
 }
 
-func middle(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+// compare estimates a metric's change from a cell's runs. The change is nil if no round has the metric on both sides.
+func (r *Report) compare(runs []RunReport, c Cell, metric string) (*Change, verify.Estimate) {
+	var baselines, candidates, ratios []float64
+	for round := range slices.Chunk(runs, 2) {
+		if a, b := round[0].value(metric), round[len(round)-1].value(metric); a > 0 && b > 0 {
+			baselines, candidates, ratios = append(baselines, a), append(candidates, b), append(ratios, b/a)
+		}
+	}
+	e := verify.Measure(ratios, len(r.Plan.Cells), r.Plan.Precision)
+	if r.Plan.Expect != expectNothing {
+		e = verify.Assess(ratios, len(r.Plan.Cells), r.Plan.target(c))
+	}
+	if len(ratios) == 0 {
+		return nil, e
+	}
+	change := &Change{Baseline: stat.GeometricMean(baselines, nil), Candidate: stat.GeometricMean(candidates, nil), Ratio: e.Ratio}
+	if e.Interval != nil {
+		change.Low, change.High = &e.Interval.Low, &e.Interval.High
+	}
+	return change, e
 }
 
 var outcomeWords = map[verify.Outcome]string{
@@ -177,6 +205,10 @@ func (r *Report) summary(c Cell, out CellReport, e verify.Estimate) string {
 	change := phrase.Percent
 	text := outcomeWords[e.Outcome]
 	switch {
+	case r.Plan.Expect == expectNothing && r.Control:
+		text = "control"
+	case r.Plan.Expect == expectNothing:
+		text = "measured"
 	case r.Control:
 		text = "control, which says nothing about the claim"
 	case out.NotOnThisMachine:

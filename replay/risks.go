@@ -45,8 +45,12 @@ func (p *Plan) Risks() []string {
 			add("building the patch %s runs its code", f.Name)
 		}
 	}
-	if c := p.strayBase; c != "" && (p.Baseline.Build == c || p.Candidate.Build == c) {
-		add("the mail's base %.12s is on no main or release branch, and building it runs its code", c)
+	for _, c := range p.stray {
+		if p.Baseline.Build == c {
+			add("the mail's base %.12s is on no main or release branch, and building it runs its code", c)
+		} else if p.Candidate.Build == c {
+			add("the mail's commit %.12s is on no main or release branch, and building it runs its code", c)
+		}
 	}
 	for _, option := range p.Configure {
 		if !plainConfigure.MatchString(option) && !slices.Contains(p.ownConfigure, option) {

@@ -108,16 +108,31 @@ func (s *server) load(ctx context.Context, c Cell) error {
 	return s.admin.Exec(ctx, "CHECKPOINT")
 }
 
-// run measures one cell once. With warmUp, a short run that is thrown away comes first.
-func (s *server) run(ctx context.Context, c Cell, warmUp bool) (RunReport, error) {
-	t := trial{s, s.bench.In(s.loaded[c.dataset()]), s.plan.workload(c.Workload).on(s.Side), c}
-	// A copy starts cold on both sides alike, so only the first one needs a warm-up, of the files that it is made from.
-	if warmUp && (!t.work.writes() || len(s.report.Runs) == 0) {
-		if _, err := t.measure(ctx, max(1, s.plan.DurationSeconds/5)); err != nil {
+// trial returns a cell on this side, once it is loaded.
+func (s *server) trial(c Cell) trial {
+	return trial{s, s.bench.In(s.loaded[c.dataset()]), s.plan.workload(c.Workload).on(s.Side), c}
+}
+
+// run warms the side up, and measures it in one whole run.
+func (t trial) run(ctx context.Context) (RunReport, error) {
+	warmUp := t.plan.DurationSeconds / 5
+	switch {
+	case len(t.report.Runs) == 0:
+		warmUp = max(1, warmUp)
+	case t.work.writes(): // a copy starts cold on both sides alike; only the files that it is made from can be warmed
+		warmUp = 0
+	}
+	if !t.work.writes() && t.guest == nil {
+		if err := t.db.FillBuffers(ctx); err != nil {
 			return RunReport{}, err
 		}
 	}
-	return t.measure(ctx, s.plan.DurationSeconds)
+	if warmUp > 0 {
+		if _, err := t.measure(ctx, warmUp); err != nil {
+			return RunReport{}, err
+		}
+	}
+	return t.measure(ctx, t.plan.DurationSeconds)
 }
 
 func (t trial) measure(ctx context.Context, seconds int) (report RunReport, err error) {
@@ -137,18 +152,35 @@ func (t trial) measure(ctx context.Context, seconds int) (report RunReport, err 
 			}
 		}()
 	}
-	before, err := t.db.Counters(ctx)
+	before, err := t.count(ctx)
 	if err != nil {
 		return report, err
 	}
-	started := time.Now().UTC()
 	if report, err = drivers[t.work.Tool].run(ctx, t, seconds); err != nil {
 		return report, err
 	}
-	after, err := t.db.Counters(ctx)
-	done := after.Since(before)
-	report.Started, report.WALBytes, report.Checkpoints, report.Autovacuums = started, done.WALBytes, done.Checkpoints, done.Autovacuums
+	err = before.finish(ctx, &report)
 	return report, err
+}
+
+// counters are a server's totals at the start of a run.
+type counters struct {
+	postgres.Counters
+	db   postgres.Address
+	read time.Time
+}
+
+func (t trial) count(ctx context.Context) (counters, error) {
+	c, err := t.db.Counters(ctx)
+	return counters{c, t.db, time.Now().UTC()}, err
+}
+
+// finish adds to a run's report what the server has done since.
+func (c counters) finish(ctx context.Context, r *RunReport) error {
+	after, err := c.db.Counters(ctx)
+	done := after.Since(c.Counters)
+	r.Started, r.WALBytes, r.Checkpoints, r.Autovacuums = c.read, done.WALBytes, done.Checkpoints, done.Autovacuums
+	return err
 }
 
 // scales reports whether a workload's data is made to a scale.

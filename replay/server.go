@@ -42,7 +42,7 @@ func (s *server) start(ctx context.Context) (err error) {
 	if s.guest != nil {
 		err = s.join(ctx)
 	} else {
-		err = s.startCluster(ctx)
+		err = s.configureCluster(ctx)
 	}
 	if err != nil {
 		return err
@@ -57,13 +57,19 @@ func (s *server) start(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *server) startCluster(ctx context.Context) (err error) {
-	if s.cluster, err = postgres.NewCluster(ctx, s.box, s.install, s.name, initdbOptions(s.plan.settingsOf(s.Side))); err != nil {
+// create makes the side's cluster, if it is to have one.
+func (s *server) create(ctx context.Context) (err error) {
+	if s.step("starting the %s", s.name); s.guest != nil {
+		return nil
+	}
+	// Folders of unlike length would lay the two servers' memory out differently, at every start.
+	if s.cluster, err = postgres.NewCluster(ctx, s.box, s.install, s.name[:1], initdbOptions(s.plan.settingsOf(s.Side))); err != nil {
 		return err
 	}
-	if err := s.cluster.Start(ctx); err != nil {
-		return err
-	}
+	return s.cluster.Start(ctx)
+}
+
+func (s *server) configureCluster(ctx context.Context) error {
 	s.admin = s.cluster.Address
 	given, err := s.settings(ctx)
 	if err != nil {

@@ -57,7 +57,9 @@ func (w *Workload) setsUpEachRun() bool {
 }
 
 func (t trial) runSetup(ctx context.Context, commands sqlscan.Script) error {
-	if !script.NeedsPsql(commands) {
+	// Tables of random rows would differ between the sides in every round alike, and no interval would cover that.
+	seed, _ := sqlscan.Parse("SET seed = 0.5;", sqlscan.Psql) // it is well formed
+	if commands = append(seed, commands...); !script.NeedsPsql(commands) {
 		return t.db.With(ctx, func(conn *pgx.Conn) error { return send(ctx, conn, commands) })
 	}
 	write := func(content string) (string, error) { return t.box.WriteFile("setup-*", content) }

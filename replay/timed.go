@@ -24,9 +24,37 @@ func (timedSQL) load(ctx context.Context, t trial) error {
 }
 
 // run repeats a statement that only reads. One that writes runs once, since it would not find the same data again.
-func (timedSQL) run(ctx context.Context, t trial, length int) (report RunReport, err error) {
-	setup, text := t.work.setup(), t.work.Scripts[0].Text
-	timed := script.Filled(setup.Script, t.work.script(t.work.Scripts[0]).Script)
+func (d timedSQL) run(ctx context.Context, t trial, length int) (RunReport, error) {
+	r, err := d.begin(ctx, t)
+	if err != nil {
+		return RunReport{}, err
+	}
+	defer r.close()
+	if script.Writes(t.work.Scripts[0].Text) {
+		length = 0
+	}
+	if err := r.work(ctx, seconds(length), true); err != nil {
+		return RunReport{}, err
+	}
+	return r.end(ctx)
+}
+
+// sliceFor has no need to look: a slice ends only between two executions.
+func (timedSQL) sliceFor(context.Context, trial) (time.Duration, error) { return shortestSlice, nil }
+
+// A timedSession is a connection that times one statement.
+type timedSession struct {
+	trial
+	conn  *pgx.Conn
+	timed sqlscan.Script
+
+	executions int64
+	total      time.Duration
+	cpuAtStart time.Duration
+}
+
+func (timedSQL) begin(ctx context.Context, t trial) (runner, error) {
+	setup := t.work.setup()
 	var session sqlscan.Script
 	for _, s := range script.Read(script.Filled(nil, setup.Script)) {
 		byUs := s.HarmlessExtension() != "" && t.guest == nil || s.Verb() == "checkpoint"
@@ -34,26 +62,55 @@ func (timedSQL) run(ctx context.Context, t trial, length int) (report RunReport,
 			session = append(session, s.Command)
 		}
 	}
-	once := script.Writes(text)
-	err = t.db.With(ctx, func(conn *pgx.Conn) error {
-		if err := send(ctx, conn, session); err != nil {
-			return fmt.Errorf("the setup failed: %w", err)
-		}
-		var total time.Duration
-		for started := time.Now(); report.Transactions == 0 || !once && time.Since(started) < seconds(length); report.Transactions++ {
-			took, err := timeOnce(ctx, conn, timed, t.options()["figure"])
-			if err != nil {
-				return fmt.Errorf("the statement failed: %w", err)
-			}
-			total += took
-		}
-		report.TPS = float64(report.Transactions) / max(total, time.Microsecond).Seconds()
-		report.LatencyMS = 1000 / report.TPS
-		report.Output = fmt.Sprintf("executions: %d\nmean time: %.3f ms\n", report.Transactions, report.LatencyMS)
-		return nil
-	})
-	return report, err
+	conn, err := t.db.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &timedSession{trial: t, conn: conn, timed: script.Filled(setup.Script, t.work.script(t.work.Scripts[0]).Script)}
+	if err := send(ctx, conn, session); err != nil {
+		r.close()
+		return nil, fmt.Errorf("the setup failed: %w", err)
+	}
+	return r, nil
 }
+
+// work runs the statement at least once.
+func (r *timedSession) work(ctx context.Context, length time.Duration, counts bool) error {
+	if r.executions == 0 {
+		r.cpuAtStart, _ = r.cpu() // end finds out if it is not known
+	}
+	figure := r.options()["figure"]
+	for started, first := time.Now(), true; first || time.Since(started) < length; first = false {
+		took, err := timeOnce(ctx, r.conn, r.timed, figure)
+		if err != nil {
+			return fmt.Errorf("the statement failed: %w", err)
+		}
+		if counts {
+			r.executions, r.total = r.executions+1, r.total+took
+		}
+	}
+	return nil
+}
+
+func (r *timedSession) cpu() (time.Duration, bool) {
+	if r.cluster == nil {
+		return 0, false
+	}
+	return r.cluster.CPU(r.conn.PgConn().PID())
+}
+
+func (r *timedSession) end(context.Context) (RunReport, error) {
+	report := RunReport{Transactions: r.executions, TPS: float64(r.executions) / max(r.total, time.Microsecond).Seconds()}
+	report.LatencyMS = 1000 / report.TPS
+	report.Output = fmt.Sprintf("executions: %d\nmean time: %.3f ms\n", report.Transactions, report.LatencyMS)
+	if cpu, known := r.cpu(); known {
+		report.CPUMS = new(1000 * (cpu - r.cpuAtStart).Seconds() / float64(r.executions))
+		report.Output += fmt.Sprintf("mean CPU time of the server: %.3f ms\n", *report.CPUMS)
+	}
+	return report, nil
+}
+
+func (r *timedSession) close() { _ = r.conn.Close(context.Background()) } // the figures are in
 
 // figures are the times that EXPLAIN prints, by the value of the option that asks for one.
 var figures = map[string]*regexp.Regexp{

@@ -30,27 +30,39 @@ func (t trial) newest(name string) program {
 	return p
 }
 
-// call runs a program against the trial's database.
-func (t trial) call(ctx context.Context, p program, args ...string) (string, error) {
+// command prepares a program to run against the trial's database.
+func (t trial) command(ctx context.Context, p program, args ...string) *exec.Cmd {
 	cmd := t.box.Command(ctx, p.name, args...)
 	if p.install != nil {
 		cmd = p.install.Command(ctx, t.box, p.name, args...)
 	}
 	cmd.Env = append(cmd.Env, t.db.Env()...)
-	output, err := sandbox.Run(ctx, cmd)
-	if errors.Is(err, exec.ErrNotFound) {
-		err = fmt.Errorf("%s is not installed; 'hearsay doctor' says how to get it", p.name)
-	}
-	return output, err
+	return cmd
 }
 
-// measured runs a benchmark program and reads its summary, as it would one in a mail.
+func (p program) explain(err error) error {
+	if errors.Is(err, exec.ErrNotFound) {
+		return fmt.Errorf("%s is not installed; 'hearsay doctor' says how to get it", p.name)
+	}
+	return err
+}
+
+func (t trial) call(ctx context.Context, p program, args ...string) (string, error) {
+	output, err := sandbox.Run(ctx, t.command(ctx, p, args...))
+	return output, p.explain(err)
+}
+
 func (t trial) measured(ctx context.Context, length int, p program, args ...string) (RunReport, error) {
+	return t.within(ctx, length, func(ctx context.Context) (string, error) { return t.call(ctx, p, args...) })
+}
+
+// within waits for a benchmark program's run of some seconds, and reads its summary as it would one in a mail.
+func (t trial) within(ctx context.Context, length int, run func(context.Context) (string, error)) (RunReport, error) {
 	// A client that waits on a lock for ever would keep the tool from ending.
 	limit := 2*seconds(length) + time.Minute
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	output, err := t.call(limited, p, args...)
+	output, err := run(limited)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return RunReport{}, fmt.Errorf("a run of %d s had not ended after %s", length, limit)
 	}

@@ -57,6 +57,14 @@ const fewestRounds = 6
 // confidence, shared among the replay's cells, so a replay may stop as soon as it likes the answer.
 // It is the Gaussian-mixture sequence for the t test, on the logarithms of the ratios.
 func Assess(ratios []float64, cells int, target Target) Estimate {
+	return estimate(ratios, cells, func(ratio float64, i Interval) (Outcome, bool) {
+		o := target.outcome(ratio, i)
+		return o, o != Inconclusive && o != DirectionOnly
+	})
+}
+
+// estimate bounds the ratio, and has judge say what an interval means and whether it is enough.
+func estimate(ratios []float64, cells int, judge func(ratio float64, i Interval) (Outcome, bool)) Estimate {
 	e := Estimate{Rounds: len(ratios), Outcome: Inconclusive}
 	if len(ratios) == 0 {
 		return e
@@ -68,8 +76,8 @@ func Assess(ratios []float64, cells int, target Target) Estimate {
 			return nil, Inconclusive, false
 		}
 		i := Interval{math.Exp(center - radius), math.Exp(center + radius)}
-		o := target.outcome(math.Exp(center), i)
-		return &i, o, rounds >= fewestRounds && o != Inconclusive && o != DirectionOnly
+		o, enough := judge(math.Exp(center), i)
+		return &i, o, rounds >= fewestRounds && enough
 	}
 	e.Ratio = math.Exp(center)
 	e.Interval, e.Outcome, e.Settled = at(len(ratios))

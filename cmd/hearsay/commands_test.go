@@ -58,7 +58,7 @@ func TestEveryCommandOnAPageRuns(t *testing.T) {
 		case !strings.HasPrefix(command, "hearsay replay"):
 			run(command, "")
 		case strings.Contains(command, "e2ffb97ee781"): // its data is small enough to run
-			contains(t, run(command+" --duration 1s --budget 1s", "y\n"), "--protocol=prepared")
+			contains(t, run(command+" --duration 1s --budget 1s", "y\n"), "option protocol = prepared")
 		default: // it asks only once the plan is known to be runnable
 			replays++
 			out, _ := runPrinted(t, command, "n\n", env...)

@@ -14,9 +14,9 @@ import (
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/hearsay/hearsay/"
 	mayImport := map[string][]string{
-		"ingest": {}, "parser": {"internal/sqlscan"}, "notebooks": {},
+		"ingest": {}, "parser": {"internal/post", "internal/sqlscan"}, "notebooks": {},
 		"verify": {"parser", "internal/phrase"},
-		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/phrase", "internal/sqlscan"},
+		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/phrase", "internal/post", "internal/sqlscan"},
 		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/correction", "internal/dbfile", "internal/identity",
 			"internal/mask", "internal/pipeline", "internal/trailer", "internal/words"},
 	}

@@ -44,7 +44,7 @@ func TestReadme(t *testing.T) {
 				contains(t, get(t, serve(t, filepath.Join(dir, "hearsay.duckdb"))+"/claims", http.StatusOK), "overstated")
 			case "replay": // one round shows that it runs; TestReplay has the outcome
 				command = strings.ReplaceAll(command, "/usr/lib/postgresql/15", testenv.Postgres(t))
-				contains(t, run(t, "echo y | "+command+" --budget 1s"), "--protocol=prepared")
+				contains(t, run(t, "echo y | "+command+" --budget 1s"), "option protocol = prepared")
 			default:
 				run(t, command)
 			}

@@ -18,7 +18,7 @@ type reader interface {
 }
 
 // readers run in order, from the strictest layout to the loosest.
-var readers = []reader{toolReader{}, robotReader{}, tableReader{}, labelledReader{}, sentenceReader{}}
+var readers = []reader{postReader{}, toolReader{}, robotReader{}, tableReader{}, labelledReader{}, sentenceReader{}}
 
 // Layout names the way a block is set out.
 type Layout string
@@ -39,6 +39,7 @@ type Block struct {
 	Figures    []*Figure
 	Run        *tool.Block // for ToolOutput
 	Words      token.List  // for a Sentence
+	Apart      bool        // it is a report by itself, and no sequel to the figures above it
 
 	// Headings are the labels that stand over the whole block, the outermost first.
 	Headings []*Label

@@ -62,7 +62,7 @@ func (k *linker) gather() []*exhibit {
 		}
 		first, last := s.Results[0].Block, s.Results[len(s.Results)-1].Block
 		e := open[first.Voice]
-		if e == nil || first.Start >= e.end && (k.isDiscussed(e.end, first.Start) || first.Layout == layout.Sentence) {
+		if e == nil || first.Start >= e.end && (k.isDiscussed(e.end, first.Start) || first.Layout == layout.Sentence || first.Apart) {
 			e = &exhibit{start: first.Start, voice: first.Voice, member: map[*label.Setup]bool{}, labels: token.Bag{}}
 			all, open[first.Voice] = append(all, e), e
 		}

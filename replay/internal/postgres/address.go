@@ -34,9 +34,14 @@ func (a Address) Env() []string {
 	}, a.env...)
 }
 
+// Connect opens a connection.
+func (a Address) Connect(ctx context.Context) (*pgx.Conn, error) {
+	return pgx.ConnectConfig(ctx, a.connConfig())
+}
+
 // With runs work on a new connection.
 func (a Address) With(ctx context.Context, work func(*pgx.Conn) error) error {
-	conn, err := pgx.ConnectConfig(ctx, a.connConfig())
+	conn, err := a.Connect(ctx)
 	if err != nil {
 		return err
 	}

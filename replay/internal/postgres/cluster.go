@@ -45,11 +45,13 @@ func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name st
 			args = append(args, option)
 		}
 	}
-	if _, err := sandbox.Run(ctx, install.Command(ctx, box, "initdb", args...)); err != nil {
-		return nil, err
+	if _, err = sandbox.Run(ctx, install.Command(ctx, box, "initdb", args...)); err == nil {
+		c.log, err = os.CreateTemp(box.Dir, name+"-*.log")
 	}
-	c.log, err = os.CreateTemp(box.Dir, name+"-*.log")
-	return c, err
+	if err != nil {
+		return nil, errors.Join(err, sandbox.Remove(dir))
+	}
+	return c, nil
 }
 
 // Start starts the server and waits until it answers.
@@ -87,7 +89,7 @@ func (c *Cluster) Start(ctx context.Context) error {
 		if crash := c.crashInLog(); crash != nil {
 			return crash
 		}
-		time.Sleep(20 * time.Millisecond)
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 
@@ -125,7 +127,7 @@ func (c *Cluster) Configure(ctx context.Context, settings map[string]string) err
 // Close stops the server at once, and throws its data away.
 func (c *Cluster) Close() error {
 	c.stop(context.Background(), syscall.SIGQUIT, 10*time.Second)
-	return errors.Join(c.log.Close(), os.RemoveAll(c.Host))
+	return errors.Join(c.log.Close(), sandbox.Remove(c.Host))
 }
 
 func (c *Cluster) stop(ctx context.Context, signal syscall.Signal, patience time.Duration) {

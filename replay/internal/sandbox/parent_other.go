@@ -5,4 +5,4 @@ package sandbox
 import "syscall"
 
 // dieWithParent has no counterpart here; the next replay clears what a killed one left.
-func dieWithParent(*syscall.SysProcAttr) {}
+func dieWithParent(*syscall.SysProcAttr, syscall.Signal) {}

@@ -129,7 +129,7 @@ func (b *Box) Command(ctx context.Context, program string, args ...string) *exec
 		}
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: b.user, Setpgid: true}
-	dieWithParent(cmd.SysProcAttr)
+	dieWithParent(cmd.SysProcAttr, syscall.SIGQUIT) // for a server, an immediate shutdown
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = 2 * time.Second
 	return cmd
@@ -138,13 +138,7 @@ func (b *Box) Command(ctx context.Context, program string, args ...string) *exec
 // Run runs a command to its end and returns what it printed. An error holds the end of that.
 func Run(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	out, err := cmd.CombinedOutput()
-	switch {
-	case ctx.Err() != nil:
-		return string(out), ctx.Err()
-	case err != nil:
-		return string(out), fmt.Errorf("%s failed (%w): %s", filepath.Base(cmd.Path), err, Tail(string(out), 6))
-	}
-	return string(out), nil
+	return result(ctx, cmd, string(out), err)
 }
 
 // Tail returns the last lines of some output.
@@ -153,9 +147,19 @@ func Tail(output string, n int) string {
 	return strings.Join(lines[max(0, len(lines)-n):], "\n")
 }
 
+// Remove removes a folder that a killed program's children may write in for a moment more, as initdb's do.
+func Remove(dir string) error {
+	err := os.RemoveAll(dir)
+	for deadline := time.Now().Add(5 * time.Second); errors.Is(err, syscall.ENOTEMPTY) && time.Now().Before(deadline); {
+		time.Sleep(20 * time.Millisecond)
+		err = os.RemoveAll(dir)
+	}
+	return err
+}
+
 // Close removes the box.
 func (b *Box) Close() error {
-	err := os.RemoveAll(b.Dir)
+	err := Remove(b.Dir)
 	for _, lock := range b.locks {
 		err = errors.Join(err, lock.Close())
 	}

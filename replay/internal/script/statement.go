@@ -89,9 +89,10 @@ func (w words) past(i int, any ...string) int {
 func (w words) closing(i int) int {
 	const farthest = 500 // further than any list of columns or options
 	for j, depth := i, 0; w.is(i, "(") && j < min(len(w), i+farthest); j++ {
-		if w[j] == "(" {
+		switch w[j] {
+		case "(":
 			depth++
-		} else if w[j] == ")" {
+		case ")":
 			if depth--; depth == 0 {
 				return j + 1
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/draft"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/phrase"
@@ -17,6 +18,20 @@ type checkOptions struct {
 	format  string
 	failOn  []string
 	explain bool
+	draft   bool
+}
+
+type checkedJSON struct {
+	render.MailJSON
+	Asks []draft.Ask `json:"asks,omitzero"`
+}
+
+// asks returns nil unless the mail is a draft.
+func (o checkOptions) asks(m *checked.Mail) []draft.Ask {
+	if !o.draft {
+		return nil
+	}
+	return draft.Review(m)
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -26,13 +41,14 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Check a mail's claims against its own figures",
 		Long: `Check reads mail and says, for each claim of a change in speed, whether the mail's figures bear it
 out. It needs no warehouse. A FILE is anything that ingest takes; - is standard input.` + statuses + ", 3 --fail-on matched.",
-		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml",
+		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml\n  hearsay check --draft draft.txt",
 		Args:    needs("a mail to check, or - for standard input"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), o, args) },
 	}
 	formatFlag(cmd, &o.format, "how to write the report", "text", "json", "markdown")
 	cmd.Flags().StringSliceVar(&o.failOn, "fail-on", nil, "exit with 3 if a claim gets one of these `verdicts`")
 	cmd.Flags().BoolVar(&o.explain, "explain", false, "show, line by line, how each mail was read")
+	cmd.Flags().BoolVar(&o.draft, "draft", false, "for a mail that is not yet sent: list what a reviewer would ask for")
 	return cmd
 }
 
@@ -44,8 +60,8 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 		return usageError("--explain goes only with --format text")
 	}
 	report := struct {
-		Messages []render.MailJSON `json:"messages"`
-	}{[]render.MailJSON{}}
+		Messages []checkedJSON `json:"messages"`
+	}{[]checkedJSON{}}
 	var first *checked.Mail
 	read, shown, matched := 0, 0, false
 	inputs, unreadable := pipeline.Find(paths)
@@ -62,7 +78,7 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 		}
 		matched = matched || slices.ContainsFunc(m.Verified.Judgements, func(j verify.Judgement) bool { return slices.Contains(o.failOn, string(j.Verdict)) })
 		if o.format == "json" {
-			report.Messages = append(report.Messages, render.NewMailJSON(m))
+			report.Messages = append(report.Messages, checkedJSON{render.NewMailJSON(m), o.asks(m)})
 		} else if len(m.Parsed.Results)+len(m.Parsed.Claims) > 0 || o.explain {
 			a.writeMail(o, m, shown)
 			shown++
@@ -100,5 +116,8 @@ func (a *app) writeMail(o checkOptions, m *checked.Mail, shown int) {
 		a.out.MailMarkdown(m)
 	} else {
 		a.out.Mail(m, -1)
+	}
+	if o.draft {
+		a.out.Asks(m, o.asks(m), o.format == "markdown")
 	}
 }

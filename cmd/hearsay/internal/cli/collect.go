@@ -65,6 +65,7 @@ func (a *app) collectJobs(ctx context.Context, q *queue.Queue, jobs []queue.Job)
 		if report, err := q.Report(ctx, j.ID); err != nil {
 			problems = append(problems, err)
 		} else {
+			report.Plan.Own = false // anyone who can write to the queue could have said so
 			fetched = append(fetched, report)
 		}
 	}

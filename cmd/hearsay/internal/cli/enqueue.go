@@ -25,13 +25,17 @@ type enqueueOptions struct {
 	query           string
 }
 
-func (a *app) enqueueFlags(cmd *cobra.Command, o *enqueueOptions) {
+func (a *app) queueingFlags(cmd *cobra.Command, o *enqueueOptions) {
 	f := cmd.Flags()
 	f.StringVar(&a.queue, "queue", "", "put the plan on the queue at this `URL` instead of running it here")
 	f.BoolVar(&o.wait, "wait", false, "with --queue: follow the jobs, and collect them")
 	f.IntVar(&o.cores, "min-cores", 0, "with --queue: a worker needs `N` cores (default: what the plan uses of the mail's)")
 	f.IntVar(&o.memoryGB, "min-memory-gb", 0, "with --queue: a worker needs `N` GB of memory (default: what the plan's data takes)")
-	f.StringVar(&o.query, "sql", "", "with --queue: take the claims in this `query`'s claim_id column")
+}
+
+func (a *app) enqueueFlags(cmd *cobra.Command, o *enqueueOptions) {
+	a.queueingFlags(cmd, o)
+	cmd.Flags().StringVar(&o.query, "sql", "", "with --queue: take the claims in this `query`'s claim_id column")
 	filterFlags(cmd, &o.filter, "with --queue: ")
 }
 
@@ -58,6 +62,10 @@ func (a *app) enqueue(ctx context.Context, o replayOptions, args []string) error
 	if err != nil {
 		return err
 	}
+	return a.submit(ctx, o, requests)
+}
+
+func (a *app) submit(ctx context.Context, o replayOptions, requests []queue.Request) error {
 	return a.onQueue(ctx, func(q *queue.Queue) error {
 		if err := a.confirm(ctx, o.yes, "Queue "+phrase.Count(len(requests), "replay")); err != nil {
 			return err

@@ -18,7 +18,7 @@ func (a *app) follow(ctx context.Context, q *queue.Queue, ids []int64, o replayO
 		return err
 	}
 	reports, err := a.collectJobs(ctx, q, jobs)
-	if o.many() {
+	if o.many() || len(jobs) > 1 {
 		err = cmp.Or(err, a.writeJobs(jobs, o.format))
 	} else if jobs[0].State == queue.Done {
 		if reports == nil { // someone has collected it first

@@ -81,21 +81,28 @@ func (a *app) plan(ctx context.Context, o planOptions, what string) error {
 }
 
 func (a *app) planFlags(cmd *cobra.Command, o *planOptions) {
+	a.runFlags(cmd, o)
+	f := cmd.Flags()
+	f.StringVar(&o.candidate, "candidate", "", "the `BUILD` that is claimed to differ")
+	f.IntVar(&o.claim, "claim", 0, "take the mail's `N`th claim, as check lists them")
+	f.StringSliceVar(&o.variants, "variants", nil, "the mail's two variants to compare, as `BASELINE,CANDIDATE`")
+	f.IntVar(&o.Scale, "scale", 0, "use scale `N` instead of the mail's")
+	f.IntVar(&o.Clients, "clients", 0, "use `N` clients instead of the mail's")
+}
+
+// runFlags are those that mean the same with a mail and without.
+func (a *app) runFlags(cmd *cobra.Command, o *planOptions) {
 	a.dbFlag(cmd)
 	f := cmd.Flags()
 	f.StringVar(&o.baseline, "baseline", "", "the `BUILD` to compare against")
-	f.StringVar(&o.candidate, "candidate", "", "the `BUILD` that is claimed to differ")
 	sourceFlag(cmd, &o.source)
 	f.StringArrayVar(&o.Configure, "configure", nil, "a further `option` for configure, on both sides; may be repeated")
 	f.StringArrayVar(&o.buildEnv, "build-env", nil, "a `NAME=VALUE` for building both sides, such as CC, CFLAGS or PATH; may be repeated")
 	f.StringArrayVar(&o.buildPatches, "build-patch", nil, "a patch `file` for both sides, as to make an old tree compile; may be repeated")
 	f.StringVar(&o.buildCommand, "build-command", "", "a shell `command` that builds the tree and installs it to $PREFIX, in place of configure and make")
-	f.IntVar(&o.claim, "claim", 0, "take the mail's `N`th claim, as check lists them")
-	f.StringSliceVar(&o.variants, "variants", nil, "the mail's two variants to compare, as `BASELINE,CANDIDATE`")
 	f.DurationVar(&o.Budget, "budget", 0, "the longest `time` to spend, building aside (default 10m)")
 	f.DurationVar(&o.Duration, "duration", 0, "the `time` of one run, in whole seconds (default: fitted to the budget)")
-	f.IntVar(&o.Scale, "scale", 0, "use scale `N` instead of the mail's")
-	f.IntVar(&o.Clients, "clients", 0, "use `N` clients instead of the mail's")
+	f.BoolVar(&o.WholeRuns, "whole-runs", false, "run each side to its end, also where the two could take turns in short slices")
 }
 
 func (o planOptions) check() error {

@@ -24,6 +24,7 @@ type replayOptions struct {
 	enqueueOptions
 	yes, trust, calibrate bool
 	format, resume        string
+	precision             *float64 // a new one, for a bench that is resumed
 }
 
 func (a *app) replayCommand() *cobra.Command {
@@ -104,6 +105,9 @@ func (a *app) resume(ctx context.Context, o replayOptions) error {
 	if o.Budget > 0 {
 		plan.BudgetSeconds = int(math.Ceil(o.Budget.Seconds()))
 	}
+	if o.precision != nil {
+		plan.Precision = *o.precision
+	}
 	// A URL's password is not stored, so the builds may be given again.
 	if err := cmp.Or(plan.SetBuilds(o.baseline, o.candidate), plan.Locate(ctx, o.source)); err != nil {
 		return err
@@ -112,14 +116,24 @@ func (a *app) resume(ctx context.Context, o replayOptions) error {
 }
 
 func (a *app) askAndRun(ctx context.Context, o replayOptions, plan *replay.Plan, earlier *replay.Report) error {
+	report, err := a.askAndMeasure(ctx, o, plan, earlier)
+	if report == nil {
+		return err
+	}
+	return cmp.Or(a.writeReplay(report, o.format), err)
+}
+
+// askAndMeasure returns a report if the replay has ended, even if it could not be saved.
+func (a *app) askAndMeasure(ctx context.Context, o replayOptions, plan *replay.Plan, earlier *replay.Report) (*replay.Report, error) {
 	a.log.Plan(plan)
+	o.trust = o.trust || plan.Own
 	if err := plan.Runnable(o.trust); err != nil {
-		return err
+		return nil, err
 	}
-	if err := a.confirm(ctx, o.yes, "Run it"); err != nil {
-		return err
+	if err := a.confirm(ctx, o.yes || plan.Own, "Run it"); err != nil {
+		return nil, err
 	}
-	return a.runReplay(ctx, o, plan, replay.Options{Trust: o.trust, Checkout: o.source, Installs: doctor.Prefixes(), Resume: earlier})
+	return a.runReplay(ctx, plan, replay.Options{Trust: o.trust, Checkout: o.source, Installs: doctor.Prefixes(), Resume: earlier})
 }
 
 func (a *app) confirm(ctx context.Context, yes bool, question string) error {
@@ -147,7 +161,7 @@ func (a *app) confirm(ctx context.Context, yes bool, question string) error {
 // saveEvery bounds what a replay that is killed outright loses.
 const saveEvery = 20 * time.Second
 
-func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan, run replay.Options) error {
+func (a *app) runReplay(ctx context.Context, plan *replay.Plan, run replay.Options) (*replay.Report, error) {
 	// The warehouse is opened only to save, so that it is free while benchmarks run. An interrupt must not stop that.
 	saving := context.WithoutCancel(ctx)
 	save := func(r *replay.Report) error {
@@ -167,20 +181,23 @@ func (a *app) runReplay(ctx context.Context, o replayOptions, plan *replay.Plan,
 	report, err := replay.Run(ctx, plan, run)
 	a.log.Status("")
 	if report == nil {
-		return err
+		return nil, err
 	}
 	saveErr := save(report)
+	again := "hearsay replay --resume " + report.ID
+	if plan.Own {
+		again = "hearsay bench --resume " + report.ID
+	}
 	if err != nil {
 		if saveErr == nil {
-			a.warn("%s kept; go on with: hearsay replay --resume %s", phrase.Count(len(report.Runs)/2, "round"), report.ID)
+			a.warn("%s kept; go on with: %s", phrase.Count(len(report.Runs)/2, "round"), again)
 		}
-		return err
+		return nil, err
 	}
 	if saveErr == nil && !report.Control && slices.ContainsFunc(report.Cells, func(c replay.CellReport) bool { return !c.Settled }) {
-		a.warn("the budget is spent; add rounds with: hearsay replay --resume %s", report.ID)
+		a.warn("the budget is spent; add rounds with: %s", again)
 	}
-	// The outcome is written even if it could not be saved.
-	return cmp.Or(a.writeReplay(report, o.format), saveErr)
+	return report, saveErr
 }
 
 func (a *app) writeReplay(r *replay.Report, format string) error {

@@ -21,7 +21,7 @@ func settingList(settings map[string]string) []string {
 }
 
 func describeSide(s replay.Side, build string) string {
-	parts := []string{s.Variant + ": " + build}
+	parts := []string{strings.Join(slices.Compact([]string{s.Variant, build}), ": ")}
 	for _, p := range s.Patches {
 		parts = append(parts, "patch "+p.Name)
 	}
@@ -68,7 +68,10 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	t.facts("building", append(settingList(p.Building.Env), p.Building.Command))
 	t.fact("settings", strings.Join(settingList(p.Settings), ", "))
 	t.facts("cells", each(p.Cells, func(_ int, c replay.Cell) string {
-		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, phrase.Percent(cmp.Or(c.ClaimedRatio, 1)))
+		if c.ClaimedRatio == 0 {
+			return cellName(c)
+		}
+		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, phrase.Percent(c.ClaimedRatio))
 	}))
 	for _, w := range p.Workloads {
 		t.fact("tool", strings.Join(slices.Concat([]string{w.Tool}, w.Builtins, optionList(w.Options)), " "))
@@ -86,7 +89,9 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	t.facts("assumed", assumed)
 	t.facts("deviations", p.Deviations)
 	t.facts("missing", p.Missing)
-	t.facts("needs trust", p.Risks())
+	if !p.Own {
+		t.facts("needs trust", p.Risks())
+	}
 }
 
 func (t *Terminal) scripts(where, setup string, scripts []replay.File) {
@@ -160,16 +165,11 @@ func ReplayFacts(r *replay.Report) [][2]string {
 
 func capitalised(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }
 
-// Replay writes a replay's outcome, fit to paste in a reply.
+// Replay writes a replay's outcome, fit to paste in a mail.
 func (t *Terminal) Replay(r *replay.Report) {
-	t.Printf("%s\n\n", t.styled(bold, capitalised(Safe(r.Summary))+"."))
-	t.Table(ReplayTable(r), "  ", 60)
-	t.Printf("\n")
-	t.fact("claim", r.Plan.Claim)
-	for _, f := range ReplayFacts(r) {
-		t.fact(f[0], f[1])
-	}
-	t.fact("replay", strings.TrimSuffix(r.ID+", "+r.Started.Format("2006-01-02 15:04 MST")+", on "+r.Machine.Name, ", on "))
+	// A tab stays one, since it parts the columns of a setup's COPY.
+	pieces := each(strings.Split(r.Text(), "\t"), func(_ int, piece string) string { return SafeLines(piece) })
+	t.Printf("%s", strings.Join(pieces, "\t"))
 }
 
 // ReplayMarkdown is Replay in Markdown.
@@ -243,6 +243,8 @@ func interval(c replay.CellReport) string {
 
 func outcome(r *replay.Report, c replay.CellReport) string {
 	switch {
+	case c.ClaimedRatio == nil && r.Plan.Claim == "" && !r.Control:
+		return "measured"
 	case c.NotOnThisMachine:
 		return "not on this machine"
 	case r.Control:

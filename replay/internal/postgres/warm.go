@@ -1,0 +1,57 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// FillBuffers reads the database's tables into shared buffers, the small ones first, as far as they fit.
+// A scan would not do, since it keeps to a small ring of buffers, and pg_prewarm is not in every build.
+func (a Address) FillBuffers(ctx context.Context) error {
+	return a.With(ctx, func(conn *pgx.Conn) error {
+		var room int64
+		if err := conn.QueryRow(ctx, "SELECT setting::bigint FROM pg_catalog.pg_settings WHERE name = 'shared_buffers'").Scan(&room); err != nil {
+			return err
+		}
+		const firstUserOID, mostTables = 16384, 200
+		rows, _ := conn.Query(ctx, fmt.Sprintf(`SELECT oid::regclass::text, relpages::bigint FROM pg_catalog.pg_class
+			WHERE relkind = 'r' AND oid >= %d AND relpages > 1 AND pg_catalog.has_table_privilege(oid, 'select') ORDER BY 2, 1 LIMIT %d`,
+			firstUserOID, mostTables)) // the error shows below
+		tables, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
+			Name  string
+			Pages int64
+		}])
+		if err != nil {
+			return err
+		}
+		for _, t := range tables {
+			pages := min(t.Pages, room)
+			if room -= pages; pages == 0 {
+				break
+			}
+			err := conn.PgConn().Exec(ctx, fmt.Sprintf(`SET enable_seqscan = off; SET enable_tidscan = on; SELECT count(*) FROM ONLY %s
+				WHERE ctid = ANY (ARRAY(SELECT ('(' || n::text || ',1)')::tid FROM pg_catalog.generate_series(0, %d) AS n))`, t.Name, pages-1)).Close()
+			if err != nil {
+				return fmt.Errorf("cannot read %s into the buffers: %w", t.Name, err)
+			}
+		}
+		return nil
+	})
+}
+
+// AwaitSessions waits until a database has some number of sessions.
+func (a Address) AwaitSessions(ctx context.Context, database string, want int) error {
+	return a.With(ctx, func(conn *pgx.Conn) error {
+		for {
+			var have int
+			err := conn.QueryRow(ctx, "SELECT count(*) FROM pg_catalog.pg_stat_activity WHERE datname = $1", database).Scan(&have)
+			if err != nil || have >= want {
+				return err
+			}
+			time.Sleep(5 * time.Millisecond)
+		}
+	})
+}
