@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
@@ -190,6 +192,7 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 		k.planCommit()
 	}
 	k.checkSurroundings()
+	k.checkTold()
 	return k.plan, nil
 }
 
@@ -247,6 +250,8 @@ func sameOwn(a, b [2]Side) bool {
 	return slices.EqualFunc(a[:], b[:], func(a, b Side) bool { return sameSQL(a, b) && maps.Equal(a.Settings, b.Settings) })
 }
 
+var saysScale = regexp.MustCompile(`(?i)\bscal(?:e|ing)(?: factor)?(?: of)?[ =]+(\d{1,5})(?:[ ),;]|\.?$)`)
+
 // planStatedChange plans a claim that has no figures, from the command that the mail gives.
 func (k *planner) planStatedChange(claim int) error {
 	commands := slices.DeleteFunc(slices.Clone(k.mail.Parsed.Commands), func(c parser.Command) bool { return c.Init })
@@ -273,6 +278,9 @@ func (k *planner) planStatedChange(claim int) error {
 	for _, init := range k.mail.Parsed.Commands {
 		r.Scale = cmp.Or(r.Scale, init.Scale)
 	}
+	if m := saysScale.FindStringSubmatch(c.Text); m != nil && r.Scale == 0 {
+		r.Scale, _ = strconv.Atoi(m[1]) // it matched
+	}
 	k.first = r
 	cell, own, err := k.cell([2]*parser.Result{r, r})
 	if err != nil {
@@ -289,6 +297,8 @@ func (k *planner) planStatedChange(claim int) error {
 	k.plan.Cells = []Cell{cell}
 	return nil
 }
+
+const noClients = "the mail gives no number of clients"
 
 // cell plans one row. It also returns what each side has of its own there.
 func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
@@ -321,6 +331,9 @@ func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 	}
 	if r.Scale == 0 && k.plan.workload(w).on(&own[0]).scales() {
 		k.plan.deviate("the mail gives no scale")
+	}
+	if r.Clients == 0 && k.plan.workload(w).Tool != "sql" {
+		k.plan.deviate(noClients)
 	}
 	k.checkRow(r, k.plan.workload(w))
 	return c, own, nil

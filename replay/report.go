@@ -60,7 +60,8 @@ type CellReport struct {
 	Rounds       int            `json:"rounds"`
 	Outcome      verify.Outcome `json:"outcome"`
 	Settled      bool           `json:"settled"`
-	// NotOnThisMachine is set for an outcome against the claim, where the cores or clients fall far short of the mail's.
+	// NotOnThisMachine is set for an outcome against the claim, where the cores or clients fall far short of the mail's,
+	// or the mail does not say how many clients it had.
 	NotOnThisMachine bool   `json:"not_on_this_machine"`
 	Summary          string `json:"summary"`
 	// Variant is the candidate's name.
@@ -168,7 +169,8 @@ func (r *Report) assessCell(n int, c Cell) CellReport {
 		out.Baseline, out.Candidate, out.Ratio, out.Low, out.High = &change.Baseline, &change.Candidate, &change.Ratio, change.Low, change.High
 	}
 	against := e.Outcome == verify.Reversed || e.Outcome == verify.NotReproduced || e.Outcome == verify.Smaller
-	out.NotOnThisMachine = against && !r.Control && (2*r.Machine.Cores <= r.Plan.MailCores || 2*c.Clients <= c.Mail.Clients)
+	mayBeFewer := c.Mail.Clients == 0 && slices.Contains(r.Plan.Deviations, noClients)
+	out.NotOnThisMachine = against && !r.Control && (2*r.Machine.Cores <= r.Plan.MailCores || 2*c.Clients <= c.Mail.Clients || mayBeFewer)
 	out.Summary = r.summary(c, out, e)
 	return out
 }
