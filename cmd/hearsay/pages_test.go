@@ -127,6 +127,14 @@ func TestAThreadIsNestedAsItsHeadersSay(t *testing.T) {
 	}
 }
 
+func TestAThreadShowsWhereItsSubjectChanges(t *testing.T) {
+	reply := func(id, subject string) string {
+		return strings.Replace(madeUp(id, 2, "In-Reply-To: <first@example.org>\n\nFrom "+id), "Re: About it", subject, 1)
+	}
+	site := serve(t, mailDB(t, madeUp("first", 1, "\nThe first."), reply("a", "RE: [HACKERS] Re: About  it"), reply("b", "[PATCH 1/2] A part of it")))
+	same(t, "subjects", open(t, site+"/thread/a@example.org").all("ol.thread")[0].texts("p"), "[PATCH 1/2] A part of it")
+}
+
 func TestAMailsPageDrawsEveryRunOrLinksToIt(t *testing.T) {
 	const variants, cases = 100, 400
 	var runs, table strings.Builder

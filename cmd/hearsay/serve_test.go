@@ -94,10 +94,9 @@ func TestPagesMaskAddressesAndKeepMarkupAsText(t *testing.T) {
 		contains(t, page, "id=planted")
 	}
 	// The masked address comes before the figures, which are still the ones marked.
-	marked := regexp.MustCompile(`<mark class="result (\w+)" title[^>]*>([^<]*)`).FindAllStringSubmatch(get(t, site+"/mail/markup@example.org", http.StatusOK), -1)
 	var got []string
-	for _, m := range marked {
-		got = append(got, m[1]+" "+m[2])
+	for _, mark := range open(t, site+"/mail/markup@example.org").all("pre.body")[0].all("mark.result") {
+		got = append(got, strings.TrimPrefix(mark.attr("class"), "result ")+" "+mark.text())
 	}
 	if want := "baseline 1000, candidate 1100, baseline 5000, candidate 5500"; strings.Join(got, ", ") != want {
 		t.Errorf("marked are %q, want %s", got, want)

@@ -55,6 +55,7 @@ func scale(a *plot.Axis, log bool, values []float64, whole bool, most int) {
 			a.Min -= room
 		}
 	}
+	number := func(v float64) string { return tickLabel(v, max(-a.Min, a.Max)) }
 	crowded := len(values) == 0
 	for i := 1; i < len(values); i++ {
 		const digits = 5 // that the room of one tick holds
@@ -100,14 +101,15 @@ func roundValues(a *plot.Axis, log, whole bool, most float64) (values []float64)
 	return values
 }
 
-func number(v float64) string {
+// tickLabel counts in thousands only on an axis that reaches far, so that years stay as they are.
+func tickLabel(v, reach float64) string {
 	suffix := ""
 	switch size := math.Abs(v); {
 	case size >= 1e12:
 		return strconv.FormatFloat(v, 'g', 3, 64)
 	case size >= 1e6:
 		v, suffix = v/1e6, "M"
-	case size >= 1e4 || size >= 3000 && math.Mod(v, 1000) == 0: // a year stays as it is
+	case size >= 1e3 && reach >= 1e4:
 		v, suffix = v/1e3, "k"
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 6, 64), 64) // it was just formatted

@@ -3,6 +3,8 @@ package web
 import (
 	"regexp"
 	"strings"
+
+	"github.com/hearsay/hearsay/internal/checked"
 )
 
 // command returns a command line that works on the served warehouse from any folder.
@@ -21,3 +23,17 @@ func shellWord(text string) string {
 }
 
 func (s *site) ingestCommand() string { return s.command("ingest", `"$ARCHIVE"`) }
+
+// quotable matches what means the same between single quotes in every shell, and is not taken for a flag.
+var quotable = regexp.MustCompile(`^[^-'\\[:^graph:]][^'\\[:^graph:]]*$`)
+
+// correctCommand returns the command that edits a mail's reading, or "" if the mail has no id that is safe to paste.
+func (s *site) correctCommand(m *checked.Mail) string {
+	switch {
+	case len(m.ClaimIDs) > 0:
+		return s.command("correct", m.ClaimIDs[0])
+	case quotable.MatchString(m.ID):
+		return s.command("correct", shellWord(m.ID))
+	}
+	return ""
+}

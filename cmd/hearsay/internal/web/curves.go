@@ -18,22 +18,29 @@ type curve struct {
 	caption string
 }
 
-// headlines returns each run's main figure. The baseline comes first, to have the same colour in every mail.
+// headlines returns each run's main figure, the author's own before those quoted.
+// The baseline comes first, to have the same colour in every mail.
 func headlines(m *checked.Mail) []parser.Result {
 	results := slices.DeleteFunc(slices.Clone(m.Parsed.Results), func(r parser.Result) bool { return !r.Headline })
 	rank := map[parser.Role]int{parser.Baseline: -1}
-	slices.SortStableFunc(results, func(a, b parser.Result) int { return cmp.Compare(rank[a.Role], rank[b.Role]) })
+	slices.SortStableFunc(results, func(a, b parser.Result) int {
+		return cmp.Or(cmp.Compare(quoteNote(a), quoteNote(b)), cmp.Compare(rank[a.Role], rank[b.Role]))
+	})
 	return results
 }
 
 // curves sets a mail's results against clients or scale where those vary, and otherwise in a row for each case.
 func curves(m *checked.Mail) (out []curve) {
-	add := func(c chart.Chart, about ...string) {
-		out = append(out, curve{c, mask.Text(joined(append(about, phrase.Count(len(c.Points), "figure"))...))})
-	}
 	for _, like := range groupBy(headlines(m), func(r parser.Result) string { return joined(r.Metric, r.Unit, quoteNote(r)) }) {
 		if len(like) == 1 {
 			continue
+		}
+		add := func(c chart.Chart, from []parser.Result, about ...string) {
+			about = append(about, quoteNote(like[0]), phrase.Count(len(c.Points), "figure"))
+			if slices.ContainsFunc(from, func(r parser.Result) bool { return m.Marks.Setups[r.Setup] }) {
+				about = append(about, "corrected")
+			}
+			out = append(out, curve{c, mask.Text(joined(about...))})
 		}
 		var rest []parser.Result
 		for _, setup := range groupBy(like, func(r parser.Result) string { return joined(r.Workload, r.Label) }) {
@@ -43,14 +50,14 @@ func curves(m *checked.Mail) (out []curve) {
 			}
 			for _, line := range groupBy(setup, fixed.label) {
 				if r := line[0]; along.sweeps(line) {
-					add(scaling(line, along), r.Workload, r.Label, fixed.label(r), quoteNote(r))
+					add(scaling(line, along), line, r.Workload, r.Label, fixed.label(r))
 				} else {
 					rest = append(rest, line...)
 				}
 			}
 		}
 		for _, c := range cases(rest) {
-			add(c, quoteNote(rest[0]))
+			add(c, rest)
 		}
 	}
 	return out

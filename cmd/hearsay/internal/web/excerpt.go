@@ -36,14 +36,14 @@ func newExcerpt(m *checked.Mail, uses map[int]use) *excerpt {
 		return [2]int{r.Part, strings.LastIndexByte(texts[r.Part][:r.Start], '\n')}
 	})
 	for _, line := range lines[:min(len(lines), most)] {
-		e.Lines = append(e.Lines, markLine(texts[line[0].Part], line))
+		e.Lines = append(e.Lines, markLine(m, texts[line[0].Part], line))
 	}
 	e.More = len(lines) - len(e.Lines)
 	return e
 }
 
 // markLine returns the line that some results stand on, less what is far from any.
-func markLine(text string, results []parser.Result) (out []stretch) {
+func markLine(m *checked.Mail, text string, results []parser.Result) (out []stretch) {
 	const reach = 120
 	start, last := strings.LastIndexByte(text[:results[0].Start], '\n')+1, results[len(results)-1].End
 	rest, _, _ := strings.Cut(text[last:], "\n")
@@ -57,7 +57,7 @@ func markLine(text string, results []parser.Result) (out []stretch) {
 	at := 0
 	for _, r := range results {
 		if from, to := r.Start-start, min(r.End-start, len(line)); from >= at {
-			out, at = append(out, plain(line[at:from]), stretch{Text: line[from:to], Result: describe(&r)}), to
+			out, at = append(out, plain(line[at:from]), stretch{Text: line[from:to], Result: describe(m, r.ID)}), to
 		}
 	}
 	return append(out, plain(line[at:]))

@@ -15,11 +15,12 @@ import (
 type picture struct {
 	Caption, Note string
 	SVG           template.HTML
+	Rest          anchor // leads to what the note says is left out
 }
 
 // newPicture trusts a drawing, since the chart package escapes all text.
 func newPicture(caption string, d chart.Drawing) picture {
-	return picture{caption, d.Note, template.HTML(d.Wide + d.Narrow)}
+	return picture{Caption: caption, Note: d.Note, SVG: template.HTML(d.Wide + d.Narrow)}
 }
 
 // figures is a mail's results, in charts and in tables.
@@ -29,7 +30,7 @@ type figures struct {
 	Tables   []table
 	Repeats  bool   // some figure in the tables stands for several runs
 	Lesser   int    // results that are no run's main figure
-	Rest     anchor // leads to what is left out; it is empty on the page that has all
+	Rest     anchor // leads to what is left out
 	Results  string // the console's list of them
 }
 
@@ -41,12 +42,14 @@ func figuresOf(m *checked.Mail, all bool) figures {
 	}
 	mostCharts, mostRows := 8, render.MostRows
 	if all {
-		mostCharts, mostRows, f.Rest = 200, math.MaxInt, anchor{}
+		mostCharts, mostRows, f.Rest = 200, math.MaxInt, anchor{"List the results", f.Results}
 	}
 	var palette chart.Palette
 	for _, c := range curves(m) {
 		if len(f.Pictures) < mostCharts {
-			f.Pictures = append(f.Pictures, newPicture(c.caption, c.Draw(&palette)))
+			p := newPicture(c.caption, c.Draw(&palette))
+			p.Rest = anchor{"List the results", f.Results}
+			f.Pictures = append(f.Pictures, p)
 		} else {
 			f.Undrawn++
 		}

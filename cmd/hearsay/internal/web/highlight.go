@@ -36,6 +36,7 @@ type stretch struct {
 
 type figure struct {
 	Role, About string
+	Corrected   bool
 	// The ids of the claims that speak of it, and of those whose verdicts rest on it.
 	SpokenOf, RestedOn []string
 }
@@ -121,7 +122,7 @@ func highlight(m *checked.Mail, part int, text string, claims []*judgement) (blo
 			})
 		}
 		if c.result > 0 {
-			s.Result = describe(m.Result(int(c.result)), claims...)
+			s.Result = describe(m, int(c.result), claims...)
 		}
 		if laid := c.shape == laidOut; blocks == nil || blocks[len(blocks)-1].LaidOut != laid {
 			blocks = append(blocks, block{LaidOut: laid})
@@ -132,9 +133,10 @@ func highlight(m *checked.Mail, part int, text string, claims []*judgement) (blo
 	return blocks
 }
 
-func describe(r *parser.Result, claims ...*judgement) *figure {
+func describe(m *checked.Mail, id int, claims ...*judgement) *figure {
+	r := m.Result(id)
 	about := joined(r.Metric, r.Variant, string(r.Role), r.Workload, r.Label, byClients.label(*r), byScale.label(*r))
-	f := &figure{Role: string(r.Role), About: mask.Text(about)}
+	f := &figure{Role: string(r.Role), About: mask.Text(about), Corrected: m.Marks.Results[id]}
 	for _, c := range claims {
 		if c.uses[r.ID] != unrelated {
 			f.SpokenOf = append(f.SpokenOf, c.ID)

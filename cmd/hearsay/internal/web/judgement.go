@@ -16,11 +16,12 @@ import (
 type judgement struct {
 	ID, Text, Verdict, Evidence, Reason string
 	Ground, Cause                       string
-	Quoted                              bool
+	Quoted, Corrected                   bool
 	Shown                               bool   // it is in the text that the page has
 	FiguresID                           string // the earlier mail that has its figures
 	Grounds                             *excerpt
 	Replay                              *offer
+	Correct                             string // the command that edits its mail's reading
 
 	span parser.Span
 	uses map[int]use // by the ID of a result of this mail
@@ -49,8 +50,8 @@ func (s *site) judgements(ctx context.Context, w *warehouse.Warehouse, m *checke
 	var out []*judgement
 	for i, c := range m.Parsed.Claims {
 		id := m.ClaimIDs[i]
-		j := &judgement{ID: id, Text: mask.Text(c.Text), Quoted: c.Quoted, span: c.Span}
-		j.uses = j.read(m, m.Verified.Judgements[i])
+		j := &judgement{ID: id, Text: mask.Text(c.Text), Quoted: c.Quoted, Correct: s.command("correct", id), span: c.Span}
+		j.uses = j.read(m, i)
 		if parent := stored[id].figuresID; parent != "" {
 			if inThread == nil { // a mail answers only one
 				found, err := w.Find(ctx, parent)
@@ -60,8 +61,10 @@ func (s *site) judgements(ctx context.Context, w *warehouse.Warehouse, m *checke
 				request.figures, inThread = found.Message, checked.InThread(m.Message, found.Message)
 			}
 			if at := slices.Index(inThread.ClaimIDs, id); at >= 0 {
-				j.read(inThread, inThread.Verified.Judgements[at])
-				j.FiguresID = parent
+				j.read(inThread, at)
+				if j.FiguresID = parent; j.Grounds != nil {
+					j.Grounds.Others = false // they are not on this page
+				}
 			}
 		}
 		if j.Replay, err = s.offer(ctx, &request, id, stored[id]); err != nil {
@@ -72,8 +75,10 @@ func (s *site) judgements(ctx context.Context, w *warehouse.Warehouse, m *checke
 	return out, nil
 }
 
-// read takes a verdict from the mail that has its figures, and returns what it makes of each.
-func (j *judgement) read(m *checked.Mail, v verify.Judgement) map[int]use {
+// read takes the verdict on a mail's nth claim, and returns what it makes of each of the mail's figures.
+func (j *judgement) read(m *checked.Mail, n int) map[int]use {
+	v := m.Verified.Judgements[n]
+	j.Corrected = j.Corrected || m.Marks.Claims[n]
 	j.Verdict, j.Evidence, j.Reason = string(v.Verdict), string(v.Evidence), mask.Text(v.Reason)
 	j.Ground, j.Cause = string(v.Ground), string(v.Cause)
 	if len(v.Comparisons) == 0 {

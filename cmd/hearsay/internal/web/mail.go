@@ -16,6 +16,8 @@ type mailData struct {
 	Archive   string // its address in a public archive
 	Citations []warehouse.Citation
 	Unread    string // why some of it has no results
+	Corrected string // what a correction does to it
+	Correct   string // the command that makes one
 	Parts     []part
 	Claims    []*judgement
 	Figures   figures
@@ -42,7 +44,10 @@ func (s *site) mail(r *http.Request, w *warehouse.Warehouse) (http.Handler, erro
 		return nil, err
 	}
 	m, unread := checked.Check(found.Message)
-	d := mailData{Mail: m, Figures: figuresOf(m, r.FormValue("figures") == "all")}
+	d := mailData{Mail: m, Figures: figuresOf(m, r.FormValue("figures") == "all"), Correct: s.correctCommand(m)}
+	if m.Correction != "" {
+		d.Corrected = render.CorrectionNotice(m)
+	}
 	if unread != nil {
 		d.Unread = unread.Error()
 	}

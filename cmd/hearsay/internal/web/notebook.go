@@ -48,12 +48,13 @@ func notebookCells(n *notebook.Notebook, inSite bool) ([]notebookCell, error) {
 			out.Menu = menuOf(c, n.Values[c.Chooses()])
 		case c.Chooses() == "" && c.SQL != "":
 			out.SQL, out.Picture, out.Table = c.SQL, newPicture("", c.Chart), answerTable(c.Answer, c.Cut, inSite)
-			if len(c.Answer.Rows) == 0 {
-				out.Picture.Note = notebook.Empty
-			}
 			if inSite {
 				out.Console = consoleLink(c.SQL, n.Values)
 				out.Table.Rest = anchor{"See the rest in the console", out.Console}
+				out.Picture.Rest = anchor{"See the rows in the console", out.Console}
+			}
+			if len(c.Answer.Rows) == 0 {
+				out.Picture = picture{Note: notebook.Empty}
 			}
 		}
 		cells = append(cells, out)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/chart"
@@ -17,6 +18,11 @@ type overviewData struct {
 	Verdicts []tally
 	ByYear   picture
 	Latest   []warehouse.Claim
+}
+
+// Empty reports whether nothing is loaded.
+func (d overviewData) Empty() bool {
+	return !slices.ContainsFunc(d.Totals, func(t tally) bool { return t.Count > 0 })
 }
 
 type tally struct {
@@ -47,8 +53,14 @@ func overview(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 
 func totals(r *http.Request, w *warehouse.Warehouse) ([]tally, error) {
 	t, err := w.Totals(r.Context())
+	history, historyErr := w.CommitTotals(r.Context())
 	replays, replaysErr := tallies(r, w, replaysQuery)
-	return append([]tally{{"mails", t.Messages}, {"results", t.Results}, {"comparisons", t.Comparisons}, {"claims", t.Claims}}, replays...), errors.Join(err, replaysErr)
+	all := []tally{{"mails", t.Messages - history.Commits}}
+	if history.Commits > 0 {
+		all = append(all, tally{"commits", history.Commits})
+	}
+	all = append(all, tally{"results", t.Results}, tally{"comparisons", t.Comparisons}, tally{"claims", t.Claims})
+	return append(all, replays...), errors.Join(err, historyErr, replaysErr)
 }
 
 func tallies(r *http.Request, w *warehouse.Warehouse, query string) ([]tally, error) {
@@ -72,6 +84,7 @@ func resultsByYear(r *http.Request, w *warehouse.Warehouse) (picture, error) {
 		}
 	}
 	shown := newPicture("", c.Draw(&chart.Palette{}))
+	shown.Rest = anchor{"See the rows in the console", consoleLink(yearsQuery, nil)}
 	if undated > 0 {
 		shown.Note += " Results in undated mail are left out: " + grouped(undated) + "."
 	}

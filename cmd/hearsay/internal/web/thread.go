@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 
 	"github.com/hearsay/hearsay/internal/mask"
 	"github.com/hearsay/hearsay/warehouse"
@@ -20,6 +21,16 @@ type threadMail struct {
 	Number, Depth int
 	Parent        *threadMail
 	Claims        []warehouse.Claim
+}
+
+var replyMarks = regexp.MustCompile(`(?i)^((re|aw|fwd?): *|\[\pL+\] *)+|\s`)
+
+// NewSubject returns the mail's subject, if that is not the one of the mail that it answers.
+func (m *threadMail) NewSubject() string {
+	if m.Parent == nil || replyMarks.ReplaceAllString(m.Subject, "") == replyMarks.ReplaceAllString(m.Parent.Subject, "") {
+		return ""
+	}
+	return m.Subject
 }
 
 func subjectOf(subject string) string { return cmp.Or(mask.Text(subject), "(no subject)") }
