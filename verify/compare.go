@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hearsay/hearsay/internal/median"
 	"github.com/hearsay/hearsay/parser"
 )
 
@@ -53,7 +54,7 @@ func (s *sample) center(by parser.Aggregate) float64 {
 	case by == parser.Best:
 		return slices.Max(s.values)
 	}
-	return median(s.values)
+	return median.Of(s.values)
 }
 
 // inUnitsOf returns what a value of s is multiplied by to be in the unit of other.

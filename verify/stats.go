@@ -2,7 +2,6 @@ package verify
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -52,11 +51,3 @@ func scaled(values []float64, by float64) []float64 {
 }
 
 func mean(values []float64) float64 { return stat.Mean(values, nil) }
-
-func median(values []float64) float64 {
-	if len(values) == 1 {
-		return values[0]
-	}
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/sqlfile"
 	"github.com/hearsay/hearsay/internal/words"
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
@@ -28,25 +28,8 @@ func sqlFile(name string) string {
 	return string(b)
 }
 
-// statements maps the name in a "-- name: x" line of queries.sql or settle.sql to the SQL below it.
-var statements = sync.OnceValue(func() map[string]string {
-	all := map[string]string{}
-	for _, file := range []string{"sql/queries.sql", "sql/settle.sql"} {
-		for _, block := range strings.Split(sqlFile(file), "-- name: ")[1:] {
-			name, text, _ := strings.Cut(block, "\n")
-			all[name] = strings.ReplaceAll(strings.TrimSpace(text), "{bits}", strconv.Itoa(sieveBits))
-		}
-	}
-	return all
-})
-
-func statement(name string) string {
-	text, ok := statements()[name]
-	if !ok {
-		panic("there is no statement " + name)
-	}
-	return text
-}
+// statement returns the SQL that has a name in queries.sql or settle.sql.
+var statement = sqlfile.Statements(strings.ReplaceAll(sqlFile("sql/queries.sql"), "{bits}", strconv.Itoa(sieveBits)), sqlFile("sql/settle.sql"))
 
 // migrations returns the files that take a warehouse from format i to i+1. A released one is never edited.
 func migrations() []string {

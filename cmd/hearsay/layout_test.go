@@ -15,10 +15,10 @@ func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/hearsay/hearsay/"
 	mayImport := map[string][]string{
 		"ingest": {}, "parser": {"internal/post", "internal/sqlscan"}, "notebooks": {},
-		"verify": {"parser", "internal/phrase"},
+		"verify": {"parser", "internal/median", "internal/phrase"},
 		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/phrase", "internal/post", "internal/sqlscan"},
 		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/correction", "internal/dbfile", "internal/identity",
-			"internal/mask", "internal/pipeline", "internal/trailer", "internal/words"},
+			"internal/mask", "internal/pipeline", "internal/sqlfile", "internal/trailer", "internal/words"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	must(t, err)

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/hearsay/hearsay/internal/median"
 )
 
 // A row has its label above it, at the chart's whole width, so that the label need not be cut.
@@ -121,8 +123,7 @@ func medians(points []Point) (line plotter.XYs) {
 		at[p.X] = append(at[p.X], p.Y)
 	}
 	for x, ys := range at {
-		slices.Sort(ys)
-		line = append(line, plotter.XY{X: x, Y: (ys[(len(ys)-1)/2] + ys[len(ys)/2]) / 2})
+		line = append(line, plotter.XY{X: x, Y: median.Of(ys)})
 	}
 	slices.SortFunc(line, func(a, b plotter.XY) int { return cmp.Compare(a.X, b.X) })
 	return line

@@ -21,6 +21,8 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
+
+	"github.com/hearsay/hearsay/internal/sqlfile"
 )
 
 // schema keeps our tables apart from any other use of River in the database.
@@ -38,14 +40,7 @@ var (
 	quiet = slog.New(slog.DiscardHandler)
 )
 
-func statement(name string) string {
-	_, text, ok := strings.Cut(queries, "-- name: "+name+"\n")
-	if !ok {
-		panic("no statement " + name)
-	}
-	text, _, _ = strings.Cut(text, "-- name: ")
-	return text
-}
+var statement = sqlfile.Statements(queries)
 
 // A Queue is a connection to one.
 type Queue struct {
