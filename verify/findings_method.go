@@ -124,7 +124,8 @@ func unmentionedRegression(c *checker, report reporter) {
 		for _, s := range c.setups {
 			for _, p := range s.pairs() {
 				alike := p.other.Variant == won.Variant && p.other.Metric == won.Metric && p.other.Unit == won.Unit && p.other.Quoted == won.Quoted
-				if r := (row{pair: p}); alike && p.ordered() && won.Unit != "" && p.base.Basis != parser.Reported && p.speedup() < clearly && !r.unchanged() {
+				covered := p.other.Label == won.Label || j.Ground == parser.Adjacent && claim.Doubt == ""
+				if r := (row{pair: p}); alike && covered && p.ordered() && won.Unit != "" && p.base.Basis != parser.Reported && p.speedup() < clearly && !r.unchanged() {
 					losing = append(losing, r)
 				}
 			}

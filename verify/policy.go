@@ -93,6 +93,8 @@ func (h *hearing) mayMatchByChance() bool {
 	const many = 8 // results
 	claim, r := h.claim, h.rests[0]
 	switch a := claim.Amount; {
+	case a == nil && !isNoChange(claim) && claim.Ground != parser.Inline && (r.growth() < 1+point/100.0 || r.either && claim.Direction != parser.Different):
+		return true
 	case claim.Ground != parser.Distant && !h.distant:
 		return false
 	case isNoChange(claim):

@@ -117,7 +117,7 @@ func CountAt(l token.List, i int) (Config, int) {
 	if t.Text == "-" && !t.Glued() && next.Glued() && l.At(i+2).Whole() && (next.Written == "c" || next.Written == "s") {
 		return counting(next, l[i+2].Value), 3
 	}
-	if stem := strings.TrimRight(t.Text, "0123456789"); stem != t.Text && (stem == "c" || vocab.Of(stem)&vocab.Count != 0) {
+	if stem := strings.TrimRight(t.Text, "0123456789"); stem != t.Text && (stem == "c" && l.At(i-1).Kind != token.Number || vocab.Of(stem)&vocab.Count != 0) {
 		n, _ := strconv.Atoi(t.Text[len(stem):]) // 0 if it is too long to be a count
 		return counting(&token.Token{Text: stem, Class: vocab.Of(stem)}, float64(n)), 1
 	}

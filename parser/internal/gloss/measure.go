@@ -91,8 +91,12 @@ func standsAsUnit(l token.List, i int) bool {
 	switch {
 	case before.Kind == token.Number && !afterSetting, before.In("=", "per"), before.Text == "-" && before.Glued():
 		return false
+	case t.IsUnit(vocab.Time) && (before.Text == "/" && l.At(i-2).In("k", "m", "g") || t.Written == "NS" || t.Text == "min" && l.At(i+1).Text == "/" && l.At(i+2).In("max", "avg")):
+		return false
 	case t.Text == "s" && before.Text == "(" && before.Glued() && !l.At(i-2).Is(vocab.Time|vocab.Role):
 		return false // "attachment(s)"
+	case len(t.Text) == 1 && (t.Written != t.Text && !l.At(i-2).Is(vocab.Time) || i == 1 && l.Closing(0) == 3 && len(l) > 3):
+		return false // a flag, or the letter of an item in a list
 	case t.Of(everydayUnits), t.IsUnit(vocab.Time) && t.Unit.Common >= 60 && len(l) > 3:
 		introduced := before.In("(", "[", "in", ",") || before.Text == ":" && strings.HasPrefix(l.At(i-2).Text, "unit")
 		return introduced && l.At(i+1).Kind != token.Word || before.Is(vocab.Time) && t.Text != "min"

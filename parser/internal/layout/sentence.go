@@ -86,6 +86,7 @@ func isBare(l token.List, f *Figure) bool {
 
 // shareUnits gives a bare number the unit of the figure it is set against, or of the rate that its clause is about.
 func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
+	const reach = 20 // tokens
 	for i, f := range all {
 		if !isBare(l, f) {
 			continue
@@ -97,10 +98,10 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 			if i > 0 && lead.Is(vocab.Versus) && isBare(l, all[i-1]) && comparable(f, earlier) {
 				f.Unit = earlier.Unit // "with one client it is 29.4k vs 29.6k"
 			}
-		case i > 0 && all[i-1].Measures() && comparable(f, all[i-1]) && (lead.In("to", "and", ",", "but", "->") || lead.Is(vocab.Versus|vocab.Measured|vocab.Role)):
+		case i > 0 && all[i-1].Measures() && comparable(f, all[i-1]) && f.First-all[i-1].Next < reach && (lead.In("to", "and", ",", "but", "->") || lead.Is(vocab.Versus|vocab.Measured|vocab.Role)):
 			f.adopt(all[i-1])
 		case rate.IsUnit(vocab.Throughput) && metric < f.First && f.First-metric < 9 && !l[metric:f.First].Contains("when", "if", "while") && l.At(metric-1).Kind != token.Number && (f.Value >= 100 || f.Step != 1):
-			if lead.Text == "(" && at == metric+1 || isFrom(lead) || lead.In("of", "was", "is", "are", "were") || lead.Is(vocab.Measured) {
+			if lead.Text == "(" && at == metric+1 || isFrom(lead) || lead.In("of", "was", "is", "are", "were") && !l.At(at-1).Is(vocab.Dimension|vocab.Count) || lead.Is(vocab.Measured) {
 				f.Unit = rate.Unit
 				if i+1 < len(all) && isFrom(lead) && isBare(l, all[i+1]) && all[i+1].Prefix > 0 {
 					all[i+1].Unit = rate.Unit
@@ -114,7 +115,7 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 		between := l.Clip(f.Next, Lead(l, next)+1).Trim(".")
 		listed := len(between) == 1 && (between[0].In("and", ",", "->", "=>", "/") || between[0].Is(vocab.Versus))
 		moved := isFrom(l.At(Lead(l, f))) && l.At(Lead(l, next)).Text == "to" && len(between) <= 4
-		if isBare(l, f) && next.Measures() && (listed || moved) && (comparable(f, next) || len(between) == 1 && !between[0].In(",", "and")) {
+		if isBare(l, f) && next.Measures() && !next.Clock && (listed || moved) && (comparable(f, next) || len(between) == 1 && !between[0].In(",", "and")) {
 			f.adopt(next)
 		}
 	}
@@ -136,6 +137,8 @@ func isBound(l token.List, f *Figure) bool {
 	switch {
 	case before.In("-", "~") && l.At(f.First-2).Unit == f.Unit && l.At(f.First-3).Kind == token.Number && l[f.First-3].Value < f.Value && l[f.First-3].Value*2 > f.Value:
 		return true
+	case !moved && (isSpan(l, f.First-3, f.Unit) || isSpan(l, f.First, f.Unit)):
+		return true
 	case ranged(before) && l.At(f.First-2).Kind == token.Number, ranged(after) && l.At(f.Next+1).Kind == token.Number && after.Text != "to":
 		return true
 	case l.Clip(f.First-5, f.First).Contains("between"), moved && isRange(l[:f.First]):
@@ -145,6 +148,14 @@ func isBound(l token.List, f *Figure) bool {
 	}
 	return l.At(Lead(l, f)).In("by", "extra", "additional", "saves", "saved", "saving", "adds") || after.Is(vocab.Change) && !after.Is(vocab.Versus) && !after.In("down", "up") && !before.In("->", "=>", "to", "vs")
 }
+
+// isSpan reports whether "2 ms to 5 ms" starts at i, and is what something takes or is set to.
+func isSpan(l token.List, i int, unit *vocab.Unit) bool {
+	before := l.At(i - 1)
+	return l.At(i+1).Unit == unit && l.At(i+2).Text == "to" && l.At(i+4).Unit == unit && l.At(i).Value < l.At(i+3).Value && (before.Of(timing) || before.In("typically", "usually"))
+}
+
+var timing = vocab.Named("timing")
 
 var ranging = vocab.Named("ranging")
 

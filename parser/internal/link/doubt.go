@@ -49,6 +49,7 @@ const (
 	knownChange
 	vague
 	echoed
+	besideOthers
 	someRows
 	acrossRows
 )
@@ -76,6 +77,7 @@ var kinds = [...]struct {
 	knownChange:         {Ambiguous, "it may speak of a change that was known before these figures"},
 	vague:               {Ambiguous, "it does not say plainly what changed from what"},
 	echoed:              {Ambiguous, "its amount stands elsewhere in the mail, and may come from there"},
+	besideOthers:        {Ambiguous, "it follows figures that are compared with nothing, and may speak of those"},
 	someRows:            {Ambiguous, "it speaks of some rows, and does not say which"},
 	acrossRows:          {Ambiguous, "it may set one row against another"},
 }

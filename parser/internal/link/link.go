@@ -103,6 +103,9 @@ func (l *Link) stands() bool {
 		if l.Ground == Distant && l.Doubt != nil && l.Doubt.Cause() == OtherSubject && (l.Sentence.Tokens.Clip(0, 5).Contains("also") || l.Doubt.Kind == unknownSide && len(topical(l.Than)) > 1 && !l.Than.Has(vocab.Role)) {
 			return false // it adds another measurement to the one that is shown
 		}
+		if l.Phrase[0].Glued() && l.Sentence.Tokens.Contains("http", "https") && l.Phrase[0] != l.Sentence.Tokens[0] {
+			return false // it is part of an address
+		}
 		explains := l.Ground != Inline && l.Sentence.Tokens.Says(explaining) && !l.Clause.Says(seeing)
 		return l.Ground != "" && !l.Known && !explains && (l.Metric.Class != vocab.OtherMetric || l.near && l.Doubt == nil) && (l.Ground != Distant || l.near || observed && !elsewhere)
 	case l.Metric.Class == vocab.OtherMetric && !l.isOfSpeed():

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/hearsay/hearsay/parser/internal/claim"
 	"github.com/hearsay/hearsay/parser/internal/label"
@@ -30,6 +31,7 @@ func (k *linker) weighWording(l *Link) {
 	known := l.labelWords()
 	l.doubt(doubtIf(!firm && !l.near && l.Ground == Named, unknownSide, nil))
 	l.forbid(doubtIf(l.Against == "" && l.Than.Without(isPlain).Any(known.Has), acrossRows, l.Than))
+	l.forbid(doubtIf(l.Ground != Inline && k.followsUncompared(l), besideOthers, nil))
 	l.forbid(doubtIf(l.Elliptic || unmeasured && !l.Phrase.Says(changeNouns), vague, nil))
 	// Figures in a sentence are there for that sentence's own point. So is a sentence that gives no amount.
 	if inProse := l.Setups[0].Results[0].Block.Layout == layout.Sentence; l.Ground != Inline && inProse || l.Amount == nil {
@@ -85,4 +87,28 @@ func (k *linker) isEchoed(c *claim.Claim) bool {
 		}
 	}
 	return !c.Amount.Factor && slices.ContainsFunc(k.printed[c.Amount.High.Value], func(at int) bool { return at < c.Sentence.Start || at >= c.Sentence.End })
+}
+
+// followsUncompared reports whether a claim comments on a table or a list that has speeds with no other side, such as
+// a sweep. It may then set one of those against another, whatever else its words fit.
+func (k *linker) followsUncompared(l *Link) bool {
+	const fewest = 2
+	all := k.labelled.Results
+	last := sort.Search(len(all), func(i int) bool { return all[i].Start >= l.Sentence.Start }) - 1
+	if last < 0 || all[last].Block.Layout == layout.Sentence || len(k.between(all[last].End, l.Sentence.Start)) > 1 || l.Sentence.Tokens.Last().Text == ":" {
+		return false
+	}
+	if !slices.ContainsFunc(l.Setups, func(s *label.Setup) bool {
+		first := s.Results[0]
+		return first.Start > l.Sentence.Start || slices.ContainsFunc(s.Results, func(r *label.Result) bool { return r.Variant != first.Variant && r.End <= l.Sentence.End })
+	}) {
+		return true // only one side has been shown so far
+	}
+	alone := 0
+	for i := last; i >= max(0, last-mostRows) && all[i].Block == all[last].Block; i-- {
+		if r := all[i]; len(r.Setup.Variants) < 2 && r.Measure.Kind == l.Setups[0].Results[0].Measure.Kind {
+			alone++
+		}
+	}
+	return alone >= fewest
 }

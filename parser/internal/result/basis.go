@@ -95,6 +95,9 @@ func (s *sifter) weighPrinted(b *block, r *Result, near bool) {
 func (s *sifter) followsError(b *block) bool {
 	const reach = 5
 	lines, at := s.page.Doc.Lines, s.page.Doc.LineAt(b.Start)
+	if b.Run.Tool == "time" && at > 0 && lines[at-1].Genre == outline.Blank && s.alike[b.results[0].family()] == 1 { // the shell prints that one
+		at--
+	}
 	for i := at - 1; i >= max(0, at-reach) && lines[i].Genre != outline.Blank; i-- {
 		if complaints.In(lines[i].Text) && lines[i].Tokens.Count(vocab.Function) <= 1 {
 			return true
@@ -103,7 +106,7 @@ func (s *sifter) followsError(b *block) bool {
 	return false
 }
 
-var complaints = token.NewNeedles("error", "failed", "terminating", "non-zero status", "timed out", "no space left")
+var complaints = token.NewNeedles("error", "failed", "terminating", "non-zero status", "timed out", "no space left", "no route to", "permission denied")
 
 var preparing = vocab.Named("preparing")
 
@@ -128,7 +131,10 @@ func (r *Result) isSetBy(label token.List) bool {
 	if r.Measure.Kind == gloss.Throughput {
 		return label.Contains("limit", "target", "expected")
 	}
-	return label.Clip(len(label)-3, len(label)).Any(isLimit) && !label.Contains("-") && !label.Last().Numeric() && !label.Contains("=") && !label.Has(vocab.State|vocab.Role)
+	for len(label) > 1 && (label.Last().Unit != nil && !label.At(len(label)-2).Numeric() || label.Last().In("(", ")", "*")) {
+		label = label[:len(label)-1]
+	}
+	return label.Last().Is(vocab.UpTo|vocab.Over|vocab.Under) && label.Has(vocab.Function) || label.Clip(len(label)-3, len(label)).Any(isLimit) && !label.Contains("-") && !label.Last().Numeric() && !label.Contains("=") && !label.Has(vocab.State|vocab.Role)
 }
 
 var limits = vocab.Named("limit")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
@@ -45,6 +46,13 @@ func (r *Result) isOpposedBeside() bool {
 	return slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return l.Axis.Contrast() == layout.BothRoles && l.Side == 0 })
 }
 
+// isNamedBeside reports whether the figure's own line, row or column names a side or a speed.
+func (r *Result) isNamedBeside() bool {
+	return slices.ContainsFunc(r.Labels, func(l *layout.Label) bool {
+		return namesSpeed(l) || l.Form == gloss.Side && l.Words.Words() <= 4 && !l.Words.Any((*token.Token).Numeric)
+	})
+}
+
 // isStateBeside reports whether the figure's own line or column names one of a few states or versions.
 func (r *Result) isStateBeside() bool {
 	const few = 4
@@ -65,7 +73,9 @@ func (r *Result) isSweep() bool {
 
 // isLoaded reports whether the figure is one of a sweep over clients.
 func (r *Result) isLoaded() bool {
-	return slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return l.Config.Clients > 0 })
+	return slices.ContainsFunc(r.Labels, func(l *layout.Label) bool {
+		return l.Config.Clients > 0 && (l.Place != layout.InRow || len(l.Axis.Labels) > 1 || r.Measure.Unit != nil)
+	})
 }
 
 // isContrasted reports whether the figure is one of several variants, repeats or loads.

@@ -10,6 +10,7 @@ import (
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/tool"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
 // measure finds what each figure of a block measures.
@@ -35,6 +36,7 @@ func (s *sifter) measure(from *layout.Block) block {
 		b.dropRatioColumn()
 		b.dropNormalised()
 		b.dropCounters()
+		s.dropShares(&b)
 		b.takeSpreads()
 		b.shareUnits()
 		s.govern(&b)
@@ -74,6 +76,9 @@ func (r *Result) readLabels() {
 		r.drop(l.Moment, aMoment)
 		if l.Kind == gloss.OtherKind && l.Unit == nil && r.Measure.Kind == gloss.Throughput && r.Unit != nil && r.Measure.Metric == "" {
 			r.Measure.Kind = gloss.OtherKind // "WAL: 12 MB/s"
+		}
+		if l.Kind == gloss.OtherKind && l.Place == layout.InRow && r.Measure.Kind == gloss.Time && r.Measure.Unit == nil && !l.Words.Has(vocab.Workload) && l.Name.Words() == 0 {
+			r.Measure = gloss.Measure{} // the row's own metric outweighs a word in the line above
 		}
 		if r.take(l.Measure, Origin{l.Place, l.Start}); l.Aside && l.Kind == "" {
 			aside = l.Metric
@@ -153,7 +158,7 @@ func (b *block) shareUnits() {
 		return ""
 	}
 	for _, r := range b.results {
-		if first := units[place(r)]; r.Lack == "" && r.Measure.Unit != nil {
+		if first := units[place(r)]; r.Lack == "" && r.Measure.Unit != nil && !r.Clock {
 			mixed[place(r)] = mixed[place(r)] || first != nil && first.Measure.Unit.Name != r.Measure.Unit.Name
 			units[place(r)] = cmp.Or(first, r)
 		}

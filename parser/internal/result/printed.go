@@ -57,7 +57,7 @@ func (b *block) dropCounters() {
 // isMachineText reports whether a line is a program's record of something: it has addresses, braces, a clock among
 // other numbers, or several keys that are no metrics. People do not set results out so.
 func isMachineText(l token.List) bool {
-	keys, numbers, clocks, bracketed := 0, 0, 0, 0
+	keys, numbers, clocks, codes, bracketed := 0, 0, 0, 0, 0
 	for i, t := range l {
 		if t.Text == "(" && !t.Glued() {
 			bracketed = l.Closing(i) // there, keys say what was run
@@ -68,6 +68,10 @@ func isMachineText(l token.List) bool {
 			clocks++
 		}
 		switch before := l.At(i - 1); {
+		case t.Kind == token.Word && len(t.Text) == 2 && t.Unit == nil && t.Class == 0 && before.Kind == token.Number && l.At(i+1).Text == ",":
+			codes++
+		case t.Kind == token.Clock && strings.Count(t.Text, ":") == 2 && len(t.Text) >= len("00:00:00.000000"):
+			return true
 		case t.In("{", "}"), t.Kind == token.Version && (strings.Contains(t.Text, ":") || strings.Count(t.Text, ".") == 3 && len(t.Text) > 10):
 			return true
 		case t.Kind == token.Word && (isHex(t.Text) || t.Glued() && before.Text == "0" && t.Text[0] == 'x'):
@@ -78,7 +82,7 @@ func isMachineText(l token.List) bool {
 			keys++
 		}
 	}
-	return clocks > 0 && numbers > 2*clocks || keys >= 2 && !slices.ContainsFunc(l, func(t *token.Token) bool { return t.Text == "iops" || t.Text == "tps" })
+	return codes > 2 || clocks > 0 && numbers > 2*clocks || keys >= 2 && !slices.ContainsFunc(l, func(t *token.Token) bool { return t.Text == "iops" || t.Text == "tps" })
 }
 
 func isHex(word string) bool {

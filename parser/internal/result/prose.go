@@ -49,6 +49,11 @@ func talksOfSpeed(l token.List) bool {
 
 // isWritten tells what a person wrote from a line that some program printed.
 func isWritten(l token.List) bool {
+	for i := 1; i < len(l); i++ {
+		if l[i].Gap == token.Wide && l[i-1].Kind == token.Number {
+			return false
+		}
+	}
 	return 2*l.Words() >= len(l) && (l.Has(vocab.Function) || len(l) < 12 && !l.Contains("=", "_"))
 }
 
@@ -128,6 +133,17 @@ func (p *prose) talksBeyond(b *layout.Block, seconds float64, several bool) bool
 		return slices.ContainsFunc(para.Sentences, func(s outline.Sentence) bool {
 			return talksOfSpeed(s.Tokens.Without(func(t *token.Token) bool { return t.Of(timing) }))
 		})
+	})
+}
+
+// isAboutSpeed reports whether the subject, or a block's own paragraph, plainly says that speed is the matter.
+func (p *prose) isAboutSpeed(b *layout.Block, seconds float64) bool {
+	const hour = 3600 // a test run takes so long, whatever it tests
+	plainly := func(l token.List) bool {
+		return talksOfSpeed(l.Without(func(t *token.Token) bool { return t.Of(timing) || t.In("latency", "latencies", "timed") }))
+	}
+	return plainly(p.page.Doc.Subject) || seconds < hour && slices.ContainsFunc(p.page.Paragraphs[p.page.ParagraphAt(b.Start)].Sentences, func(s outline.Sentence) bool {
+		return plainly(s.Tokens) || s.Tokens.Has(vocab.Role) && s.Start == b.Start
 	})
 }
 

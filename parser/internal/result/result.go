@@ -28,6 +28,7 @@ const (
 	notSpeed    Lack = "it is no speed, and stands beside none"
 	recorded    Lack = "its line is a program's record, and not a result that someone set out"
 	watched     Lack = "it is one of many counters, as a monitor prints them"
+	aField      Lack = "it is one field of a status or of some settings"
 	irregular   Lack = "its measure is written far off, and it is not set out as one of a series"
 	failed      Lack = "the run that printed it failed"
 	aMoment     Lack = "it is a moment or a limit"
@@ -74,7 +75,7 @@ func Sift(p *layout.Page) *Sifting {
 	if len(p.Blocks) == 0 {
 		return &Sifting{}
 	}
-	s := &sifter{page: p, prose: newProse(p), near: map[*layout.Section]bool{}}
+	s := &sifter{page: p, prose: newProse(p), near: map[*layout.Section]bool{}, surrounds: map[int]surround{}}
 	for _, b := range p.Blocks {
 		s.blocks = append(s.blocks, s.measure(b))
 	}
@@ -105,6 +106,8 @@ type sifter struct {
 	alike  map[family]int
 	rows   map[rowKey]int           // in how many blocks each label of a row stands
 	near   map[*layout.Section]bool // the text before its first figures speaks of speed
+
+	surrounds map[int]surround // by line
 }
 
 // A block is a layout's block with each figure as a result to be.

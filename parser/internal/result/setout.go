@@ -1,7 +1,6 @@
 package result
 
 import (
-	"math"
 	"slices"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
@@ -30,7 +29,11 @@ func (s *sifter) evidenceFor(b *block, r *Result, near bool) evidence {
 func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 	r.drop(slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return r.isSetBy(l.Words) }), aSetting)
 	r.drop(s.prose.supposes(b.Block), supposed)
-	e := s.evidenceFor(b, r, near)
+	e, line := s.evidenceFor(b, r, near), s.page.Doc.Lines[s.page.Doc.LineAt(r.Start)].Tokens
+	if r.Measure.Kind == gloss.Time {
+		s.weighSetOutTime(b, r, line)
+	}
+	r.drop(r.isLinkSpeed() && !r.isOpposedBeside() && !r.isLoaded(), aSetting)
 	written, kept := e.united || e.headed, false
 	r.Basis = Compared
 	switch {
@@ -39,12 +42,14 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 		r.drop(true, irregular)
 	case b.monitor && len(b.rowOf(r)) > widestResults && !r.isOpposedBeside():
 		r.drop(true, watched)
-	case !r.isOpposedBeside() && isMachineText(s.page.Doc.Lines[s.page.Doc.LineAt(r.Start)].Tokens):
+	case !r.isOpposedBeside() && (isMachineText(line) || s.isAmidRecords(r)), !e.united && !r.isNamedBeside() && isOdd(line):
 		r.drop(true, recorded)
+	case !r.isOpposedBeside() && s.isStatusField(r):
+		r.drop(true, aField)
 	case e.several && written && r.isOpposed(): // variants
 		measured := e.talks || r.Measure.Unit != nil || b.Layout == layout.Table
 		kept = r.isLoaded() || measured && (e.near || r.isRoleNamed() || r.isStateBeside())
-	case e.several && (r.isLoaded() || r.isRoleNamed() || r.isStateBeside() && r.Measure.Unit != nil && s.isLedInto(b, r)): // the same, with the measure written further off
+	case e.several && (r.isLoaded() || r.isRoleNamed() || r.isStateBeside() && r.Measure.Unit != nil && s.isLedInto(r)): // the same, with the measure written further off
 		kept = e.talks || r.Measure.Unit != nil || r.isLoaded() && r.isOpposed()
 	case b.monitor:
 		r.drop(true, watched)
@@ -57,7 +62,7 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 		kept = b.beside || (e.near || s.prose.talkers > 3) && (r.Measure.Kind == gloss.Throughput || s.alike[r.family()] <= few)
 	case !written: // so both the measure and the figures have to be plainly what they seem
 		plain := r.isContrasted() || r.isSweep() || r.hasChangeBeside() || len(r.Labels) == 0 && r.Measure.Unit != nil
-		kept = e.several && plain && (r.Assumed || e.near && s.isLedInto(b, r))
+		kept = e.several && plain && (r.Assumed || e.near && s.isLedInto(r))
 	default:
 		r.Basis = Reported
 		r.drop(r.isRunLength(), aSetting)
@@ -72,12 +77,8 @@ func (r *Result) isImplausible(e evidence) bool {
 	changed := r.hasChangeBeside() || slices.ContainsFunc(r.Block.Figures[:min(len(r.Block.Figures), 8)], func(f *layout.Figure) bool { return len(f.Beside) > 0 && f.Beside[0].Signed })
 	return r.Clock && !r.isRoleNamed() && (r.Step >= 1 && !changed || !e.near) ||
 		e.united && r.Unit.Name == "h" && !r.isOpposedBeside() ||
-		r.Value > largest && !e.united && !e.headed
-}
-
-// isRunLength reports whether a lone time is so round that it says how long a test was let run.
-func (r *Result) isRunLength() bool {
-	return r.Measure.Kind == gloss.Time && r.Step == 1 && math.Mod(r.Value, 10) == 0 && !r.isSided()
+		r.Value > largest && !e.united && !e.headed ||
+		r.Value > largest/10 && r.Step == 1 && !e.united && !r.isOpposedBeside() && !r.isRoleNamed()
 }
 
 func (r *Result) hasChangeBeside() bool {
@@ -100,8 +101,8 @@ func namesSpeed(l *layout.Label) bool {
 }
 
 // isLedInto reports whether what governs a figure stands just above its block, or is declared for all the figures.
-func (s *sifter) isLedInto(b *block, r *Result) bool {
+func (s *sifter) isLedInto(r *Result) bool {
 	const lines = 12
 	doc := s.page.Doc
-	return r.Governor.Place == declaration || r.Governor.Place == layout.InColumn || doc.LineAt(b.Start)-doc.LineAt(r.Governor.At) <= lines || r.isSided()
+	return r.Governor.Place == declaration || r.Governor.Place == layout.InColumn || doc.LineAt(r.Block.Start)-doc.LineAt(r.Governor.At) <= lines || r.isSided()
 }

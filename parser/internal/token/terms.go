@@ -109,11 +109,16 @@ func (t *Token) IsCompound() bool {
 	parts := strings.Split(t.Text, "_")
 	for i, part := range parts {
 		u, atEnd := vocab.UnitNamed(part), i == 0 || i == len(parts)-1
-		if atEnd && vocab.Of(part)&describes != 0 || u != nil && u.Class != vocab.OtherMetric && part != "min" && (atEnd || len(part) > 1) {
+		if atEnd && vocab.Of(part)&describes != 0 || u != nil && u.Class != vocab.OtherMetric && part != "min" && (atEnd || len(part) > 1 && describesResult(parts[i+1])) {
 			return true
 		}
 	}
 	return false
+}
+
+// describesResult reports whether a word is one that follows the unit in a name, as in lat_ns_mean and clat_us_p99.
+func describesResult(word string) bool {
+	return vocab.Of(word) != 0 || HasDigit(word) || vocab.UnitNamed(word) != nil
 }
 
 // Unjoined returns the list with each compound taken apart. Only labels are read so: in prose, old_size is a variable.
