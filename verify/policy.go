@@ -99,6 +99,8 @@ func (h *hearing) mayMatchByChance() bool {
 		return false
 	case isNoChange(claim):
 		return r.noise() > mixedRepeats
+	case a == nil && claim.Cause == parser.OtherSubject && len(h.others)+len(claim.Others) > 0:
+		return true
 	case a == nil:
 		return len(h.others) > len(h.rests) || r.either && !r.ordered() || r.noise() > mixedRepeats
 	case claim.Cause != parser.OtherSubject && !h.distant:

@@ -106,6 +106,9 @@ func (l *Link) stands() bool {
 		if l.Phrase[0].Glued() && l.Sentence.Tokens.Contains("http", "https") && l.Phrase[0] != l.Sentence.Tokens[0] {
 			return false // it is part of an address
 		}
+		if l.Ground == Distant && l.Doubt != nil && !observed && !l.isOfSpeed() && l.Metric.Class == 0 && l.Direction != claim.Same && !l.Clause.Says(degrees) && (l.Doubt.Kind == unknownSubject || l.Doubt.Kind == newTopic) {
+			return false // it names neither a speed nor anything in the figures
+		}
 		explains := l.Ground != Inline && l.Sentence.Tokens.Says(explaining) && !l.Clause.Says(seeing)
 		return l.Ground != "" && !l.Known && !explains && (l.Metric.Class != vocab.OtherMetric || l.near && l.Doubt == nil) && (l.Ground != Distant || l.near || observed && !elsewhere)
 	case l.Metric.Class == vocab.OtherMetric && !l.isOfSpeed():
