@@ -27,7 +27,13 @@ func TestConditionsAreWhatTheWriterStates(t *testing.T) {
 		"With pgbench -S:\n\nPG 14: 1000 tps\nPG 15: 1200 tps\n":                                                                                     "14 - - select-only, 15 - - select-only",
 		"postgres=# UPDATE t SET a = 1;\nTime: 950.123 ms\npostgres=# SELECT count(*) FROM t;\nTime: 80.456 ms\n\nSo the update is slow.\n":          "- - - sql-update, - - - sql-select",
 		"On a server with 4 cores and 8GB RAM:" + rates + "On another server with 64 cores and 256GB RAM:\n\nmaster:  7000 tps\npatched: 9000 tps\n": "- 4 8 -, - 64 256 -",
+		"The test machine has a Xeon Gold 6230 CPU @ 2.10GHz and 192G of memory." + rates:                                                            "- - 192 -",
+		"My server:\nCPU Model  Xeon Gold 5218 CPU\nCPU Cores  24\nMemory  48G" + rates:                                                              "- 24 48 -",
+		"The machine:\nCores: 12\nRAM: 64GB" + rates:                                                                                                 "- 12 64 -",
 
+		"My machine:\n- Host: Ryzen 9 with 16 cores\n- Guest: a VM with 2 vCPUs" + rates:                                                                  "- - - -",
+		"Before:\nREAD LAT: 500us\nUPDATE LAT: 900us\n\nAfter:\nREAD LAT: 400us\nUPDATE LAT: 700us\n":                                                     "- - - -",
+		"I ran read-write pgbench, and then fio.\n\nmaster:  900 MB/s\npatched: 950 MB/s\n":                                                               "- - - -",
 		"This code was added in PostgreSQL 12." + rates:                                                                                                   "- - - -",
 		"I tested PostgreSQL 14 and PostgreSQL 15." + rates:                                                                                               "- - - -",
 		"I ran pgbench on Linux kernel 6.1, on a Xeon E5-2620." + rates:                                                                                   "- - - -",

@@ -5,6 +5,7 @@ package conditions
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -57,6 +58,9 @@ type passage struct {
 	prose       bool
 }
 
+// ownName is that of one of PostgreSQL's programs, catalogs or extensions.
+var ownName = regexp.MustCompile(`\bpg_[a-z]`)
+
 // mostPassages bounds the work on a huge mail. People describe a test before they paste it.
 const mostPassages = 2000
 
@@ -67,11 +71,12 @@ func (r *Reader) writer(voice int) *writer {
 	all := r.passages(voice)
 	w := &writer{}
 	for _, p := range all {
-		w.postgres = w.postgres || hasAny(p.lower, "postgres", "pgbench", "psql", "pgsql", "pg_", "[hackers]", "[perform]")
+		w.postgres = w.postgres || hasAny(p.lower, "postgres", "pgbench", "psql", "pgsql", "[hackers]", "[perform]") ||
+			strings.Contains(p.lower, "pg_") && ownName.MatchString(p.lower)
 	}
 	for _, p := range all {
 		w.versions.read(p, w.postgres)
-		w.workloads.read(p)
+		w.workloads.read(p, w.postgres)
 	}
 	w.machines = machinesOf(r.doc, voice, all)
 	r.writers[voice] = w
@@ -125,7 +130,8 @@ func (r *Reader) Of(figures []Figure) []Conditions {
 		w := r.writer(r.doc.VoiceAt(f.At))
 		out[i].Version = versionInLabels(f, w.postgres)
 		releases[w] = releases[w] || out[i].Version != ""
-		if kind := statementInLabel(f.Label); kind != "" {
+		// A label can show that the one statement in the text is not all that was timed.
+		if kind := statementInLabel(f.Label); kind != "" && w.workloads.statements != nil {
 			w.workloads.statements.add(kind)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 const explain = `(?:explain\s*(?:\([^)]*\)|(?:analy[sz]e|verbose|\s)*)\s*)?`
 
 var (
-	startsStatement = regexp.MustCompile(`^(?:(?i:` + explain + `(?:select \S+ .*from|insert into|update \w+ set|delete from|create (?:unique )?index))|` +
-		`(?i:` + explain + `)(?:SELECT|INSERT|UPDATE|DELETE|COPY|VACUUM|REINDEX|CLUSTER))\b`)
+	startsStatement = regexp.MustCompile(`^(?:(?i:` + explain + `(?:select \S+ .*from|insert into|update (?:\S+ ){1,3}set|delete from|create (?:unique )?index))|` +
+		`(?i:` + explain + `)(?:SELECT|COPY|VACUUM|REINDEX|CLUSTER))\b`)
 	verb   = regexp.MustCompile(`(?is)^[\s(]*` + explain + `\\?(select|insert|update|delete|merge|copy|vacuum|analyze|reindex|cluster|truncate|create\s+(?:unique\s+)?index)\b`)
 	prompt = regexp.MustCompile(`^\s*[\w@:\[\]./]*[=(-]\*?[#>]`)
 )
@@ -86,10 +86,10 @@ func statementInLabel(label string) (kind string) {
 
 var namedStatement = regexp.MustCompile(`\b(?:COPY (?:FROM|TO|BINARY)|CREATE INDEX|REINDEX|VACUUM|INSERT|UPDATE|DELETE|MERGE|SELECT)\b`)
 
-// statements is the kinds of statement that a writer shows, or names in a label or in a sentence about a test.
+// statements is the kinds of statement that a writer shows, or names in a sentence about a test.
 type statements []string
 
-func (s *statements) read(p passage) {
+func (s *statements) read(p passage, postgres bool) {
 	if !hasAny(p.lower, "select", "insert", "update", "delete", "merge", "copy", "vacuum", "index", "cluster") {
 		return
 	}
@@ -103,7 +103,9 @@ func (s *statements) read(p passage) {
 		found = namedStatement.FindAllString(p.text, -1)
 	}
 	for _, text := range found {
-		s.add(statementKind(text))
+		if postgres || strings.Contains(text, " ") { // UPDATE alone is a word of many programs
+			s.add(statementKind(text))
+		}
 	}
 }
 

@@ -67,7 +67,7 @@ var suites = []string{"tpc-h", "tpc-ds", "job", "clickbench"}
 
 var ownScript = regexp.MustCompile(`\b(?:custom|own|following|attached|this|modified) (?:\w+ ){0,2}(?:script|workload|test ?case)|\w\.sql\b|\b(?:insert into|create (?:temp )?table|select .* from)\b`)
 
-func (w *workloads) read(p passage) {
+func (w *workloads) read(p passage, postgres bool) {
 	names := standardIn(p.lower, "")
 	if strings.Contains(p.text, "JOB") && jobSuite.MatchString(p.text) {
 		names = append(names, "job")
@@ -76,7 +76,7 @@ func (w *workloads) read(p passage) {
 	if p.prose && len(names) > 1 {
 		listed = len(names)
 	}
-	w.statements.read(p)
+	w.statements.read(p, postgres)
 	if hasAny(p.lower, "pgbench", "sysbench") {
 		for _, c := range command.Find(p.text) {
 			if name := c.Workload(); !c.Init && name != "" {
@@ -104,7 +104,9 @@ func (w *workloads) only() string {
 }
 
 // isDriven reports whether a result is the rate of a benchmark program, which runs one workload throughout.
-func isDriven(f Figure) bool { return f.Unit == "tps" || f.Tool == "pgbench" || f.Tool == "sysbench" }
+func isDriven(f Figure) bool {
+	return f.Unit == "tps" || f.Tool == "pgbench" && (f.Timed || f.Unit == "") || f.Tool == "sysbench"
+}
 
 // runs reports whether a workload may be one of a program's.
 func runs(tool, workload string) bool {
@@ -136,7 +138,7 @@ func (r *Reader) workloadOf(f Figure, w *writer) string {
 		return "custom"
 	case isDriven(f):
 		return ""
-	case (timed || w.postgres || strings.ToLower(f.Label) != f.Label) && startsStatement.MatchString(f.Label):
+	case (timed || w.postgres || strings.ToLower(f.Label) != f.Label && strings.Contains(f.Label, " ")) && startsStatement.MatchString(f.Label):
 		return statementKind(f.Label)
 	case timed:
 		return statementKind(r.typedBefore(f.At))

@@ -3,6 +3,7 @@ package stated
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
@@ -22,6 +23,7 @@ type Machine struct {
 var (
 	cpuModel = regexp.MustCompile(`(?i)\b(xeon(\(r\))?( (cpu|gold|silver|platinum|[ewx]\d?-?\d{4}\w?|\d{4}\w?|v\d))*|epyc( \d\w+)?|opteron( \d+)?|` +
 		`ryzen( \d( \d{4}\w*)?)?|(core )?i[3579]-\d\w+|core i[3579]|power ?(?:[5-9]|1[01])|graviton ?\d?|apple m\d|itanium|pentium( \w{1,3})?|threadripper)\b`)
+	guest        = regexp.MustCompile(`(?i)\bguest\b`)
 	cpuNames     = token.NewNeedles(cpuWords...)
 	cpuWords     = []string{"xeon", "epyc", "opteron", "ryzen", "core i", "i3-", "i5-", "i7-", "i9-", "power", "graviton", "apple m", "itanium", "pentium", "threadripper"}
 	hardware     = token.NewNeedles(append([]string{"core", "cpu", "vcpu", "processor", "ram", "dram", "mem"}, cpuWords...)...)
@@ -64,6 +66,7 @@ func machineIn(d *outline.Doc, lines []*outline.Line) Machine {
 		}
 	}
 	described := m.CPU != ""
+	var counts []int
 	for _, s := range d.Sentences(lines) {
 		// A line of a list takes the word for the machine from the line that heads it.
 		described = s.Tokens.Says(machineNouns) || described && (m.CPU != "" || s.Tokens.Count(vocab.Function) <= 1)
@@ -73,11 +76,19 @@ func machineIn(d *outline.Doc, lines []*outline.Line) Machine {
 		if described || here.Cores > 0 && here.MemoryGB > 0 {
 			m.Cores, m.MemoryGB, m.Span = cmp.Or(m.Cores, here.Cores), cmp.Or(m.MemoryGB, here.MemoryGB), here.Span
 		}
+		if here.Cores > 0 && !slices.Contains(counts, here.Cores) {
+			counts = append(counts, here.Cores)
+		}
+	}
+	if len(counts) > 1 && guest.MatchString(text[start:end]) {
+		m.Cores, m.MemoryGB = 0, 0 // the test may have run on either
 	}
 	return m
 }
 
 func (m *Machine) cover(from, to int) { m.Start, m.End = min(m.Start, from), max(m.End, to) }
+
+const mostCores = 2048
 
 // read takes the cores and the memory that a sentence says something has, and not those that something uses.
 func (m *Machine) read(l token.List) {
@@ -88,10 +99,21 @@ func (m *Machine) read(l token.List) {
 		}
 		noun, key := l.At(l.Skip(i+1, "-", "physical", "logical")), l.At(i-2)
 		counts := noun.Is(vocab.Machine) && !strings.HasPrefix(noun.Text, "socket") && noun.Text != "numa nodes" && l.At(i-1).Text != "%"
+		isCount := t.Whole() && t.Value <= mostCores && m.Cores == 0 && l.At(i+2).Text != "@" // "6346 CPU @ 3.10GHz" is a model
+		field := l.At(i - 1)
+		if field.Text == ":" {
+			field = key
+		}
 		switch q, ok := l.Quantity(i, false); {
-		case counts && t.Whole() && t.Value < 1e5 && m.Cores == 0:
+		case isCount && field.In("cores", "vcpus") && l.At(i+1).Unit == nil && (l.At(i-1).Text == ":" || key.Text == "cpu") && !counts:
+			m.Cores = int(t.Value)
+			m.cover(field.Start, t.End)
+		case counts && isCount:
 			m.Cores = int(t.Value) * max(1, sockets[l.At(i-1).Text], sockets[l.Clip(i-2, i).String()])
 			m.cover(t.Start, noun.End)
+		case m.MemoryGB == 0 && l.At(i+1).Text == "g" && l.At(i+1).Glued() && (isMemory(l.At(l.Skip(i+2, "of"))) || isMemory(field)):
+			m.MemoryGB = t.Value
+			m.cover(t.Start, l.At(i+1).End)
 		case ok && q.Unit != nil && m.MemoryGB == 0 && (isMemory(l.At(l.Skip(q.Next, "of"))) || l.At(i-1).Text == ":" && isMemory(key) ||
 			m.Cores > 0 && l.At(q.Next).Of(machineNouns)):
 			m.MemoryGB = q.Value * gigabytes[q.Unit.Name]
