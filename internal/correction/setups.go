@@ -187,7 +187,7 @@ func pairAcrossLabels(setups []setup) {
 		}
 		if len(sides) > 1 && len(variants) == len(sides) {
 			sides[0][0].Label = ""
-			setup(slices.Concat(sides...)).join(sides[0][0])
+			slices.Concat(sides...).join(sides[0][0])
 		}
 	}
 }
