@@ -69,3 +69,21 @@ func TestEveryCommandOnAPageRuns(t *testing.T) {
 		t.Errorf("replayed %q; %d other commands, and %d claims without one", stored, replays, lacking)
 	}
 }
+
+func TestAMessageIDStaysTextInAPrintedCommand(t *testing.T) {
+	var mails []string
+	for _, id := range []string{"$(false);`false`|&!", "it's", `back\slash`, "--print"} {
+		mails = append(mails, madeUp(id, 1, "\nIt is 5% faster."))
+	}
+	db := mailDB(t, mails...)
+	site, ids := serve(t, db), strings.Fields(ask(t, db, "SELECT string_agg(message_id, ' ') FROM claims"))
+	if len(ids) != len(mails) {
+		t.Fatalf("only %q have a claim", ids)
+	}
+	for _, id := range ids {
+		command := open(t, site+"/mail/"+url.PathEscape(id)).texts(".command")[0]
+		if out, err := runPrinted(t, command, "", "VISUAL=cat"); err != nil || !strings.Contains(out, "5% faster") {
+			t.Errorf("%s: %v\n%s", command, err, out)
+		}
+	}
+}

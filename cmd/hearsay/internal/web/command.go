@@ -30,10 +30,10 @@ var quotable = regexp.MustCompile(`^[^-'\\[:^graph:]][^'\\[:^graph:]]*$`)
 // correctCommand returns the command that edits a mail's reading, or "" if the mail has no id that is safe to paste.
 func (s *site) correctCommand(m *checked.Mail) string {
 	switch {
+	case quotable.MatchString(m.ID): // unlike a claim's id, it holds whichever parser made the stored rows
+		return s.command("correct", shellWord(m.ID))
 	case len(m.ClaimIDs) > 0:
 		return s.command("correct", m.ClaimIDs[0])
-	case quotable.MatchString(m.ID):
-		return s.command("correct", shellWord(m.ID))
 	}
 	return ""
 }

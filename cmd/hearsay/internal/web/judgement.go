@@ -50,7 +50,7 @@ func (s *site) judgements(ctx context.Context, w *warehouse.Warehouse, m *checke
 	var out []*judgement
 	for i, c := range m.Parsed.Claims {
 		id := m.ClaimIDs[i]
-		j := &judgement{ID: id, Text: mask.Text(c.Text), Quoted: c.Quoted, Correct: s.command("correct", id), span: c.Span}
+		j := &judgement{ID: id, Text: mask.Text(c.Text), Quoted: c.Quoted, Correct: s.correctCommand(m), span: c.Span}
 		j.uses = j.read(m, i)
 		if parent := stored[id].figuresID; parent != "" {
 			if inThread == nil { // a mail answers only one
