@@ -56,17 +56,28 @@ func (s *session) findPace(ctx context.Context, c Cell) (*pace, error) {
 		return p, nil
 	}
 	for _, side := range s.sides {
-		t := side.trial(c)
-		slice, err := drivers[t.work.Tool].(slicer).sliceFor(ctx, t)
+		slice, err := s.sliceOn(ctx, side.trial(c))
 		if err != nil {
 			return nil, side.blame(ctx, err)
 		}
-		if slice == 0 || slice > seconds(s.plan.DurationSeconds)/2 {
+		if slice == 0 {
 			return &pace{}, nil
 		}
 		p.slice = max(p.slice, slice)
 	}
 	return p, nil
+}
+
+// sliceOn returns a slice that is sound for a trial and fits in a run, or 0. It looks twice before it gives up, since
+// one stall of the machine, or the pruning that the first reader of a page does, would cost every round its precision.
+func (s *session) sliceOn(ctx context.Context, t trial) (time.Duration, error) {
+	for range 2 {
+		slice, err := drivers[t.work.Tool].(slicer).sliceFor(ctx, t)
+		if err != nil || 0 < slice && slice <= seconds(s.plan.DurationSeconds)/2 {
+			return slice, err
+		}
+	}
+	return 0, nil
 }
 
 // sliced warms both sides up, and then lets them take turns until each has had a run's time.
