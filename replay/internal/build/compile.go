@@ -47,6 +47,12 @@ func (j job) compile(ctx context.Context) error {
 	if j.Command != "" {
 		return j.run(ctx, nil, "sh", append([]string{"-ec", j.Command, "build"}, j.Configure...)...)
 	}
+	// The top Makefile makes these first. A parallel make in a folder would compile before they are there.
+	if rules, _ := os.ReadFile(filepath.Join(j.work, "src/backend/Makefile")); strings.Contains(string(rules), "\ngenerated-headers:") {
+		if err := j.make(ctx, "-C", "src/backend", "generated-headers"); err != nil {
+			return err
+		}
+	}
 	for _, dir := range j.needed() {
 		// Apart, since "install" alone does not make a folder's parts in the right order.
 		for _, target := range []string{"all", "install"} {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"syscall"
 )
 
@@ -51,7 +53,18 @@ func result(ctx context.Context, cmd *exec.Cmd, output string, err error) (strin
 	case ctx.Err() != nil:
 		return output, ctx.Err()
 	case err != nil:
-		return output, fmt.Errorf("%s failed (%w): %s", filepath.Base(cmd.Path), err, Tail(output, 6))
+		return output, fmt.Errorf("%s failed (%w): %s", filepath.Base(cmd.Path), err, causeIn(output))
 	}
 	return output, nil
+}
+
+var serverError = regexp.MustCompile(`(?m)^.*\b(FATAL|PANIC|ERROR):  .*$`)
+
+// causeIn returns the end of a program's output, after a server's error that a long statement has pushed out of it.
+func causeIn(output string) string {
+	tail := Tail(output, 6)
+	if first := serverError.FindString(output); first != "" && !serverError.MatchString(tail) {
+		return strings.TrimSpace(first) + "\n...\n" + tail
+	}
+	return tail
 }
