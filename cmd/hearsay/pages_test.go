@@ -171,6 +171,16 @@ func TestAMailsPageDrawsEveryRunOrLinksToIt(t *testing.T) {
 	}
 }
 
+func TestOnlyProseIsWrappedAnew(t *testing.T) {
+	const prose = "I ran the read-only workload on the big machine last night, with the data in\nmemory, and these are the lines that it printed at the end of the second run.\n"
+	const fields = "number of transactions that were actually processed: 1288728\nthe latency on average over the whole run was measured: 0.093 ms\n" +
+		"Reviewed by the author of the patch, and by two other people too\nDiscussion: none\n"
+	body := open(t, serve(t, mailDB(t, madeUp("run", 1, "\n"+prose+fields)))+"/mail/run@example.org").all("pre.body")[0]
+	if soft := body.all("span.soft"); len(soft) != 1 || !strings.HasPrefix(soft[0].NextSibling.Data, "memory") {
+		t.Errorf("%d ends of lines may go, and only the first should", len(soft))
+	}
+}
+
 func TestConsoleShowsValuesAsDuckDBDoes(t *testing.T) {
 	site := serve(t, examplesDB(t)) + "/sql?q="
 	for _, value := range []string{

@@ -82,8 +82,12 @@ func runsOn(text string, a, b line) bool {
 	first, _, _ := strings.Cut(b.words, " ")
 	const narrowest = 50 // that clients wrap at
 	full := a.end-a.start+len(first) >= narrowest
-	return sameVoice && full && isSentence(a.words) && startsWord.MatchString(b.words)
+	apart := labelled.MatchString(a.words) || labelled.MatchString(b.words)
+	return sameVoice && full && !apart && isSentence(a.words) && startsWord.MatchString(b.words)
 }
+
+// labelled matches a line that gives a label its value. Run together, two would put one's figure before the other's label.
+var labelled = regexp.MustCompile(`[:=] +\d\S*( \S+)?( \(.*\))?$|^[\pL-]+: `)
 
 var startsWord = regexp.MustCompile(`^["'(]?\pL|^\d+[^\d.):]|^\d+\.\d`)
 
