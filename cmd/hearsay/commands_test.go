@@ -70,6 +70,21 @@ func TestEveryCommandOnAPageRuns(t *testing.T) {
 	}
 }
 
+func TestAnOutdatedWarehousesPageSaysHowToRenewIt(t *testing.T) {
+	site := serve(t, unpackWarehouse(t, filepath.Join("testdata", "released", "format-1.duckdb.gz")))
+	if out, err := runPrinted(t, open(t, site).texts(".command")[0], ""); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	same(t, "commands afterwards", open(t, site).texts(".command"))
+}
+
+func TestACommitsPageReplaysItAgainstItsParent(t *testing.T) {
+	db := historyDB(t)
+	page := open(t, serve(t, db)+"/mail/"+ask(t, db, "SELECT commit FROM commits WHERE thread_id IS NOT NULL"))
+	out, _ := runPrinted(t, page.texts(".command")[0], "n\n") // declining is a failure
+	contains(t, out, ask(t, db, "SELECT left(parent, 10) FROM commits WHERE thread_id IS NOT NULL"), "Run it? [y/N]")
+}
+
 func TestAMessageIDStaysTextInAPrintedCommand(t *testing.T) {
 	var mails []string
 	for _, id := range []string{"$(false);`false`|&!", "it's", `back\slash`, "--print"} {
