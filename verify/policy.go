@@ -95,6 +95,8 @@ func (h *hearing) mayMatchByChance() bool {
 	switch a := claim.Amount; {
 	case a == nil && !isNoChange(claim) && claim.Ground != parser.Inline && (r.growth() < 1+point/100.0 || r.either && claim.Direction != parser.Different):
 		return true
+	case a == nil && claim.Cause == parser.OtherSubject && claim.Ground == parser.Adjacent && len(h.rests) > many && len(h.others) > 0:
+		return true
 	case claim.Ground != parser.Distant && !h.distant:
 		return false
 	case isNoChange(claim):

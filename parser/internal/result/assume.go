@@ -2,6 +2,7 @@ package result
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
@@ -37,11 +38,18 @@ func (s *sifter) assumeKinds() {
 			kind = s.prose.kindNear(b.Block)
 		}
 		for _, r := range b.results {
-			if r.mayAssume() {
+			if r.mayAssume() && !s.countsSomething(r) {
 				r.Measure.Kind, r.Assumed = kind, true
 			}
 		}
 	}
+}
+
+// countsSomething reports whether a plural follows a whole number, as in "71 packets".
+func (s *sifter) countsSomething(r *Result) bool {
+	line := &s.page.Doc.Lines[s.page.Doc.LineAt(r.Start)]
+	next := line.Tokens.Within(r.End, line.End()).At(0)
+	return r.Step >= 1 && next.Kind == token.Word && next.Gap != token.Wide && len(next.Text) > 4 && strings.HasSuffix(next.Text, "s") && !next.Is(vocab.Count|vocab.Speeds|vocab.Role)
 }
 
 func (r *Result) mayAssume() bool {

@@ -131,6 +131,9 @@ func (r *Result) isSetBy(label token.List) bool {
 	if r.Measure.Kind == gloss.Throughput {
 		return label.Contains("limit", "target", "expected")
 	}
+	if colon := slices.IndexFunc(label, isLimit) + 1; colon > 0 && label.At(colon).Text == ":" && !label.Has(vocab.State|vocab.Role) && label[colon:].Words() <= 2 {
+		return true // the label runs on into a range of values
+	}
 	for len(label) > 1 && (label.Last().Unit != nil && !label.At(len(label)-2).Numeric() || label.Last().In("(", ")", "*")) {
 		label = label[:len(label)-1]
 	}

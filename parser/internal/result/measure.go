@@ -36,6 +36,7 @@ func (s *sifter) measure(from *layout.Block) block {
 		b.dropRatioColumn()
 		b.dropNormalised()
 		b.dropCounters()
+		b.dropHeadRow()
 		s.dropShares(&b)
 		b.takeSpreads()
 		b.shareUnits()

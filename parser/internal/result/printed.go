@@ -1,10 +1,11 @@
 package result
 
 import (
-	"github.com/hearsay/hearsay/parser/internal/gloss"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
@@ -54,6 +55,24 @@ func (b *block) dropCounters() {
 	}
 }
 
+// dropHeadRow finds a first line of whole numbers, each a multiple of the one before, to head the lines below it.
+func (b *block) dropHeadRow() {
+	const fewest = 3
+	rows := b.rows()
+	if b.Layout != layout.Labelled || len(rows) < 2 || len(rows[0]) < fewest {
+		return
+	}
+	head := rows[0]
+	for i, r := range head {
+		if r.Unit != nil || r.Step != 1 || r.Value <= 0 || i > 0 && (r.Value <= head[i-1].Value || math.Mod(r.Value, head[i-1].Value) != 0) {
+			return
+		}
+	}
+	for _, r := range head {
+		r.drop(true, aSetting)
+	}
+}
+
 // isMachineText reports whether a line is a program's record of something: it has addresses, braces, a clock among
 // other numbers, or several keys that are no metrics. People do not set results out so.
 func isMachineText(l token.List) bool {
@@ -71,6 +90,8 @@ func isMachineText(l token.List) bool {
 		case t.Kind == token.Word && len(t.Text) == 2 && t.Unit == nil && t.Class == 0 && before.Kind == token.Number && l.At(i+1).Text == ",":
 			codes++
 		case t.Kind == token.Clock && strings.Count(t.Text, ":") == 2 && len(t.Text) >= len("00:00:00.000000"):
+			return true
+		case t.Text == ":" && before.In("error", "warning") && l.At(i-2).Text == ":":
 			return true
 		case t.In("{", "}"), t.Kind == token.Version && (strings.Contains(t.Text, ":") || strings.Count(t.Text, ".") == 3 && len(t.Text) > 10):
 			return true

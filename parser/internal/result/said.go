@@ -56,6 +56,8 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 	switch {
 	case l.Clip(r.Next, r.Next+2).Says(equipment), r.Unit.Class == vocab.Time && before.Clip(len(before)-2, len(before)).Any(isLimit):
 		return true
+	case r.digits() <= 2 && (isLimit(l.At(r.Next)) || r.Unit.Class == vocab.Time && lead.Text == "to" && !r.isPaired() && before.Says(setting)):
+		return true
 	case r.isLinkSpeed() && !r.isPaired(), l.At(r.Next).Text == "by" && l.At(r.Next+1).Text == "default" && r.Step >= 1:
 		return true
 	case l.Clip(r.Next, r.Next+2).Contains("default", "max") && !r.isOpposed(), before.Contains("spec", "specs", "datasheet", "rated", "advertised"):
@@ -73,7 +75,7 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 
 // isLinkSpeed reports whether a rate is one that networks and buses are sold at.
 func (r *Result) isLinkSpeed() bool {
-	return r.Unit != nil && strings.HasSuffix(r.Unit.Name, "bit/s") && (r.Step >= 1 || r.Value < 7) && slices.Contains([]float64{1, 1.5, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 1000}, r.Value)
+	return r.Unit != nil && strings.HasSuffix(r.Unit.Name, "bit/s") && (r.Step >= 0.1 && r.Value < 30 || r.Step >= 1) && slices.Contains([]float64{1, 1.5, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 800, 1000, 1600}, r.Value)
 }
 
 func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {
@@ -84,6 +86,8 @@ func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {
 	// "a 5 Mbit/s stream" describes a thing, and "a 500k IOPS gain" is a difference.
 	described := before.Clip(len(before)-2, len(before)).Contains("a", "an") && !lead.Is(vocab.Preposition|vocab.Aggregate|vocab.Plain) && (l.At(r.Next).Kind == token.Word && l.At(r.Next).Class == 0 || l.Clip(r.Next, r.Next+3).Has(vocab.Change))
 	r.drop(described, notCompared)
+	aside := lead.Text == "(" && l.At(r.Next).Text == ")" && !before.Clip(len(before)-4, len(before)).Has(vocab.Throughput|vocab.Speed|vocab.Measured|vocab.Role|vocab.Change) && !before.Any((*token.Token).Numeric)
+	r.drop(r.isRound() && r.digits() == 1 && aside && !r.isOpposed(), notCompared)
 	r.drop(r.isRound() && !r.isOpposed() && l.Clip(r.First-7, r.Next+1).Says(rating), aSetting)
 	r.drop(l.At(r.First-1).Text == "(" && l.At(r.First-2).Text == "(" || l.Contains("$") || before.Contains("difference", "variance", "deviation"), notCompared)
 	perSecond := strings.Contains(r.Unit.Name, "/")
@@ -143,6 +147,7 @@ func (s *sifter) followsTime(b *block) bool {
 }
 
 var (
+	setting   = vocab.Named("setting")
 	provoking = vocab.Named("provoking")
 	timing    = vocab.Named("timing")
 	rating    = vocab.Named("rating")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
+	"github.com/hearsay/hearsay/parser/internal/token"
 )
 
 // evidence is what speaks for a figure in a table or a list.
@@ -30,6 +31,7 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 	r.drop(slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return r.isSetBy(l.Words) }), aSetting)
 	r.drop(s.prose.supposes(b.Block), supposed)
 	e, line := s.evidenceFor(b, r, near), s.page.Doc.Lines[s.page.Doc.LineAt(r.Start)].Tokens
+	r.drop(r.Unit == nil && line[0].Start == r.Start && line.At(1).Text == "." && line.At(1).Glued() && line.At(2).Kind == token.Word, irregular) // it numbers an item
 	if r.Measure.Kind == gloss.Time {
 		s.weighSetOutTime(b, r, line)
 	}

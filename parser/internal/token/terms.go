@@ -15,7 +15,7 @@ func Terms(to, plain List) List {
 		}
 		if used > 1 {
 			t.End, t.Written = plain[i+used-1].End, plain[i:i+used].String()
-			t.readBits()
+			t.readCase()
 		}
 		to, i = append(to, t), i+used
 	}
@@ -67,8 +67,11 @@ func (t *Token) as(w *vocab.Word) *Token {
 	return &other
 }
 
-// readBits tells Gb/s from GB/s.
-func (t *Token) readBits() {
+// readCase tells Gb/s from GB/s, and a plural such as "QPs" from QPS.
+func (t *Token) readCase() {
+	if t.IsUnit(vocab.Throughput) && len(t.Written) == 3 && t.Written[1:] == "Ps" && t.Written != "OPs" {
+		t.Class, t.Unit = 0, nil
+	}
 	if t.IsUnit(vocab.Throughput) && (strings.HasPrefix(t.Written, "Gb/") || strings.HasPrefix(t.Written, "Mb/")) {
 		t.Unit = vocab.UnitNamed(t.Text[:2] + "ps")
 	}
