@@ -13,9 +13,6 @@ func ruleOnDirection(rows []row) ruling {
 	if !slices.ContainsFunc(rows, func(r row) bool { return !r.either || r.base.RoleAssumed }) && !oneCandidate(rows) {
 		return ruling{verdict: Unverifiable, rests: rows, cause: parser.Unpaired, doubt: "the mail does not say which side is the reference"}
 	}
-	if named, _ := split(with, func(r row) bool { return !r.other.RoleAssumed }); len(named) > 0 {
-		with = named // any other variant may be there only for reference
-	}
 	if len(with) > 0 {
 		return ruling{verdict: Supported, rests: toFront(with, byGrowth), others: against}
 	}

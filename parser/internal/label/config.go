@@ -85,7 +85,7 @@ func (c *configs) fill(r *Result) {
 	if r.Block.Layout != layout.Sentence || r.Measure.Kind == gloss.Throughput {
 		section := c.section(r.Block)
 		take(section.Config, section.Origin)
-		if whole := c.whole[r.Block.Voice]; r.Block.Run == nil || !r.Block.Run.Incidental() {
+		if whole := c.whole[r.Block.Voice]; (r.Block.Run == nil || !r.Block.Run.Incidental()) && r.mayBeFrom(whole.Tool) {
 			take(whole.Config, whole.Origin)
 		}
 	}
@@ -94,6 +94,12 @@ func (c *configs) fill(r *Result) {
 	if r.Config.Threads > 0 && (r.Config.Clients == 0 && r.Config.Tool != "pgbench" || labelled.Clients == 0 && labelled.Threads > 0 && r.sweepsThreads()) {
 		r.Config.Clients, r.Origins["clients"] = r.Config.Threads, r.Origins["threads"]
 	}
+}
+
+// mayBeFrom reports whether a tool that the mail names somewhere could have given the figure. pgbench counts no bytes or I/O.
+func (r *Result) mayBeFrom(tool string) bool {
+	u := r.Measure.Unit
+	return tool != "pgbench" || u == nil || u.Name != "IOPS" && u.Counts() != "bytes"
 }
 
 func (r *Result) sweepsThreads() bool {

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/hearsay/hearsay/parser/internal/claim"
+	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/label"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/outline"
@@ -49,8 +50,21 @@ func (k *linker) weighWording(l *Link) {
 		l.forbid(doubtIf(k.isEchoed(l.Claim), echoed, nil))
 		return
 	}
+	if side := soleCandidate(l.Setups[0]); side != "" && l.Side == "" && l.Against == "" {
+		l.Side = side // the other variants are there for reference
+		l.forbid(&Doubt{Kind: vague})
+	}
 	// Nobody writes two figures and gets their direction wrong: if it seems so, they were misread.
 	l.forbid(doubtIf(unsided || unmeasured || l.Ground == Inline || !l.HasSubject || l.Sentence.Tokens.Contains("but", "not") && !l.Phrase.Has(vocab.Negation) && l.Ground != Named, vague, nil))
+}
+
+// soleCandidate returns the one of several variants that is named as the change, or "".
+func soleCandidate(s *label.Setup) string {
+	named := slices.DeleteFunc(slices.Clone(s.Variants), func(v *label.Variant) bool { return !v.Firm || v.Role != gloss.Candidate })
+	if len(named) != 1 || len(s.Variants) < 3 {
+		return ""
+	}
+	return named[0].Name
 }
 
 // forbid keeps a link's ground, and only forbids an accusation on it.
