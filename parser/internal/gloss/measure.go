@@ -98,7 +98,7 @@ func standsAsUnit(l token.List, i int) bool {
 	case len(t.Text) == 1 && (t.Written != t.Text && !l.At(i-2).Is(vocab.Time) || i == 1 && l.Closing(0) == 3 && len(l) > 3):
 		return false // a flag, or the letter of an item in a list
 	case t.Of(everydayUnits), t.IsUnit(vocab.Time) && t.Unit.Common >= 60 && len(l) > 3:
-		introduced := before.In("(", "[", "in", ",") || before.Text == ":" && strings.HasPrefix(l.At(i-2).Text, "unit")
+		introduced := before.In("(", "[", "in", ",") || before.In(":", "is", "are") && strings.HasPrefix(l.At(i-2).Text, "unit")
 		return introduced && l.At(i+1).Kind != token.Word || before.Is(vocab.Time) && t.Text != "min"
 	}
 	return true

@@ -109,6 +109,9 @@ func (l *Link) stands() bool {
 		if l.Ground == Distant && l.Doubt != nil && !observed && !l.isOfSpeed() && l.Metric.Class == 0 && l.Direction != claim.Same && !l.Clause.Says(degrees) && (l.Doubt.Kind == unknownSubject || l.Doubt.Kind == newTopic) {
 			return false // it names neither a speed nor anything in the figures
 		}
+		if l.qualifiesAThing() {
+			return false
+		}
 		explains := l.Ground != Inline && l.Sentence.Tokens.Says(explaining) && !l.Clause.Says(seeing)
 		return l.Ground != "" && !l.Known && !explains && (l.Metric.Class != vocab.OtherMetric || l.near && l.Doubt == nil) && (l.Ground != Distant || l.near || observed && !elsewhere)
 	case l.Metric.Class == vocab.OtherMetric && !l.isOfSpeed():
@@ -117,6 +120,13 @@ func (l *Link) stands() bool {
 		return l.Ground != ""
 	}
 	return l.isOfSpeed() || l.Metric.Class != 0 || l.Phrase.Says(looseCues) || l.AfterSpeed || l.Ground != "" && l.Ground != Distant
+}
+
+// qualifiesAThing reports whether the claim is "a better" something that is no measure and no result.
+func (l *Link) qualifiesAThing() bool {
+	words := l.Sentence.Tokens
+	at := slices.Index(words, l.Phrase.Last())
+	return at > 0 && words[at].In("better", "worse", "good") && words[at-1].In("a", "are") && len(topical(words.Clip(at+1, at+2))) > 0 && !words.Clip(at+1, at+4).Has(vocab.Speeds|vocab.Speed)
 }
 
 // isOfSpeed reports whether the word for the change is one that is said of speed alone.

@@ -80,7 +80,7 @@ func byMetric(c *claim.Claim, setups []*label.Setup) ([]*label.Setup, *Doubt) {
 		return headlines(same), nil
 	case len(assumed) > 0:
 		return assumed, &Doubt{unknownSubject, c.Metric.Words}
-	case len(speeds) > 0 && (c.Direction == claim.Better || c.Direction == claim.Worse || c.Amount == nil && c.Direction != claim.Higher && c.Direction != claim.Lower):
+	case len(speeds) > 0 && (c.Amount == nil || len(speeds) == 1 || len(topical(c.Metric.Words)) == 0 && len(topical(c.Subject)) == 0) && (c.Direction == claim.Better || c.Direction == claim.Worse || c.Amount == nil && c.Direction != claim.Higher && c.Direction != claim.Lower):
 		return headlines(speeds), &Doubt{unknownSubject, c.Metric.Words} // a rate and a time are two views of one speed
 	}
 	return nil, &Doubt{otherMetric, c.Metric.Words}

@@ -70,6 +70,7 @@ func (s *sifter) weigh(b *block) {
 func (s *sifter) weighPrinted(b *block, r *Result, near bool) {
 	r.Basis = Tool
 	r.drop((b.Run.Tool == "fio" || b.Run.Tool == "dd" || b.Run.Tool == "time") && !r.isRoleNamed() && s.followsError(b), failed)
+	r.drop((b.Run.Tool == "perf" || b.Run.Tool == "time") && isWindow(b.results[0].common()), aSetting)
 	if !b.Run.Incidental() {
 		// fio is also how people put load on a disk, and check what it wrote.
 		r.drop(b.Run.Tool == "fio" && !(s.prose.measures && (near || r.isOpposed())) && !r.isRoleNamed() && b.Run.Printed[tool.Latency].Step > 0, notCompared)

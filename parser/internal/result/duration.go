@@ -18,9 +18,12 @@ import (
 func (s *sifter) weighSetOutTime(b *block, r *Result, line token.List) {
 	const longest = 1e6 // seconds; beyond it, a date or an address
 	r.drop(r.Clock && !r.isDuration(line) || r.Measure.Unit != nil && r.common() > longest, aMoment)
+	r.drop(r.Unit != nil && r.Unit.Name == "min" && line.Contains("max") && line.Contains("avg", "mean", "std"), noMeasure)
 	if r.isOpposedBeside() || r.hasChangeBeside() {
 		return
 	}
+	r.drop(r.Measure.Unit != nil && r.common() >= 10 && isWindow(r.common()) && !r.isRoleNamed(), aSetting)
+	r.drop(r.Unit == nil && r.digits() == 1 && r.Step >= 1 && r.Measure.Unit == nil && r.anyLabel(func(l *layout.Label) bool { return l.Words.String() == "times" }), noMeasure)
 	at := slices.IndexFunc(line, func(t *token.Token) bool { return t.End > r.Start })
 	next := slices.IndexFunc(line, func(t *token.Token) bool { return t.Start >= r.End })
 	before := line.At(at - 1)
@@ -29,6 +32,7 @@ func (s *sifter) weighSetOutTime(b *block, r *Result, line token.List) {
 	r.drop(r.Unit == nil && r.Step >= 1 && !r.isLoaded() && s.isCutOff(r), irregular)
 	alone := !b.any(func(o *Result) bool { return o != r && o.Lack == "" && o.Measure.Kind.IsSpeed() })
 	r.drop(alone && r.Unit == nil && r.Step >= 1 && !r.isNamedBeside() && !r.isLoaded() && s.linesFromGovernor(r) > 3 && (r.Measure.Unit == nil || !r.isOpposed() || r.digits() <= 2), irregular)
+	r.drop(alone && r.Measure.Unit == nil && r.isRound() && !r.isOpposed(), noMeasure)
 	r.drop(alone && r.digits() == 1 && !r.isOpposed() && !r.followsStatement() && !r.isLoaded(), notCompared)
 }
 
@@ -46,10 +50,10 @@ func (s *sifter) isCutOff(r *Result) bool {
 	const farthest = 60 // lines
 	doc := s.page.Doc
 	from, to := doc.LineAt(r.Governor.At), doc.LineAt(r.Block.Start)
-	if r.Assumed || r.Governor.Place == declaration || r.Governor.Place == layout.InColumn || from >= to {
+	if r.Assumed || r.Governor.Place == declaration && (r.Value >= 100 || to-from < farthest/2) || r.Governor.Place == layout.InColumn || from >= to {
 		return false
 	}
-	return to-from > farthest || slices.ContainsFunc(doc.Lines[from+1:to], func(l outline.Line) bool {
+	return to-from > farthest || r.Governor.Place == declaration || slices.ContainsFunc(doc.Lines[from+1:to], func(l outline.Line) bool {
 		return l.Genre == outline.Session && !l.Tokens.Has(vocab.Benchmark) || l.Genre == outline.Log
 	})
 }
@@ -98,6 +102,12 @@ func (r *Result) digits() int {
 
 // isRound reports whether a figure is whole and has few digits, as settings and examples have.
 func (r *Result) isRound() bool { return r.Step >= 1 && r.digits() <= 2 }
+
+// isWindow reports whether some seconds are a hair over a round number, as they are when a run is stopped by the clock.
+func isWindow(seconds float64) bool {
+	whole := math.Floor(seconds)
+	return slices.Contains([]float64{1, 2, 5, 10, 20, 30, 60, 120, 300, 600}, whole) && seconds > whole && seconds-whole < 0.005+0.0005*whole
+}
 
 // isRunLength reports whether a lone time is so round that it says how long a test was let run.
 func (r *Result) isRunLength() bool {

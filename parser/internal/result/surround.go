@@ -91,7 +91,7 @@ func isOdd(l token.List) bool {
 			odd++
 		case t.Kind == token.Word && t.Glued() && (before.Text == "%" && !before.Glued() || before.Kind == token.Number && token.HasDigit(t.Text)):
 			odd += 2
-		case t.Text == "(" && t.Glued() && before.IsSetting(), before.Text == "--" && t.Kind == token.Word && t.Glued():
+		case t.Text == "(" && t.Glued() && before.IsSetting(), before.Text == "--" && t.Kind == token.Word && t.Glued(), i == 1 && t.Text == "|" && before.Whole() && !l[2:].Contains("|"):
 			odd++
 		case t.Text == "/" && before.Whole() && before.Value > 1990 && before.Value < 2100 && l.At(i+2).Text == "/": // a date
 			odd += 2
