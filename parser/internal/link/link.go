@@ -73,6 +73,7 @@ func Claims(p *layout.Page, labelled *label.Labelling, claims []*claim.Claim, an
 			l = k.link(c)
 			l.Stands = l.stands()
 			k.weighWording(l)
+			l.cutIfLoose()
 		}
 		links = append(links, l)
 	}
@@ -195,6 +196,18 @@ func (l *Link) doubt(d *Doubt) {
 		if l.Doubt = d; l.Ground != Inline {
 			l.Ground = Distant
 		}
+	}
+}
+
+// cutIfLoose takes the ground from a distant claim of a mere direction whose subject is foreign to the figures.
+// Half of all figures go its way by chance, so that they do shows nothing.
+func (l *Link) cutIfLoose() {
+	if l.Ground != Distant || l.Amount != nil || l.Doubt == nil {
+		return
+	}
+	ofChange := l.Sentence.Tokens[0].Text == "this" || l.Sentence.Tokens.Clip(0, 5).Has(vocab.Role)
+	if kind := l.Doubt.Kind; kind == unknownSide || !ofChange && (kind == newTopic || kind == unknownSubject && len(topical(l.Doubt.Words)) > 1) {
+		*l = Link{Claim: l.Claim, Doubt: l.Doubt, Stands: l.Stands}
 	}
 }
 
