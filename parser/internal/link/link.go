@@ -199,14 +199,17 @@ func (l *Link) doubt(d *Doubt) {
 	}
 }
 
-// cutIfLoose takes the ground from a distant claim of a mere direction whose subject is foreign to the figures.
-// Half of all figures go its way by chance, so that they do shows nothing.
+// cutIfLoose takes the ground from a distant claim of a mere direction or bound, where its subject is foreign to the
+// figures. Half of all figures go its way by chance, so that these do shows nothing.
 func (l *Link) cutIfLoose() {
-	if l.Ground != Distant || l.Amount != nil || l.Doubt == nil {
+	if l.Ground != Distant || l.Doubt == nil || l.Amount != nil && l.Amount.Bound == "" {
 		return
 	}
-	ofChange := l.Sentence.Tokens[0].Text == "this" || l.Sentence.Tokens.Clip(0, 5).Has(vocab.Role)
-	if kind := l.Doubt.Kind; kind == unknownSide || !ofChange && (kind == newTopic || kind == unknownSubject && len(topical(l.Doubt.Words)) > 1) {
+	kind, words := l.Doubt.Kind, l.Sentence.Tokens
+	ofChange := words[0].Text == "this" || words.Clip(0, 5).Has(vocab.Role)
+	foreign := kind == unknownSide || !ofChange && (kind == newTopic || kind == unknownSubject && len(topical(l.Doubt.Words)) > 1)
+	ownRun := kind == unknownSubject && l.Setups[0].Results[0].Block.Voice != l.Sentence.Voice // and not the one that it quotes
+	if ownRun || foreign && l.Amount == nil {
 		*l = Link{Claim: l.Claim, Doubt: l.Doubt, Stands: l.Stands}
 	}
 }

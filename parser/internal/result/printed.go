@@ -93,8 +93,10 @@ func isMachineText(l token.List) bool {
 			return true
 		case t.Text == ":" && before.In("error", "warning") && l.At(i-2).Text == ":":
 			return true
-		case i == 1 && before.Text == "[" && t.Kind == token.Number && t.Step <= 1e-6, i > 0 && i < 3 && t.Text == "-" && t.Glued() && before.Text == `\`:
+		case i < 3 && l[0].Text == "[" && t.Kind == token.Number && t.Step <= 1e-6, i < 3 && t.Text == "-" && t.Glued() && before.Text == `\`:
 			return true // a log's timestamp, or a branch of a tree
+		case t.Text == "%" && before.Text == `"` && t.Glued():
+			return true // a format string
 		case t.In("{", "}"), t.Kind == token.Version && (strings.Contains(t.Text, ":") || strings.Count(t.Text, ".") == 3 && len(t.Text) > 10):
 			return true
 		case t.Kind == token.Word && (isHex(t.Text) || t.Glued() && before.Text == "0" && t.Text[0] == 'x'):
