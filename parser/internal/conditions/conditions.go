@@ -5,10 +5,10 @@ package conditions
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 )
 
@@ -59,7 +59,7 @@ type passage struct {
 }
 
 // ownName is that of one of PostgreSQL's programs, catalogs or extensions.
-var ownName = regexp.MustCompile(`\bpg_[a-z]`)
+var ownName = pattern.MustCompile(`\bpg_[a-z]`)
 
 // mostPassages bounds the work on a huge mail. People describe a test before they paste it.
 const mostPassages = 2000

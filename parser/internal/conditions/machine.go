@@ -2,22 +2,22 @@ package conditions
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/stated"
 )
 
 var (
 	// someMachine brings one in, as "the same machine" does not.
-	someMachine = regexp.MustCompile(`\b(?:an?|my|our|another|other|different|second|new|old|bigger|larger|smaller) (?:[\w-]+ ){0,3}?` +
+	someMachine = pattern.MustCompile(`\b(?:an?|my|our|another|other|different|second|new|old|bigger|larger|smaller) (?:[\w-]+ ){0,3}?` +
 		`(?:machine|server|box|laptop|desktop|workstation|vm|instance|host|macbook|hardware)(?:e?s)?\b`)
 	// ranOn gives the size of a machine that is not described: "tests using 8 vCPUs".
-	ranOn        = regexp.MustCompile(`\b(?:tests?|runs?|ran|benchmarks?) (?:with \S+ )?(?:on|with|using) (\d{1,4}) (?:vcpus?|cores|processors|cpus)\b`)
-	coresInLabel = regexp.MustCompile(`(?i)\b(\d{1,4})[ -]?(?:v?cpus?|cores?)\b`)
+	ranOn        = pattern.MustCompile(`\b(?:tests?|runs?|ran|benchmarks?) (?:with \S+ )?(?:on|with|using) (\d{1,4}) (?:vcpus?|cores|processors|cpus)\b`)
+	coresInLabel = pattern.MustCompile(`(?i)\b(\d{1,4})[ -]?(?:v?cpus?|cores?)\b`)
 )
 
 // machines is the hardware that a writer describes.

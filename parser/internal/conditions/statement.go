@@ -1,20 +1,20 @@
 package conditions
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 )
 
 const explain = `(?:explain\s*(?:\([^)]*\)|(?:analy[sz]e|verbose|\s)*)\s*)?`
 
 var (
-	startsStatement = regexp.MustCompile(`^(?:(?i:` + explain + `(?:select \S+ .*from|insert into|update (?:\S+ ){1,3}set|delete from|create (?:unique )?index))|` +
+	startsStatement = pattern.MustCompile(`^(?:(?i:` + explain + `(?:select \S+ .*from|insert into|update (?:\S+ ){1,3}set|delete from|create (?:unique )?index))|` +
 		`(?i:` + explain + `)(?:SELECT|COPY|VACUUM|REINDEX|CLUSTER))\b`)
-	verb   = regexp.MustCompile(`(?is)^[\s(]*` + explain + `\\?(select|insert|update|delete|merge|copy|vacuum|analyze|reindex|cluster|truncate|create\s+(?:unique\s+)?index)\b`)
-	prompt = regexp.MustCompile(`^\s*[\w@:\[\]./]*[=(-]\*?[#>]`)
+	verb   = pattern.MustCompile(`(?is)^[\s(]*` + explain + `\\?(select|insert|update|delete|merge|copy|vacuum|analyze|reindex|cluster|truncate|create\s+(?:unique\s+)?index)\b`)
+	prompt = pattern.MustCompile(`^\s*[\w@:\[\]./]*[=(-]\*?[#>]`)
 )
 
 // statementKind returns sql-select or the like, or "".
@@ -53,18 +53,18 @@ func (r *Reader) typedBefore(at int) string {
 // inWords is how labels name each kind of statement.
 var inWords = []struct {
 	kind  string
-	words *regexp.Regexp
+	words *pattern.Pattern
 }{
-	{"sql-insert", regexp.MustCompile(`\binserts?\b`)},
-	{"sql-update", regexp.MustCompile(`\bupdates?\b`)},
-	{"sql-delete", regexp.MustCompile(`\bdeletes?\b`)},
-	{"sql-copy", regexp.MustCompile(`\bcopy (?:from|to|binary)\b`)},
-	{"sql-create-index", regexp.MustCompile(`\b(?:create index|index (?:build|creation))\b`)},
-	{"sql-select", regexp.MustCompile(`\b(?:selects?|order ?by|group ?by|(?:index|seq|sequential) scans?)\b`)},
+	{"sql-insert", pattern.MustCompile(`\binserts?\b`)},
+	{"sql-update", pattern.MustCompile(`\bupdates?\b`)},
+	{"sql-delete", pattern.MustCompile(`\bdeletes?\b`)},
+	{"sql-copy", pattern.MustCompile(`\bcopy (?:from|to|binary)\b`)},
+	{"sql-create-index", pattern.MustCompile(`\b(?:create index|index (?:build|creation))\b`)},
+	{"sql-select", pattern.MustCompile(`\b(?:selects?|order ?by|group ?by|(?:index|seq|sequential) scans?)\b`)},
 }
 
 // circumstance makes a statement the setting of a figure, and not what was timed: "after 1000 updates".
-var circumstance = regexp.MustCompile(`\b(?:after|before|during|while|concurrent|without|no|per)\b`)
+var circumstance = pattern.MustCompile(`\b(?:after|before|during|while|concurrent|without|no|per)\b`)
 
 // statementInLabel returns the one kind of statement that a label names, or "".
 func statementInLabel(label string) (kind string) {
@@ -84,7 +84,7 @@ func statementInLabel(label string) (kind string) {
 	return kind
 }
 
-var namedStatement = regexp.MustCompile(`\b(?:COPY (?:FROM|TO|BINARY)|CREATE INDEX|REINDEX|VACUUM|INSERT|UPDATE|DELETE|MERGE|SELECT)\b`)
+var namedStatement = pattern.MustCompile(`\b(?:COPY (?:FROM|TO|BINARY)|CREATE INDEX|REINDEX|VACUUM|INSERT|UPDATE|DELETE|MERGE|SELECT)\b`)
 
 // statements is the kinds of statement that a writer shows, or names in a sentence about a test.
 type statements []string

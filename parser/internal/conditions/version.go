@@ -2,10 +2,11 @@ package conditions
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/hearsay/hearsay/internal/pattern"
 )
 
 // release is a number that PostgreSQL has had or soon will, with any minor number and stage.
@@ -13,22 +14,22 @@ const release = `((?:[6-9]\.[0-6](?:\.\d{1,2})?|[12]\d(?:\.\d{1,2})?)(?: ?(?:dev
 
 var (
 	// afterProduct is "PostgreSQL 16.2", "PG14" or "Postgres servers (18.4)".
-	afterProduct = regexp.MustCompile(`\b(?:postgres|post[a-z]{2,5}ql|pgsql|pg)(?: servers?)?(?: version)?:?[ -]?\(?v?` + release + `(?:$|[^\w%./]|\.(?:\D|$))`)
-	branch       = regexp.MustCompile(`\brel_?([6-9]_[0-6]|[12]\d)_(?:stable|\d)`)
+	afterProduct = pattern.MustCompile(`\b(?:postgres|post[a-z]{2,5}ql|pgsql|pg)(?: servers?)?(?: version)?:?[ -]?\(?v?` + release + `(?:$|[^\w%./]|\.(?:\D|$))`)
+	branch       = pattern.MustCompile(`\brel_?([6-9]_[0-6]|[12]\d)_(?:stable|\d)`)
 	// bare needs a mail that is about PostgreSQL: "on 9.6", "against 18devel".
-	bare = regexp.MustCompile(`(?:^|\b(?:on|against|in|with|using|of|and|to|than|from|since|vs\.?|stock|vanilla|unpatched) )` +
+	bare = pattern.MustCompile(`(?:^|\b(?:on|against|in|with|using|of|and|to|than|from|since|vs\.?|stock|vanilla|unpatched) )` +
 		`([6-9]\.[0-6](?:\.\d{1,2})?(?: ?(?:devel|beta ?\d?|rc ?\d))?|[12]\d ?(?:devel|beta ?\d|rc ?\d))(?:$|[,;:)]|\.(?: |$)| (\pL+))`)
-	unitAfter = regexp.MustCompile(`^(?:[mun]?s|secs?|seconds?|min\w*|hours?|[kmgt]i?b|[gm]hz|tps|x|times|percent|million|k|to|kernel)$`)
-	onlyName  = regexp.MustCompile(`^(?:(?:on|with|stock|vanilla|unpatched|patched) )?(v?)` + release + `(?: ?(?:\+ ?patch|patched|unpatched|stock|vanilla))?$`)
+	unitAfter = pattern.MustCompile(`^(?:[mun]?s|secs?|seconds?|min\w*|hours?|[kmgt]i?b|[gm]hz|tps|x|times|percent|million|k|to|kernel)$`)
+	onlyName  = pattern.MustCompile(`^(?:(?:on|with|stock|vanilla|unpatched|patched) )?(v?)` + release + `(?: ?(?:\+ ?patch|patched|unpatched|stock|vanilla))?$`)
 
 	// A version is the tested one in a sentence about the test or its server, unless it is only history there.
-	ofTest   = regexp.MustCompile(`\b(?:test\w*|bench\w*|measur\w+|r[au]n|running|using|used?|servers?|hosts?|machine|took|takes|results?|version|software|dbms|compiled|built)\b`)
-	ofOther  = regexp.MustCompile(`\b(?:since|before|after|until|for|from|than|like|unlike|(?:added|introduced|new|fixed|changed|removed|back) in|to)\W*$`)
-	ofPast   = regexp.MustCompile(`\b(?:earlier|previously|formerly|ago|last (?:year|time|month)|used to)\b`)
-	runOn    = regexp.MustCompile(`\b(?:on|under|using) $`)
-	field    = regexp.MustCompile(`^(?:dbms|database|server|software|(?:\w+ )?version) ?:`)
-	ofServer = regexp.MustCompile(`\bpgbench \(.*\bserver ` + release)
-	leading  = regexp.MustCompile(`^` + release)
+	ofTest   = pattern.MustCompile(`\b(?:test\w*|bench\w*|measur\w+|r[au]n|running|using|used?|servers?|hosts?|machine|took|takes|results?|version|software|dbms|compiled|built)\b`)
+	ofOther  = pattern.MustCompile(`\b(?:since|before|after|until|for|from|than|like|unlike|(?:added|introduced|new|fixed|changed|removed|back) in|to)\W*$`)
+	ofPast   = pattern.MustCompile(`\b(?:earlier|previously|formerly|ago|last (?:year|time|month)|used to)\b`)
+	runOn    = pattern.MustCompile(`\b(?:on|under|using) $`)
+	field    = pattern.MustCompile(`^(?:dbms|database|server|software|(?:\w+ )?version) ?:`)
+	ofServer = pattern.MustCompile(`\bpgbench \(.*\bserver ` + release)
+	leading  = pattern.MustCompile(`^` + release)
 )
 
 // versions is the releases that a writer names.
@@ -71,8 +72,8 @@ func (v *versions) read(p passage, postgres bool) {
 			v.tested = append(v.tested, version)
 		}
 	}
-	for _, pattern := range []*regexp.Regexp{afterProduct, branch} {
-		for _, m := range pattern.FindAllStringSubmatchIndex(p.lower, -1) {
+	for _, form := range []*pattern.Pattern{afterProduct, branch} {
+		for _, m := range form.FindAllStringSubmatchIndex(p.lower, -1) {
 			note(spelling(p.lower[m[2]:m[3]]), m[0])
 		}
 	}

@@ -1,10 +1,10 @@
 package conditions
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser/internal/command"
 )
 
@@ -13,25 +13,25 @@ type workload struct {
 	name string
 	// tool is set where the words mean this workload only beside that program.
 	tool  string
-	words *regexp.Regexp
+	words *pattern.Pattern
 }
 
 var standard = []workload{
-	{"select-only", "", regexp.MustCompile(`\bselect[ _-]?only\b`)},
-	{"select-only", "pgbench", regexp.MustCompile(`\b(?:read[ _-]?only|r/o|ro)\b`)},
-	{"simple-update", "", regexp.MustCompile(`\bsimple[_-]update\b`)},
-	{"tpcb-like", "", regexp.MustCompile(`\btpc[ _-]?b\b`)},
-	{"tpcb-like", "pgbench", regexp.MustCompile(`\b(?:read[ /_-]?write|r/w|rw|(?:default|standard|stock) (?:pgbench )?(?:script|workload|transaction)s?)\b`)},
-	{"oltp_read_only", "sysbench", regexp.MustCompile(`(?:\b|_)(?:read[ _-]?only|r/o|ro)\b`)},
-	{"oltp_read_write", "sysbench", regexp.MustCompile(`(?:\b|_)(?:read[ /_-]?write|r/w|rw)\b`)},
-	{"oltp_write_only", "sysbench", regexp.MustCompile(`(?:\b|_)write[ _-]?only\b`)},
-	{"oltp_point_select", "sysbench", regexp.MustCompile(`(?:\b|_)point[ _-]?selects?\b`)},
-	{"tpc-c", "", regexp.MustCompile(`\b(?:tpc[ _-]?c|tproc-c|dbt-?2|notpm|nopm|tpmc)\b`)},
-	{"tpc-h", "", regexp.MustCompile(`\b(?:tpc[ _-]?h|tproc-h|dbt-?3)\b`)},
-	{"tpc-ds", "", regexp.MustCompile(`\btpc[ _-]?ds\b`)},
-	{"job", "", regexp.MustCompile(`\bjoin order benchmark\b`)},
-	{"clickbench", "", regexp.MustCompile(`\bclickbench\b`)},
-	{"ycsb", "", regexp.MustCompile(`\bycsb\b`)},
+	{"select-only", "", pattern.MustCompile(`\bselect[ _-]?only\b`)},
+	{"select-only", "pgbench", pattern.MustCompile(`\b(?:read[ _-]?only|r/o|ro)\b`)},
+	{"simple-update", "", pattern.MustCompile(`\bsimple[_-]update\b`)},
+	{"tpcb-like", "", pattern.MustCompile(`\btpc[ _-]?b\b`)},
+	{"tpcb-like", "pgbench", pattern.MustCompile(`\b(?:read[ /_-]?write|r/w|rw|(?:default|standard|stock) (?:pgbench )?(?:script|workload|transaction)s?)\b`)},
+	{"oltp_read_only", "sysbench", pattern.MustCompile(`(?:\b|_)(?:read[ _-]?only|r/o|ro)\b`)},
+	{"oltp_read_write", "sysbench", pattern.MustCompile(`(?:\b|_)(?:read[ /_-]?write|r/w|rw)\b`)},
+	{"oltp_write_only", "sysbench", pattern.MustCompile(`(?:\b|_)write[ _-]?only\b`)},
+	{"oltp_point_select", "sysbench", pattern.MustCompile(`(?:\b|_)point[ _-]?selects?\b`)},
+	{"tpc-c", "", pattern.MustCompile(`\b(?:tpc[ _-]?c|tproc-c|dbt-?2|notpm|nopm|tpmc)\b`)},
+	{"tpc-h", "", pattern.MustCompile(`\b(?:tpc[ _-]?h|tproc-h|dbt-?3)\b`)},
+	{"tpc-ds", "", pattern.MustCompile(`\btpc[ _-]?ds\b`)},
+	{"job", "", pattern.MustCompile(`\bjoin order benchmark\b`)},
+	{"clickbench", "", pattern.MustCompile(`\bclickbench\b`)},
+	{"ycsb", "", pattern.MustCompile(`\bycsb\b`)},
 }
 
 func standardIn(text, tool string) (names []string) {
@@ -55,17 +55,17 @@ type workloads struct {
 	statements statements
 }
 
-var pgbenchScript = regexp.MustCompile(`\b(?:(?:a|custom|own|following|attached) pgbench script|script for pgbench|custom (?:\w+ )?(?:script|workload))`)
+var pgbenchScript = pattern.MustCompile(`\b(?:(?:a|custom|own|following|attached) pgbench script|script for pgbench|custom (?:\w+ )?(?:script|workload))`)
 
 var (
-	scriptLine = regexp.MustCompile(`^\\set(?:random \w+| \w+ random)`)
-	jobSuite   = regexp.MustCompile(`[a-z] JOB\b[ ,.]`) // the Join Order Benchmark, in a sentence that does not shout
+	scriptLine = pattern.MustCompile(`^\\set(?:random \w+| \w+ random)`)
+	jobSuite   = pattern.MustCompile(`[a-z] JOB\b[ ,.]`) // the Join Order Benchmark, in a sentence that does not shout
 )
 
 // suites are timed query by query.
 var suites = []string{"tpc-h", "tpc-ds", "job", "clickbench"}
 
-var ownScript = regexp.MustCompile(`\b(?:custom|own|following|attached|this|modified) (?:\w+ ){0,2}(?:script|workload|test ?case)|\w\.sql\b|\b(?:insert into|create (?:temp )?table|select .* from)\b`)
+var ownScript = pattern.MustCompile(`\b(?:custom|own|following|attached|this|modified) (?:\w+ ){0,2}(?:script|workload|test ?case)|\w\.sql\b|\b(?:insert into|create (?:temp )?table|select .* from)\b`)
 
 func (w *workloads) read(p passage, postgres bool) {
 	names := standardIn(p.lower, "")

@@ -1,17 +1,17 @@
 package stated
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 )
 
 var (
 	// configureLine is a call of configure or meson: the variables before it, and the options after it.
-	configureLine = regexp.MustCompile(`((?:[A-Z]+=(?:'[^'\n]*'|"[^"\n]*"|\S+) +)*)(?:[\w./]*/configure|\b[Cc]onfigured?(?: with| options| flags)?:?|\bmeson setup(?: \w+)?|\b[Bb]uilt with(?: [\w./]*configure)?)` +
+	configureLine = pattern.MustCompile(`((?:[A-Z]+=(?:'[^'\n]*'|"[^"\n]*"|\S+) +)*)(?:[\w./]*/configure|\b[Cc]onfigured?(?: with| options| flags)?:?|\bmeson setup(?: \w+)?|\b[Bb]uilt with(?: [\w./]*configure)?)` +
 		`((?:(?:,? and |,? +|\s*\\?\n\s*)(?:--[a-z][\w-]*|-D\w+|[A-Z]+FLAGS|CC)(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s,;)]*[^\s,;.)]))?)*)`)
-	configureOption = regexp.MustCompile(`(?:--[a-z][\w-]*|-D\w+|[A-Z]+)(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s,;)]*[^\s,;.)]))?`)
+	configureOption = pattern.MustCompile(`(?:--[a-z][\w-]*|-D\w+|[A-Z]+)(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s,;)]*[^\s,;.)]))?`)
 	unquote         = strings.NewReplacer(`"`, "", "'", "")
 )
 
@@ -38,9 +38,9 @@ func Configure(d *outline.Doc, voice int) (options []string) {
 }
 
 var (
-	initdbLine     = regexp.MustCompile(`\binitdb\b.*?\s(-k|--data-checksums|--no-data-checksums)\b`)
-	walSegmentSize = regexp.MustCompile(`\binitdb\b.*?\s--wal-segsize[= ](\d{1,4})\b`)
-	saysChecksums  = regexp.MustCompile(`(?i)\b(?:(with|without|no) (?:data |page )?checksums(?: (?:turned |switched )?(enabled|disabled|on|off))?|` +
+	initdbLine     = pattern.MustCompile(`\binitdb\b.*?\s(-k|--data-checksums|--no-data-checksums)\b`)
+	walSegmentSize = pattern.MustCompile(`\binitdb\b.*?\s--wal-segsize[= ](\d{1,4})\b`)
+	saysChecksums  = pattern.MustCompile(`(?i)\b(?:(with|without|no) (?:data |page )?checksums(?: (?:turned |switched )?(enabled|disabled|on|off))?|` +
 		`(?:data |page )?checksums(?: are| were|:)? (?:turned |switched )?(enabled|disabled|on|off))\b`)
 )
 
@@ -73,4 +73,4 @@ func clusterSettings(l *outline.Line) (out []Setting) {
 }
 
 // File systems and networks have checksums too.
-var aboutPostgres = regexp.MustCompile(`(?i)\b(data checksums|cluster|initdb|pgbench|postgres\w*|shared_buffers)\b`)
+var aboutPostgres = pattern.MustCompile(`(?i)\b(data checksums|cluster|initdb|pgbench|postgres\w*|shared_buffers)\b`)

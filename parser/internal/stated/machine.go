@@ -2,10 +2,10 @@ package stated
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
@@ -21,9 +21,9 @@ type Machine struct {
 }
 
 var (
-	cpuModel = regexp.MustCompile(`(?i)\b(xeon(\(r\))?( (cpu|gold|silver|platinum|[ewx]\d?-?\d{4}\w?|\d{4}\w?|v\d))*|epyc( \d\w+)?|opteron( \d+)?|` +
+	cpuModel = pattern.MustCompile(`(?i)\b(xeon(\(r\))?( (cpu|gold|silver|platinum|[ewx]\d?-?\d{4}\w?|\d{4}\w?|v\d))*|epyc( \d\w+)?|opteron( \d+)?|` +
 		`ryzen( \d( \d{4}\w*)?)?|(core )?i[3579]-\d\w+|core i[3579]|power ?(?:[5-9]|1[01])|graviton ?\d?|apple m\d|itanium|pentium( \w{1,3})?|threadripper)\b`)
-	guest        = regexp.MustCompile(`(?i)\bguest\b`)
+	guest        = pattern.MustCompile(`(?i)\bguest\b`)
 	cpuNames     = token.NewNeedles(cpuWords...)
 	cpuWords     = []string{"xeon", "epyc", "opteron", "ryzen", "core i", "i3-", "i5-", "i7-", "i9-", "power", "graviton", "apple m", "itanium", "pentium", "threadripper"}
 	hardware     = token.NewNeedles(append([]string{"core", "cpu", "vcpu", "processor", "ram", "dram", "mem"}, cpuWords...)...)

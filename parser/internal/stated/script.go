@@ -1,9 +1,9 @@
 package stated
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 )
@@ -62,12 +62,12 @@ func (r *reader) ending(text string) sqlscan.Ending {
 }
 
 var (
-	pgbenchCommand = regexp.MustCompile(`(?i)\\(set|sleep|shell|startpipeline|gset)`)
-	namesDrive     = regexp.MustCompile(`(?i)script|pgbench|\.sql\b|transaction`)
-	setsUp         = regexp.MustCompile(`(?i)\b(I|we)('ve| have)? set up\b`)
-	namesSetup     = regexp.MustCompile(`(?i)set ?up|schema|initiali[sz]|prepar(e|ation)\b|init\.sql`)
-	makesObject    = regexp.MustCompile(`(?im)^\s*create\s`)
-	hasFigure      = regexp.MustCompile(`\d ?(ms|msec|s|secs?|seconds|tps)\b`)
+	pgbenchCommand = pattern.MustCompile(`(?i)\\(set|sleep|shell|startpipeline|gset)`)
+	namesDrive     = pattern.MustCompile(`(?i)script|pgbench|\.sql\b|transaction`)
+	setsUp         = pattern.MustCompile(`(?i)\b(I|we)('ve| have)? set up\b`)
+	namesSetup     = pattern.MustCompile(`(?i)set ?up|schema|initiali[sz]|prepar(e|ation)\b|init\.sql`)
+	makesObject    = pattern.MustCompile(`(?im)^\s*create\s`)
+	hasFigure      = pattern.MustCompile(`\d ?(ms|msec|s|secs?|seconds|tps)\b`)
 )
 
 // run reads the statements that follow each other from line i, and returns their last line.
@@ -112,8 +112,8 @@ func (r *reader) pastGap(i int, blanks bool) int {
 }
 
 var (
-	fileName = regexp.MustCompile(`(?i)(-f ?|--file[= ])?([\w./~-]*\w\.(?:sql|pgbench|pgb|bench))\b`)
-	showFile = regexp.MustCompile(`(?:^|[$#%>] ?)(?:cat|more|less) +([\w./~-]+)$`)
+	fileName = pattern.MustCompile(`(?i)(-f ?|--file[= ])?([\w./~-]*\w\.(?:sql|pgbench|pgb|bench))\b`)
+	showFile = pattern.MustCompile(`(?:^|[$#%>] ?)(?:cat|more|less) +([\w./~-]+)$`)
 )
 
 // fileAbove returns the name under which the text that starts at line i is shown, or "".
@@ -151,8 +151,8 @@ func leadsToDriven(before string) bool {
 }
 
 var (
-	inlineSQL = regexp.MustCompile(`(?:\b(?:SELECT|INSERT|UPDATE|DELETE|CREATE|DROP|BEGIN|COMMIT|END|LOCK|TRUNCATE|ALTER)\b[^;\n]{0,300}; ?)+`)
-	quotedSQL = regexp.MustCompile("`([^`]{8,400})`|\"([^\"]{8,400})\"")
+	inlineSQL = pattern.MustCompile(`(?:\b(?:SELECT|INSERT|UPDATE|DELETE|CREATE|DROP|BEGIN|COMMIT|END|LOCK|TRUNCATE|ALTER)\b[^;\n]{0,300}; ?)+`)
+	quotedSQL = pattern.MustCompile("`([^`]{8,400})`|\"([^\"]{8,400})\"")
 )
 
 // sentence reads the statements inside a line of prose: those in quotes, and those in capitals up to a semicolon.

@@ -2,15 +2,16 @@ package stated
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hearsay/hearsay/internal/pattern"
 )
 
 // shellCommand matches a line up to a command that can hold SQL: any prompt, and the start of any loop around it.
-var shellCommand = regexp.MustCompile(`^((?:[^'"]{0,60}?[$#%>] ?)?(?:(?:for|while) [^'"]*?; *)?(?:do +)?)` +
+var shellCommand = pattern.MustCompile(`^((?:[^'"]{0,60}?[$#%>] ?)?(?:(?:for|while) [^'"]*?; *)?(?:do +)?)` +
 	`(?:time +|\w+=(?:'[^']*'|"[^"]*"|\S*) +)*(?:[\w./~${}-]*/)?(?:psql|cat|echo|printf|pgbench)\s`)
 
 // shell reads the SQL in the command that starts at line i, and returns the command's last line.
@@ -95,12 +96,12 @@ func callOf(source string, c *syntax.CallExpr, redirects []*syntax.Redirect, pip
 }
 
 var (
-	bareEscapes     = regexp.MustCompile(`\\(.)`)
-	quotedEscapes   = regexp.MustCompile("\\\\([$`\"\\\\])")
-	documentEscapes = regexp.MustCompile("\\\\([$`\\\\])")
+	bareEscapes     = pattern.MustCompile(`\\(.)`)
+	quotedEscapes   = pattern.MustCompile("\\\\([$`\"\\\\])")
+	documentEscapes = pattern.MustCompile("\\\\([$`\\\\])")
 )
 
-func unquoted(source string, parts []syntax.WordPart, escapes *regexp.Regexp) string {
+func unquoted(source string, parts []syntax.WordPart, escapes *pattern.Pattern) string {
 	var b strings.Builder
 	for _, part := range parts {
 		switch p := part.(type) {
@@ -153,7 +154,7 @@ func (r *reader) call(c call, at Span) (printed string) {
 }
 
 // psqlOption matches -c and -f, also after options that take no value, as in -Atc.
-var psqlOption = regexp.MustCompile(`(?s)^(?:-[aAbeEnqtxX1]*([cf])|--(c)ommand=?|--(f)ile=?)(.*)$`)
+var psqlOption = pattern.MustCompile(`(?s)^(?:-[aAbeEnqtxX1]*([cf])|--(c)ommand=?|--(f)ile=?)(.*)$`)
 
 // psqlScript returns all that psql is given to run.
 func (c call) psqlScript() string {

@@ -3,9 +3,9 @@
 package stated
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser/internal/command"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
@@ -32,7 +32,7 @@ type Setting struct {
 	Span
 }
 
-var settingValue = regexp.MustCompile(`^\s*(?:(?:=|:|is set to|set to|to|TO)\s*('[^'\n]*'|-?\d[\d.]*\s?(?:[kKMGT]i?B|ms|min|s|h)\b|-?\w[\w.]*)|(on\b|off\b|\d[\d.]*(?:[kKMGT]B|ms|min|s|h)?\b))`)
+var settingValue = pattern.MustCompile(`^\s*(?:(?:=|:|is set to|set to|to|TO)\s*('[^'\n]*'|-?\d[\d.]*\s?(?:[kKMGT]i?B|ms|min|s|h)\b|-?\w[\w.]*)|(on\b|off\b|\d[\d.]*(?:[kKMGT]B|ms|min|s|h)?\b))`)
 
 // Settings returns each setting of PostgreSQL that is given a value.
 func Settings(d *outline.Doc) []Setting {
@@ -71,7 +71,7 @@ func settingAt(text string, name *token.Token) (Setting, bool) {
 	return Setting{name.Text, strings.Trim(value, "'"), Span{name.Start, name.End + len(strings.TrimSuffix(m[0], "."))}}, true
 }
 
-var baseCommit = regexp.MustCompile(`(?i)(?:base-commit:|based on|on top of|rebased (?:on|onto)|applies (?:to|on)|against|master|HEAD)[\s(:@]+(?:(?:at|as of|current|master|commit)[\s(:]+)*([0-9a-f]{7,40})\b`)
+var baseCommit = pattern.MustCompile(`(?i)(?:base-commit:|based on|on top of|rebased (?:on|onto)|applies (?:to|on)|against|master|HEAD)[\s(:@]+(?:(?:at|as of|current|master|commit)[\s(:]+)*([0-9a-f]{7,40})\b`)
 
 // BaseCommit returns the commit that one writer says the work is built on, or "".
 func BaseCommit(d *outline.Doc, voice int) string {

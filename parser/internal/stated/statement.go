@@ -1,9 +1,9 @@
 package stated
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
@@ -21,11 +21,11 @@ type statement struct {
 }
 
 var (
-	prompt = regexp.MustCompile(`^(?:\[[\w.:/ -]+\] ?)?(?:[\w@.:/\[\]()-]* )??[\w@.:/\[\]()-]*([-=('"$*^])[*!?]?([#>])(?: |$)`)
-	label  = regexp.MustCompile(`^(?:[A-Za-z][\w .()#-]{0,24}:|\(?\d{1,2}[.)]) +`)
+	prompt = pattern.MustCompile(`^(?:\[[\w.:/ -]+\] ?)?(?:[\w@.:/\[\]()-]* )??[\w@.:/\[\]()-]*([-=('"$*^])[*!?]?([#>])(?: |$)`)
+	label  = pattern.MustCompile(`^(?:[A-Za-z][\w .()#-]{0,24}:|\(?\d{1,2}[.)]) +`)
 
 	// opening is how a statement starts, as far as it takes to tell it from a sentence with the same first word.
-	opening = regexp.MustCompile(`(?is)^(?:select\b|insert\s+into\s|update\s+\S+(?:\s+(?:as\s+)?\w+)?\s+set\b|delete\s+from\s|merge\s+into\s|values\s*\(|` +
+	opening = pattern.MustCompile(`(?is)^(?:select\b|insert\s+into\s|update\s+\S+(?:\s+(?:as\s+)?\w+)?\s+set\b|delete\s+from\s|merge\s+into\s|values\s*\(|` +
 		`(?:create|drop|alter)\s+(?:(?:or\s+replace|unique|temp|temporary|unlogged|materialized|foreign)\s+)*` +
 		`(?:table|index|view|function|procedure|extension|sequence|type|domain|schema|trigger|statistics|aggregate|operator|` +
 		`database|system|role|user|server|rule|policy|collation|publication|subscription|tablespace)\b|` +
@@ -35,15 +35,15 @@ var (
 		`(?:execute|call)\s+[\w.]+\s*[(;]|refresh\s+materialized\s|declare\s+\w+[\w\s]*\scursor\b|` +
 		`(?:vacuum|analy[sz]e|cluster|reindex|checkpoint|truncate|begin|start|commit|end|rollback|abort|savepoint|release|lock|reset|show|table|listen|notify|` +
 		`discard|deallocate|fetch|load)\b(?:\s*\([^()]*\))?(?:[ ,]+[\w."':]+){0,6} *;)`)
-	lone = regexp.MustCompile(`(?i)^(?:begin|commit|end|rollback|checkpoint|(?:vacuum|analy[sz]e)(?: +[\w.]+){0,3})$`)
+	lone = pattern.MustCompile(`(?i)^(?:begin|commit|end|rollback|checkpoint|(?:vacuum|analy[sz]e)(?: +[\w.]+){0,3})$`)
 	// These words are common in English, and rare in SQL outside of strings.
-	english = regexp.MustCompile(`(?i)(?:^|\s)(?:the|this|that|which|but|we|you|it|was|are|would|should|takes|took|because)\s`)
-	strs    = regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/|\$\w*\$.*`)
-	sqlish  = regexp.MustCompile(`(?i)[(*=]|\b(?:from|values|on)\s+[\w"]|^select +[\d:]`)
+	english = pattern.MustCompile(`(?i)(?:^|\s)(?:the|this|that|which|but|we|you|it|was|are|would|should|takes|took|because)\s`)
+	strs    = pattern.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/|\$\w*\$.*`)
+	sqlish  = pattern.MustCompile(`(?i)[(*=]|\b(?:from|values|on)\s+[\w"]|^select +[\d:]`)
 	// output starts a line that a tool printed, or that is no part of the text around it.
-	output = regexp.MustCompile("^(?:Time: |QUERY PLAN|ERROR: |NOTICE: |real\\s|-{3,}|={3,}|```|\\$ |\\(\\d+ rows?\\)|" +
+	output = pattern.MustCompile("^(?:Time: |QUERY PLAN|ERROR: |NOTICE: |real\\s|-{3,}|={3,}|```|\\$ |\\(\\d+ rows?\\)|" +
 		`(?:INSERT \d+|UPDATE|DELETE|COPY) \d+$|[\w ]{1,20}: +\d|[\d.]+ ?m?s\b)`)
-	fromStdin = regexp.MustCompile(`(?i)^\\?copy\b[^;]*\bfrom\s+stdin\b`)
+	fromStdin = pattern.MustCompile(`(?i)^\\?copy\b[^;]*\bfrom\s+stdin\b`)
 )
 
 // startsSQL reports whether a text starts as a statement does.
@@ -175,7 +175,7 @@ func (r *reader) isWhole(text string) bool {
 	return r.ending(text) == sqlscan.Complete || withoutRemark(text) != text && r.ending(withoutRemark(text)) == sqlscan.Complete
 }
 
-var clause = regexp.MustCompile(`(?i)^(?:from|where|join|left join|group by|order by|union|limit|having|and|or)\b`)
+var clause = pattern.MustCompile(`(?i)^(?:from|where|join|left join|group by|order by|union|limit|having|and|or)\b`)
 
 // goesOn reports whether a statement goes on over a line that would otherwise end it.
 func (r *reader) goesOn(text string, at int) bool {
