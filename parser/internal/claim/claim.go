@@ -99,7 +99,7 @@ type core struct {
 func inSentence(s outline.Sentence, onLine bool) []*Claim {
 	l := s.Tokens
 	cores := sized(l, onLine)
-	if onLine && len(cores) > 2 && cores[0].cue < 0 && cores[2].cue < 0 {
+	if onLine && len(cores) > 0 && len(l.Without(func(t *token.Token) bool { return t.Text != "%" })) > 2 && cores[0].cue < 0 && cores[len(cores)-1].cue < 0 {
 		return nil // the row of a table, whose changes are checked as findings
 	}
 	cores = append(cores, unsized(l, cores)...)
