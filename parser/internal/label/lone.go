@@ -27,8 +27,8 @@ func (s *Setup) fits(other *Setup) bool {
 	return (a.Workload == b.Workload || a.Workload == "" || b.Workload == "" || strings.Contains(a.Workload, ".")) && same(a.Clients, b.Clients) && same(a.Scale, b.Scale)
 }
 
-func (s *Setup) has(role gloss.Role) bool {
-	return slices.ContainsFunc(s.Results, func(r *Result) bool { return r.variant != nil && r.variant.role() == role })
+func (s *Setup) hasBaseline() bool {
+	return slices.ContainsFunc(s.Results, func(r *Result) bool { return r.variant != nil && r.variant.role() == gloss.Baseline })
 }
 
 // joinLone joins a named side that found no other to the only other lone side that is like it, though that is written
@@ -58,9 +58,9 @@ func joinLone(setups []*Setup, metrics metricNames) []*Setup {
 func (s *Setup) opposes(other *Setup) bool {
 	a, b := s.Results[0], other.Results[0]
 	if a.variant.axis == b.variant.axis {
-		return a.Config != b.Config && a.variant.key() != b.variant.key() && (!s.has(gloss.Baseline) || !other.has(gloss.Baseline))
+		return a.Config != b.Config && a.variant.key() != b.variant.key() && (!s.hasBaseline() || !other.hasBaseline())
 	}
-	return s.has(gloss.Baseline) != other.has(gloss.Baseline) && a.variant.role() != "" && b.variant.role() != ""
+	return s.hasBaseline() != other.hasBaseline() && a.variant.role() != "" && b.variant.role() != ""
 }
 
 // pairWithNameless pairs a lone side that says what was changed with the nameless figures just before it,

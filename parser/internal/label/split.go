@@ -34,7 +34,7 @@ func bySection(s *Setup) []*Setup {
 		}
 		parts[len(parts)-1].Results = append(parts[len(parts)-1].Results, r)
 	}
-	if len(parts) < 2 || slices.ContainsFunc(parts, func(p *Setup) bool { return !p.compares() || p != parts[0] && !p.has(gloss.Baseline) }) {
+	if len(parts) < 2 || slices.ContainsFunc(parts, func(p *Setup) bool { return !p.compares() || p != parts[0] && !p.hasBaseline() }) {
 		return nil
 	}
 	return parts

@@ -177,7 +177,7 @@ func (k *linker) link(c *claim.Claim) *Link {
 	}
 	l.doubt(picked.doubt)
 	l.doubt(k.stanceDoubt(c, exhibitsOf(l.Setups, pool)))
-	l.doubt(k.topicDoubt(c, exhibitsOf(l.Setups, pool), pool))
+	l.doubt(k.topicDoubt(c, exhibitsOf(l.Setups, pool)))
 	if k.answers(l) {
 		k.groundReply(l)
 	} else {

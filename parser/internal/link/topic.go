@@ -64,7 +64,7 @@ func description(c *claim.Claim, exhibits []*exhibit) token.Bag {
 }
 
 // topicDoubt doubts a claim whose subject or circumstances are not among the words that describe the figures.
-func (k *linker) topicDoubt(c *claim.Claim, exhibits, pool []*exhibit) *Doubt {
+func (k *linker) topicDoubt(c *claim.Claim, exhibits []*exhibit) *Doubt {
 	known := description(c, exhibits)
 	introduces := c.Sentence.Tokens.Last().Text == ":" && slices.ContainsFunc(exhibits, func(e *exhibit) bool {
 		return len(k.between(c.Sentence.End, e.start)) <= 1 && e.start >= c.Sentence.End

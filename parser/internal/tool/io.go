@@ -54,10 +54,11 @@ func readFio(s *scanner, l token.List) int {
 		return readFioRates(s, line)
 	case line.At(1).Text == "(" && line.Contains("avg") && vocab.UnitNamed(line.At(2).Text) != nil:
 		field, rank := Latency, fioLatency
-		if first == "slat" {
+		switch first {
+		case "slat":
 			s.block("fio", fioSubmitted)
 			return len(line)
-		} else if first == "clat" {
+		case "clat":
 			field, rank = Completed, fioCompleted
 		}
 		if b := s.block("fio", rank); line.At(line.Find("avg")+2).Kind == token.Number {
