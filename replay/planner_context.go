@@ -2,29 +2,29 @@ package replay
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/verify"
 )
 
 // surroundings is what a mail may say was around its benchmark, and a replay does not set up.
 var surroundings = []struct {
-	said *regexp.Regexp
+	said *pattern.Pattern
 	what string
 }{
-	{regexp.MustCompile(`(?i)\b(pgbouncer|pgpool|odyssey|pgcat)\b`), "the pooler that the clients went through"},
-	{regexp.MustCompile(`(?i)\b(with|against|on|to|and) (a|an|one|two|three|the|\d+) (\w+ ){0,2}(standbys?|replicas?|subscribers?)\b|\bsynchronous (replication|standby)\b`),
+	{pattern.MustCompile(`(?i)\b(pgbouncer|pgpool|odyssey|pgcat)\b`), "the pooler that the clients went through"},
+	{pattern.MustCompile(`(?i)\b(with|against|on|to|and) (a|an|one|two|three|the|\d+) (\w+ ){0,2}(standbys?|replicas?|subscribers?)\b|\bsynchronous (replication|standby)\b`),
 		"the second server"},
-	{regexp.MustCompile(`(?i)\b(\d[\d,]*k?|many|some) (\w+ )?idle (\w+ )?(connections|sessions|backends|listeners)\b|` +
+	{pattern.MustCompile(`(?i)\b(\d[\d,]*k?|many|some) (\w+ )?idle (\w+ )?(connections|sessions|backends|listeners)\b|` +
 		`\b(while|with) (a second|another|a concurrent|a long[- ]running|an open|an old|one other) (\w+ )?(session|transaction|client|backend|snapshot)\b|` +
 		`\bin (the background|(another|a second) (session|terminal))\b`), "what ran beside the benchmark"},
-	{regexp.MustCompile(`(?i)\bdrop_caches\b|\bcold[- ](os |page |file ?system )?caches?\b`), "a way to empty the caches before each run"},
+	{pattern.MustCompile(`(?i)\bdrop_caches\b|\bcold[- ](os |page |file ?system )?caches?\b`), "a way to empty the caches before each run"},
 }
 
-var supposing = regexp.MustCompile(`(?i)\b(would|could|might|should|if|will|perhaps|maybe|not|never|haven't|didn't|plan to|suggest\w*|propos\w+|default is)\b`)
+var supposing = pattern.MustCompile(`(?i)\b(would|could|might|should|if|will|perhaps|maybe|not|never|haven't|didn't|plan to|suggest\w*|propos\w+|default is)\b`)
 
 // sentenceAt returns a sentence up to a place in a text.
 func sentenceAt(text string, at int) string {
@@ -37,7 +37,7 @@ func sentenceAt(text string, at int) string {
 	return lead
 }
 
-var quotedLine = regexp.MustCompile(`(?m)^[ \t]*>.*$`)
+var quotedLine = pattern.MustCompile(`(?m)^[ \t]*>.*$`)
 
 // ownText returns the text above the last figure, in the voice of the figures.
 func (k *planner) ownText() string {
@@ -57,7 +57,7 @@ func (k *planner) ownText() string {
 	return strings.NewReplacer("\n\n", "\n\n", ".\n", ".\n", "\n", " ").Replace(text)
 }
 
-var measuring = regexp.MustCompile(`(?i)\b(I|we|ran|run|running|test\w*|measur\w+|pgbench|benchmark\w*|setup|results?|tps)\b`)
+var measuring = pattern.MustCompile(`(?i)\b(I|we|ran|run|running|test\w*|measur\w+|pgbench|benchmark\w*|setup|results?|tps)\b`)
 
 // checkSurroundings lists as missing what the mail says was part of the measurement, beyond one server and one tool.
 func (k *planner) checkSurroundings() {
@@ -114,7 +114,7 @@ func (k *planner) checkRow(r *parser.Result, w *Workload) {
 }
 
 // speedOption is the options of configure that bear on speed. Any other only asks for more libraries or tools.
-var speedOption = regexp.MustCompile(`^(--with-(llvm|lz4|zstd|icu|liburing|libnuma|(wal-)?(blocksize|segsize)=\d+)|` +
+var speedOption = pattern.MustCompile(`^(--with-(llvm|lz4|zstd|icu|liburing|libnuma|(wal-)?(blocksize|segsize)=\d+)|` +
 	`--enable-(cassert|debug)|--disable-(spinlocks|atomics|float[48]-byval|integer-datetimes)|(C|CPP|CXX)FLAGS=.*)$`)
 
 // planConfigure uses each option that the mail's builds had, or says that it does not.

@@ -1,10 +1,10 @@
 package replay
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/script"
@@ -109,7 +109,7 @@ func changedSince(kept []step, s step) bool {
 	return slices.ContainsFunc(after, func(k step) bool { return k.Kind() == script.Change || k.Kind() == script.Define })
 }
 
-var setupName = regexp.MustCompile(`(?i)set-?up|init|schema|create|prepare|load|ddl|data`)
+var setupName = pattern.MustCompile(`(?i)set-?up|init|schema|create|prepare|load|ddl|data`)
 
 // completed puts before a history what makes the tables that it lacks: SQL from elsewhere in the mail, or else from its thread.
 func (k *planner) completed(history, measured []step) []step {
@@ -221,6 +221,6 @@ func (k *planner) checkData(history, measured []step, given []string) {
 }
 
 var (
-	wholeSetup     = regexp.MustCompile(`(?i)set-?up|init`)
-	emptyOnPurpose = regexp.MustCompile(`(?i)\bempty (\w+ )?(tables?|partitions?)\b|\b(is|are|left) empty\b|\bno (rows|data) (is|are) needed`)
+	wholeSetup     = pattern.MustCompile(`(?i)set-?up|init`)
+	emptyOnPurpose = pattern.MustCompile(`(?i)\bempty (\w+ )?(tables?|partitions?)\b|\b(is|are|left) empty\b|\bno (rows|data) (is|are) needed`)
 )

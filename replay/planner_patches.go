@@ -3,12 +3,12 @@ package replay
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/replay/internal/source"
 )
 
@@ -20,15 +20,15 @@ type series struct {
 }
 
 var (
-	patchVersion = regexp.MustCompile(`(?i)(?:^|[^a-z])v(?:er(?:sion)?)?[ _]?(\d{1,3})(?:\D|$)`)
-	patchNumber  = regexp.MustCompile(`(?:^|\D)(00\d\d)(?:\D|$)`)
-	partOfSeries = regexp.MustCompile(`(?i)^\[[^\]]*PATCH[^\]]* 0*([1-9]\d*)/\d+\]`)
-	namesPatch   = regexp.MustCompile(`(?i)(^|[^n])patch|\bv\d|\b00\d\d\b`)
-	withoutPatch = regexp.MustCompile(`(?i)\b(without|no|w/o|pre|before|non|not)[ -]?(the |my |this )?patch`)
+	patchVersion = pattern.MustCompile(`(?i)(?:^|[^a-z])v(?:er(?:sion)?)?[ _]?(\d{1,3})(?:\D|$)`)
+	patchNumber  = pattern.MustCompile(`(?:^|\D)(00\d\d)(?:\D|$)`)
+	partOfSeries = pattern.MustCompile(`(?i)^\[[^\]]*PATCH[^\]]* 0*([1-9]\d*)/\d+\]`)
+	namesPatch   = pattern.MustCompile(`(?i)(^|[^n])patch|\bv\d|\b00\d\d\b`)
+	withoutPatch = pattern.MustCompile(`(?i)\b(without|no|w/o|pre|before|non|not)[ -]?(the |my |this )?patch`)
 	// ownHistory names a build that is in PostgreSQL's history as it stands, so no patch of the thread makes it.
-	ownHistory   = regexp.MustCompile(`(?i)^(master|head|unpatched|vanilla|(commit )?[0-9a-f]{7,40}|(pg|postgres(ql)?) ?\d[\w.]*)$|\brevert`)
-	namesRelease = regexp.MustCompile(`(?i)^(pg|postgres(ql)?|rel)?[ _]?\d{1,2}(\.\d+){0,2} ?(devel|beta\d?|rc\d)?$`)
-	aboutPgbench = regexp.MustCompile(`(^|/)(src/bin|contrib)/pgbench/`)
+	ownHistory   = pattern.MustCompile(`(?i)^(master|head|unpatched|vanilla|(commit )?[0-9a-f]{7,40}|(pg|postgres(ql)?) ?\d[\w.]*)$|\brevert`)
+	namesRelease = pattern.MustCompile(`(?i)^(pg|postgres(ql)?|rel)?[ _]?\d{1,2}(\.\d+){0,2} ?(devel|beta\d?|rc\d)?$`)
+	aboutPgbench = pattern.MustCompile(`(^|/)(src/bin|contrib)/pgbench/`)
 )
 
 func versionIn(name string) int {
@@ -132,8 +132,8 @@ func (k *planner) mailedSeries() (series, bool) {
 // named returns those of a series that a variant names, by number or by a file's name, or else all.
 func (s series) named(variant string) []File {
 	variant = strings.ToLower(variant)
-	numbers := regexp.MustCompile(`00\d\d`).FindAllString(variant, -1)
-	through := len(numbers) == 2 && regexp.MustCompile(`00\d\d ?(-|\.\.|to) ?00\d\d`).MatchString(variant)
+	numbers := pattern.MustCompile(`00\d\d`).FindAllString(variant, -1)
+	through := len(numbers) == 2 && pattern.MustCompile(`00\d\d ?(-|\.\.|to) ?00\d\d`).MatchString(variant)
 	picked := slices.DeleteFunc(slices.Clone(s.files), func(f File) bool {
 		stem, _, _ := strings.Cut(strings.ToLower(path.Base(f.Name)), ".")
 		stem = strings.Trim(patchVersion.ReplaceAllString(stem, ""), "-_")
@@ -198,7 +198,7 @@ func (k *planner) planPatches() {
 		paths = append(paths, source.Patch{Text: f.Text}.Paths()...)
 	}
 	p.OwnPgbench = slices.ContainsFunc(paths, aboutPgbench.MatchString) && !slices.ContainsFunc(paths, func(name string) bool { return strings.Contains(name, "src/backend/") }) ||
-		len(paths) == 0 && regexp.MustCompile(`(?i)^(re: *|\[[^\]]*\] *)*pgbench( ?:| - )`).MatchString(p.Subject)
+		len(paths) == 0 && pattern.MustCompile(`(?i)^(re: *|\[[^\]]*\] *)*pgbench( ?:| - )`).MatchString(p.Subject)
 	if p.OwnPgbench {
 		p.note("own_pgbench", assumed, "the claim is about pgbench itself")
 	}

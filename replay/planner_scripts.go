@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/script"
@@ -15,7 +16,7 @@ import (
 )
 
 var (
-	weighted = regexp.MustCompile(`^(.*)@(\d{1,6})$`)
+	weighted = pattern.MustCompile(`^(.*)@(\d{1,6})$`)
 	// Before this, a line of a pgbench script was a statement.
 	semicolonsSince = time.Date(2016, 3, 20, 0, 0, 0, 0, time.UTC)
 )
@@ -46,7 +47,7 @@ func (k *planner) findScript(name string, i, n int, r *parser.Result) *passage {
 		return p
 	}
 	// One that is said to be attached is not whatever else the mail shows.
-	elsewhere := regexp.MustCompile(`(?i)\battached,? +(\w+ +)?` + regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "")) + `|` +
+	elsewhere := pattern.MustCompile(`(?i)\battached,? +(\w+ +)?` + regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "")) + `|` +
 		regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "")) + `,? +\(?((is|was) +)?attached`)
 	for _, m := range k.sources() {
 		own := m == k.mail.Message

@@ -2,20 +2,20 @@ package replay
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/settings"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
 var (
-	namedMode    = regexp.MustCompile(`(?i)\b(simple|extended|prepared)\b`)
-	namedFlags   = regexp.MustCompile(`(?:^|[\s(])(--?[a-zA-Z].*)`)
-	namedSetting = regexp.MustCompile(`(?i)(?:\b(with|without|no) +)?\b([a-z][a-z_.\d]*[a-z\d])\b(?: *([=: ]) *'?(-?\d[\d.]* ?(?:[kmgt]b|ms|min|s)?\b|[a-z_]+))?`)
+	namedMode    = pattern.MustCompile(`(?i)\b(simple|extended|prepared)\b`)
+	namedFlags   = pattern.MustCompile(`(?:^|[\s(])(--?[a-zA-Z].*)`)
+	namedSetting = pattern.MustCompile(`(?i)(?:\b(with|without|no) +)?\b([a-z][a-z_.\d]*[a-z\d])\b(?: *([=: ]) *'?(-?\d[\d.]* ?(?:[kmgt]b|ms|min|s)?\b|[a-z_]+))?`)
 )
 
 func (k *planner) optionsOf(r, other *parser.Result) map[string]string {
@@ -49,8 +49,8 @@ func (k *planner) optionsOf(r, other *parser.Result) map[string]string {
 }
 
 var (
-	checksums      = regexp.MustCompile(`(?i)\b(data[ _])?checksums?\b`)
-	speaksOfOption = regexp.MustCompile(`(?i)\b(setting|GUC|parameter|set \w+ ?=)`)
+	checksums      = pattern.MustCompile(`(?i)\b(data[ _])?checksums?\b`)
+	speaksOfOption = pattern.MustCompile(`(?i)\b(setting|GUC|parameter|set \w+ ?=)`)
 )
 
 // settingsIn returns the settings in the name of a variant or a row.
@@ -139,7 +139,7 @@ func (k *planner) planSettings() {
 }
 
 // contrasting starts a sentence, below the figures, about another run than theirs.
-var contrasting = regexp.MustCompile(`(?i)^\s*(with|without|setting|using|after|when|but)\b|\b(also|instead|tried)\b`)
+var contrasting = pattern.MustCompile(`(?i)^\s*(with|without|setting|using|after|when|but)\b|\b(also|instead|tried)\b`)
 
 // planOtherSide gives a side that names no value of a varied setting the one that the mail states above the figures.
 func (k *planner) planOtherSide(s parser.Setting, value string) {

@@ -2,10 +2,10 @@ package replay
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser"
 )
 
@@ -17,17 +17,17 @@ const (
 
 var (
 	// namesBuild finds what a variant says of its source: a patch, a branch, a commit or a release.
-	namesBuild = regexp.MustCompile(`(?i)\b(?:(?:un|pre-?|post-?|no |without (?:the |my )?)?patch\w*|master|head|trunk|main|tip|vanilla|stock|upstream|unmodified|` +
+	namesBuild = pattern.MustCompile(`(?i)\b(?:(?:un|pre-?|post-?|no |without (?:the |my )?)?patch\w*|master|head|trunk|main|tip|vanilla|stock|upstream|unmodified|` +
 		`revert\w*|commit|devel|v\d+|00\d\d|rel_?\d\w*|(?:pg|postgres(?:ql)?) ?\d+[\w.]*|\d+(?:devel|beta\d?|rc\d))\b`)
-	commitHash       = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
-	bareVersion      = regexp.MustCompile(`^([7-9]|[12]\d)(\.\d+){0,2}$`)
-	speaksOfVersions = regexp.MustCompile(`(?i)\b(versions?|releases?|upgrad\w+|(pg|postgres(ql)?) ?\d)`)
+	commitHash       = pattern.MustCompile(`\b[0-9a-f]{7,40}\b`)
+	bareVersion      = pattern.MustCompile(`^([7-9]|[12]\d)(\.\d+){0,2}$`)
+	speaksOfVersions = pattern.MustCompile(`(?i)\b(versions?|releases?|upgrad\w+|(pg|postgres(ql)?) ?\d)`)
 	// These are builds only in a mail that speaks of a change to the code.
-	maybeBuild    = regexp.MustCompile(`(?i)\b(before|after|old|new|orig\w*|current|base(line)?|candidate|modified|fix(ed)?|optimi[sz]ed|proposed|with(out)?( it| this)?$)`)
-	speaksOfPatch = regexp.MustCompile(`(?i)\b(patch\w*|attached|commit\w*|PFA)\b`)
-	nowPatched    = regexp.MustCompile(`(?im)(^\W*|\b(with|applying|applied) (the |my |this )?)(patch|patched)\b`)
-	assignment    = regexp.MustCompile(`([A-Za-z][\w.]*) ?= ?[\w']`)
-	namesMachine  = regexp.MustCompile(`(?i)\d ?-?(v?cpus?|cores?|sockets?)\b`)
+	maybeBuild    = pattern.MustCompile(`(?i)\b(before|after|old|new|orig\w*|current|base(line)?|candidate|modified|fix(ed)?|optimi[sz]ed|proposed|with(out)?( it| this)?$)`)
+	speaksOfPatch = pattern.MustCompile(`(?i)\b(patch\w*|attached|commit\w*|PFA)\b`)
+	nowPatched    = pattern.MustCompile(`(?im)(^\W*|\b(with|applying|applied) (the |my |this )?)(patch|patched)\b`)
+	assignment    = pattern.MustCompile(`([A-Za-z][\w.]*) ?= ?[\w']`)
+	namesMachine  = pattern.MustCompile(`(?i)\d ?-?(v?cpus?|cores?|sockets?)\b`)
 )
 
 // planSides sets on each side what its variant's name sets, beside what its SQL has given it.

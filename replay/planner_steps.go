@@ -3,11 +3,11 @@ package replay
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/script"
@@ -148,8 +148,8 @@ func (k *planner) steps(passages []*passage) (all []step) {
 }
 
 var (
-	clientCopy = regexp.MustCompile(`(?im)^\\copy (.*?);?[ \t]*$`)
-	toNowhere  = regexp.MustCompile(`(?i)\bto +'?/dev/null'?`)
+	clientCopy = pattern.MustCompile(`(?im)^\\copy (.*?);?[ \t]*$`)
+	toNowhere  = pattern.MustCompile(`(?i)\bto +'?/dev/null'?`)
 )
 
 // commandsOf reads psql's input. Its \copy becomes the COPY that it sends, whose rows are read and thrown away.

@@ -1,10 +1,10 @@
 package replay
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/script"
 )
@@ -27,7 +27,7 @@ type timing struct {
 
 func (t timing) found() bool { return t.to > t.from }
 
-var randomVariable = regexp.MustCompile(`\\setrandom|\\set \w+ +random`)
+var randomVariable = pattern.MustCompile(`\\setrandom|\\set \w+ +random`)
 
 // transcript takes the SQL that is set apart in the voice of a result. Without any, it takes the quoted SQL, or else that in sentences.
 func (k *planner) transcript(r *parser.Result) transcript {
@@ -71,10 +71,10 @@ func (t transcript) above(r *parser.Result) int {
 
 var (
 	// A heading, a sentence or a shell command parts a figure from the statement above it. Rows and plans do not.
-	parting = regexp.MustCompile(`(?m)^[>\s]*(?:[A-Za-z][\w +-]*:\s*$|\[[\w +-]+\]\s*$|(?:[A-Za-z',]+ ){5}|\S*[$] \S)`)
-	inPlan  = regexp.MustCompile(`(?m)^.*(?:\w=\d|->|Key: |Cond: |Filter: |Method: |NOTICE: |INFO: |DETAIL: |LOG: |WARNING: ).*$|^[>\s]*(?:Planning|JIT):\s*$`)
+	parting = pattern.MustCompile(`(?m)^[>\s]*(?:[A-Za-z][\w +-]*:\s*$|\[[\w +-]+\]\s*$|(?:[A-Za-z',]+ ){5}|\S*[$] \S)`)
+	inPlan  = pattern.MustCompile(`(?m)^.*(?:\w=\d|->|Key: |Cond: |Filter: |Method: |NOTICE: |INFO: |DETAIL: |LOG: |WARNING: ).*$|^[>\s]*(?:Planning|JIT):\s*$`)
 	// ownLine is what may stand before a figure on its line, if the line is a timer's or a remark on the statement.
-	ownLine = regexp.MustCompile(`(?i)^[>\s|=~(-]*(?:(?:execution |planning |total )?(?:time|runtime)|real|elapsed|took|takes)?[\s:~]*(?:\d+m)?$`)
+	ownLine = pattern.MustCompile(`(?i)^[>\s|=~(-]*(?:(?:execution |planning |total )?(?:time|runtime)|real|elapsed|took|takes)?[\s:~]*(?:\d+m)?$`)
 )
 
 // under returns the statement that a figure is printed under, if it is.
@@ -131,9 +131,9 @@ func (t transcript) startOfBatch(i int, whole bool) int {
 }
 
 var (
-	saysTimed = regexp.MustCompile(`(?i)\b(tim(e|ed|ing)|measur\w+|benchmark\w*|(test|the|this|following) (query|statement)|query|ran|run|running)\b`)
-	saysAside = regexp.MustCompile(`(?i)\b(check(s|ed|ing)?|verif\w+|confirm\w*|for example|e\.g|such as|something like|would|between (runs|attempts)|clean\w* ?up|reset\w*)\b`)
-	saysSetup = regexp.MustCompile(`(?i)\b(set ?up|prepar\w+|schema|populat\w+|initiali[sz]\w+|data ?set|test data)\b`)
+	saysTimed = pattern.MustCompile(`(?i)\b(tim(e|ed|ing)|measur\w+|benchmark\w*|(test|the|this|following) (query|statement)|query|ran|run|running)\b`)
+	saysAside = pattern.MustCompile(`(?i)\b(check(s|ed|ing)?|verif\w+|confirm\w*|for example|e\.g|such as|something like|would|between (runs|attempts)|clean\w* ?up|reset\w*)\b`)
+	saysSetup = pattern.MustCompile(`(?i)\b(set ?up|prepar\w+|schema|populat\w+|initiali[sz]\w+|data ?set|test data)\b`)
 )
 
 // candidates returns the statements among some steps that the mail may have timed, one for each text.
@@ -184,7 +184,7 @@ func (t transcript) isTimedElsewhere(i int) bool {
 	return s.Kind() != script.Query && s.last && !s.in.attached && timedAtOnce.MatchString(after[:min(len(after), 80)]) && len(t.all) > i+1
 }
 
-var timedAtOnce = regexp.MustCompile(`^\s*[A-Z][A-Z \d]+\s+Time: `)
+var timedAtOnce = pattern.MustCompile(`^\s*[A-Z][A-Z \d]+\s+Time: `)
 
 // announces reports whether a statement that stands by itself is given as the one that was timed.
 func (t transcript) announces(lead string, s step) bool {
@@ -202,7 +202,7 @@ func (t transcript) announces(lead string, s step) bool {
 		strings.Contains(t.plan.Subject+" "+t.claim, strings.ToUpper(s.Verb()))
 }
 
-var strictlyTimed = regexp.MustCompile(`(?i)\b(timed?|timing|measured?)\b`)
+var strictlyTimed = pattern.MustCompile(`(?i)\b(timed?|timing|measured?)\b`)
 
 func (t transcript) key(m timing) string { return keyOf(t.all[m.from:m.to]) }
 
@@ -250,8 +250,8 @@ func names(text, label string) bool {
 }
 
 var (
-	nonWord      = regexp.MustCompile(`\W+`)
-	otherProgram = regexp.MustCompile(`(?i)\b(pg_dump|pg_dumpall|pg_restore|pg_upgrade|pg_basebackup|pg_recvlogical|vacuumdb|reindexdb|jdbc|psycopg\d?|` +
+	nonWord      = pattern.MustCompile(`\W+`)
+	otherProgram = pattern.MustCompile(`(?i)\b(pg_dump|pg_dumpall|pg_restore|pg_upgrade|pg_basebackup|pg_recvlogical|vacuumdb|reindexdb|jdbc|psycopg\d?|` +
 		`(java|python|perl|ruby|c|go) (program|script|client|application)|recovery time|tpc-?(h|ds))\b|\btime +\./`)
 )
 

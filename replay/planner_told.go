@@ -1,35 +1,35 @@
 package replay
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser"
 )
 
 // toldSteps is what an author may say in words that they did to the data, and what SQL that does it must hold.
-var toldSteps = []struct{ said, shown *regexp.Regexp }{
-	{toldStep(`(delet|remov)(ed|ing) ` + someWords + `(rows?|tuples?)`), regexp.MustCompile(`\bdelete\b`)},
-	{toldStep(`updat(ed|ing) ` + someWords + `(rows?|tuples?)`), regexp.MustCompile(`\bupdate\b`)},
-	{toldStep(`(built|building|creat(ed|ing)|add(ed|ing)) ` + someWords + `ind(ex|exes|ices)`), regexp.MustCompile(`\b(index|reindex|primary key|unique)\b`)},
-	{toldStep(`dropp(ed|ing) ` + someWords + `(ind(ex|exes|ices)|primary keys?)`), regexp.MustCompile(`\bdrop\b`)},
-	{toldStep(`clustered (the|it|them)`), regexp.MustCompile(`\bcluster\b`)},
-	{toldStep(`partitioned (the|it|them)`), regexp.MustCompile(`\bpartition`)},
-	{toldStep(`(froze|freezing) (the|it|them|all)`), regexp.MustCompile(`\bfreeze\b`)},
-	{toldStep(`fill ?factor (to|of|at) [1-9]\d`), regexp.MustCompile(`\bfillfactor\b`)},
-	{toldStep(`(until (the|each) table (had|has|held|reached|was)|doubl(ed|ing) the (table|rows|data))`), regexp.MustCompile(`\b(loop|gexec)\b`)},
+var toldSteps = []struct{ said, shown *pattern.Pattern }{
+	{toldStep(`(delet|remov)(ed|ing) ` + someWords + `(rows?|tuples?)`), pattern.MustCompile(`\bdelete\b`)},
+	{toldStep(`updat(ed|ing) ` + someWords + `(rows?|tuples?)`), pattern.MustCompile(`\bupdate\b`)},
+	{toldStep(`(built|building|creat(ed|ing)|add(ed|ing)) ` + someWords + `ind(ex|exes|ices)`), pattern.MustCompile(`\b(index|reindex|primary key|unique)\b`)},
+	{toldStep(`dropp(ed|ing) ` + someWords + `(ind(ex|exes|ices)|primary keys?)`), pattern.MustCompile(`\bdrop\b`)},
+	{toldStep(`clustered (the|it|them)`), pattern.MustCompile(`\bcluster\b`)},
+	{toldStep(`partitioned (the|it|them)`), pattern.MustCompile(`\bpartition`)},
+	{toldStep(`(froze|freezing) (the|it|them|all)`), pattern.MustCompile(`\bfreeze\b`)},
+	{toldStep(`fill ?factor (to|of|at) [1-9]\d`), pattern.MustCompile(`\bfillfactor\b`)},
+	{toldStep(`(until (the|each) table (had|has|held|reached|was)|doubl(ed|ing) the (table|rows|data))`), pattern.MustCompile(`\b(loop|gexec)\b`)},
 }
 
 const someWords = `([\w%/-]+ ){0,4}?`
 
-func toldStep(words string) *regexp.Regexp { return regexp.MustCompile(`(?i)\b` + words + `\b`) }
+func toldStep(words string) *pattern.Pattern { return pattern.MustCompile(`(?i)\b` + words + `\b`) }
 
 var (
 	// byTheAuthor leads up to a step of the test, unless ofThePatch makes it a change to the code.
-	byTheAuthor = regexp.MustCompile(`(?i)\b(I|we|then|after|next|afterwards)\b`)
-	ofThePatch  = regexp.MustCompile(`(?i)\b(v\d+|00\d\d|version|patch(es)? (now|is|does|\w+s)|docs?|comments?|code)\b`)
-	ownScript   = regexp.MustCompile(`(?i)\b(with|using|used|ran|running) (an?|the|my|our) (\w+ )?(custom|modified|own) (\w+ )?(script|transaction|workload)\b|` +
+	byTheAuthor = pattern.MustCompile(`(?i)\b(I|we|then|after|next|afterwards)\b`)
+	ofThePatch  = pattern.MustCompile(`(?i)\b(v\d+|00\d\d|version|patch(es)? (now|is|does|\w+s)|docs?|comments?|code)\b`)
+	ownScript   = pattern.MustCompile(`(?i)\b(with|using|used|ran|running) (an?|the|my|our) (\w+ )?(custom|modified|own) (\w+ )?(script|transaction|workload)\b|` +
 		`\b(modified|hacked|changed|edited) (pgbench's |the (\w+ )?)(script|transaction)\b`)
 )
 
@@ -53,7 +53,7 @@ func (k *planner) checkTold() {
 }
 
 // firstDone returns the first match that is not supposed, and whose sentence leads up to it as wanted.
-func firstDone(said *regexp.Regexp, text string, wanted func(lead string) bool) string {
+func firstDone(said *pattern.Pattern, text string, wanted func(lead string) bool) string {
 	for _, at := range said.FindAllStringIndex(text, 20) {
 		if lead := sentenceAt(text, at[0]); !supposing.MatchString(lead) && wanted(lead) {
 			return text[at[0]:at[1]]

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
@@ -149,12 +149,12 @@ func (k *planner) planLoop(c *command, r *parser.Result) {
 }
 
 var (
-	namesScript = regexp.MustCompile(`(?i)\b(custom|pgbench|test|benchmark|attached|following|my|our|own|this|modified)\s+(script|workload|transaction)|\.sql\b`)
+	namesScript = pattern.MustCompile(`(?i)\b(custom|pgbench|test|benchmark|attached|following|my|our|own|this|modified)\s+(script|workload|transaction)|\.sql\b`)
 	// builtinWords are how people speak of pgbench's own scripts.
-	builtinWords = map[string]*regexp.Regexp{
-		"select-only":   regexp.MustCompile(`(?i)\b(read|select)[- ]?only\b`),
-		"simple-update": regexp.MustCompile(`(?i)\bsimple[- ]update\b`),
-		"tpcb-like": regexp.MustCompile(`(?i)\btpc-?b\b|\bread[-/ ]write\b|\b(default|standard|stock|plain|regular|normal|usual)\s+pgbench\b|` +
+	builtinWords = map[string]*pattern.Pattern{
+		"select-only":   pattern.MustCompile(`(?i)\b(read|select)[- ]?only\b`),
+		"simple-update": pattern.MustCompile(`(?i)\bsimple[- ]update\b`),
+		"tpcb-like": pattern.MustCompile(`(?i)\btpc-?b\b|\bread[-/ ]write\b|\b(default|standard|stock|plain|regular|normal|usual)\s+pgbench\b|` +
 			`\bpgbench('s)?\s+(default|standard)\b|\b(default|standard)\s+(script|workload|transaction|test)\b`),
 	}
 )
@@ -217,7 +217,7 @@ func (k *planner) planPgbench(w *Workload, pair [2]*parser.Result) (own [2]Side)
 	return own
 }
 
-var mysql = regexp.MustCompile(`(?i)\b(mysql|mariadb|innodb)`)
+var mysql = pattern.MustCompile(`(?i)\b(mysql|mariadb|innodb)`)
 
 // rowsPerScale gives sysbench's tables a scale, as large as pgbench's.
 const rowsPerScale = 100_000

@@ -16,7 +16,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	mayImport := map[string][]string{
 		"ingest": {}, "parser": {"internal/post", "internal/sqlscan"}, "notebooks": {},
 		"verify": {"parser", "internal/median", "internal/phrase"},
-		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/phrase", "internal/post", "internal/sqlscan"},
+		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/pattern", "internal/phrase", "internal/post", "internal/sqlscan"},
 		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/correction", "internal/dbfile", "internal/identity",
 			"internal/mask", "internal/pipeline", "internal/sqlfile", "internal/trailer", "internal/words"},
 	}
