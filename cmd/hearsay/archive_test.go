@@ -183,6 +183,7 @@ func cleanViews(t *testing.T, db string, threads int) views {
 }
 
 func TestShuffledMailGivesTheSameViews(t *testing.T) {
+	t.Parallel()
 	const threads, runs = 60, 4
 	mail, clean := madeUpMail(threads, 500), newDB(t)
 	succeed(t, "ingest", "--db", clean, writeArchive(t, mail, 1))

@@ -82,6 +82,7 @@ func (b tab) texts(selector, condition string) []string {
 }
 
 func TestBrowserGoesFromClaimsToAMailAndAQuery(t *testing.T) {
+	t.Parallel()
 	b, site := browser(t), serve(t, examplesDB(t))
 	const nothingPlanted = `document.getElementById("planted") === null && document.title !== "ran"`
 
@@ -129,6 +130,7 @@ At 8 clients the patch is 10% faster.
 At 64 clients the patch is 80% faster.`)
 
 func TestBrowserFollowsAClaimWhileAnIngestHoldsTheWarehouse(t *testing.T) {
+	t.Parallel()
 	db := mailDB(t, sweep)
 	b, site := browser(t), serve(t, db)
 	b.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(site+"/claims?verdict=overstated"))
@@ -167,6 +169,7 @@ func TestBrowserFollowsAClaimWhileAnIngestHoldsTheWarehouse(t *testing.T) {
 }
 
 func TestBrowserOnAPhone(t *testing.T) {
+	t.Parallel()
 	b, site := browser(t), serve(t, mailDB(t, sweep))
 	b.do(chromedp.EmulateViewport(360, 700))
 	for _, path := range []string{"/", "/claims", "/search?q=workload", "/thread/sweep@example.org", "/sql?q=FROM+results", "/notebooks", "/notebooks/thread", "/mail/sweep@example.org"} {

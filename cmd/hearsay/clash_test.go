@@ -53,6 +53,7 @@ func output(t *testing.T, args ...string) string {
 }
 
 func TestMailsWithOneMessageIDAreAllKeptInAnyOrder(t *testing.T) {
+	t.Parallel()
 	mail, db := clashingMail(), newDB(t)
 	contains(t, output(t, "ingest", "--db", db, writeMbox(t, mail...)),
 		"8 mails = 5 new + 3 repeats + 0 unreadable.", "3 messages had the Message-ID of a different mail")
@@ -103,6 +104,7 @@ func TestMailsWithOneMessageIDAreAllKeptInAnyOrder(t *testing.T) {
 }
 
 func TestMailOfFormat1IsKnownAgain(t *testing.T) {
+	t.Parallel()
 	db, fresh := unpackWarehouse(t, filepath.Join("testdata", "released", "format-1.duckdb.gz")), newDB(t)
 	// The released warehouse has its own copy of the text, so the examples may change.
 	var stored []string

@@ -71,6 +71,7 @@ func TestEveryCommandOnAPageRuns(t *testing.T) {
 }
 
 func TestAnOutdatedWarehousesPageSaysHowToRenewIt(t *testing.T) {
+	t.Parallel()
 	site := serve(t, unpackWarehouse(t, filepath.Join("testdata", "released", "format-1.duckdb.gz")))
 	if out, err := runPrinted(t, open(t, site).texts(".command")[0], ""); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -79,6 +80,7 @@ func TestAnOutdatedWarehousesPageSaysHowToRenewIt(t *testing.T) {
 }
 
 func TestACommitsPageReplaysItAgainstItsParent(t *testing.T) {
+	t.Parallel()
 	db := historyDB(t)
 	page := open(t, serve(t, db)+"/mail/"+ask(t, db, "SELECT commit FROM commits WHERE thread_id IS NOT NULL"))
 	out, _ := runPrinted(t, page.texts(".command")[0], "n\n") // declining is a failure
@@ -86,6 +88,7 @@ func TestACommitsPageReplaysItAgainstItsParent(t *testing.T) {
 }
 
 func TestAMessageIDStaysTextInAPrintedCommand(t *testing.T) {
+	t.Parallel()
 	var mails []string
 	for _, id := range []string{"$(false);`false`|&!", "it's", `back\slash`, "--print"} {
 		mails = append(mails, madeUp(id, 1, "\nIt is 5% faster."))

@@ -12,6 +12,7 @@ import (
 )
 
 func TestImportsPointOneWay(t *testing.T) {
+	t.Parallel()
 	const module = "github.com/hearsay/hearsay/"
 	mayImport := map[string][]string{
 		"ingest": {}, "parser": {"internal/post", "internal/sqlscan"}, "notebooks": {},
@@ -46,6 +47,7 @@ func TestImportsPointOneWay(t *testing.T) {
 }
 
 func TestEveryHelpHasAnExampleAndTheExitStatuses(t *testing.T) {
+	t.Parallel()
 	var check func(*cobra.Command)
 	check = func(cmd *cobra.Command) {
 		if !strings.Contains(cmd.Example, cmd.CommandPath()) || !strings.Contains(cmd.Long, "Exit status: 0") {

@@ -36,6 +36,7 @@ func otherNames(t *testing.T, db string) []string {
 }
 
 func TestNoSecondWriterWhileIngestReadsTheWarehousesFolder(t *testing.T) {
+	t.Parallel()
 	db := examplesDB(t)
 	dir, names := filepath.Dir(db), otherNames(t, db)
 	must(t, os.Symlink(db+".wal", filepath.Join(dir, "log")))
@@ -68,6 +69,7 @@ func TestNoSecondWriterWhileIngestReadsTheWarehousesFolder(t *testing.T) {
 }
 
 func TestLogAndLockOutlastAnIngestOfTheirFolder(t *testing.T) {
+	t.Parallel()
 	db := newDB(t)
 	w, err := warehouse.Open(t.Context(), db, warehouse.Options{Write: true})
 	must(t, err)
@@ -85,6 +87,7 @@ func TestLogAndLockOutlastAnIngestOfTheirFolder(t *testing.T) {
 }
 
 func TestOpeningAgainInOneProcessKeepsTheLock(t *testing.T) {
+	t.Parallel()
 	db := examplesDB(t)
 	names := append(otherNames(t, db), db)
 	for _, firstWrites := range []bool{false, true} {
@@ -117,6 +120,7 @@ func isLocked(t *testing.T, db string) bool {
 }
 
 func TestNoSecondWriterWhileServeAnswersOverlappingRequests(t *testing.T) {
+	t.Parallel()
 	db := examplesDB(t)
 	site := serve(t, db, "--time-limit", "10m")
 	endless := site + "/sql?q=" + url.QueryEscape("SELECT sum(hash(range)) FROM range(1000000000000000)")
@@ -139,6 +143,7 @@ func TestNoSecondWriterWhileServeAnswersOverlappingRequests(t *testing.T) {
 }
 
 func TestWritersThatStartTogetherLoseNothing(t *testing.T) {
+	t.Parallel()
 	const writers = 4
 	db := newDB(t)
 	must(t, os.WriteFile(db, nil, 0o600))
@@ -159,6 +164,7 @@ func TestWritersThatStartTogetherLoseNothing(t *testing.T) {
 }
 
 func TestOutputNeverReplacesTheWarehouse(t *testing.T) {
+	t.Parallel()
 	db := examplesDB(t)
 	dir, want := filepath.Dir(db), viewsOf(t, db)
 	must(t, os.Symlink(".", filepath.Join(dir, "here")))

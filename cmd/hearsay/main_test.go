@@ -65,8 +65,12 @@ func emptyWarehouse(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(w.Close())
 }
 
-func TestScripts(t *testing.T) { runScripts(t, testscript.Params{Dir: "testdata/script"}) }
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	runScripts(t, testscript.Params{Dir: "testdata/script"})
+}
 
 func TestCorpus(t *testing.T) {
+	t.Parallel()
 	runScripts(t, testscript.Params{Dir: "testdata/corpus"}, "CORPUS="+testenv.Corpus(t, ""))
 }

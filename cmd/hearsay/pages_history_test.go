@@ -42,6 +42,7 @@ func listed(page element, mark string) (ids []string) {
 }
 
 func TestPagesListWhatTheCommandsDo(t *testing.T) {
+	t.Parallel()
 	db := historyDB(t)
 	site := serve(t, db)
 	flags := func(query string) string {
@@ -74,6 +75,7 @@ func TestPagesListWhatTheCommandsDo(t *testing.T) {
 }
 
 func TestPagesFollowAPatchToItsCommit(t *testing.T) {
+	t.Parallel()
 	db := historyDB(t)
 	site := serve(t, db)
 	hash := ask(t, db, "SELECT commit FROM commits WHERE thread_id IS NOT NULL")
@@ -98,6 +100,7 @@ func TestPagesFollowAPatchToItsCommit(t *testing.T) {
 }
 
 func TestPagesSayWhatIsCorrected(t *testing.T) {
+	t.Parallel()
 	db := mailDB(t, sweep, madeUp("reply", 2, "In-Reply-To: <sweep@example.org>\n\nSo at 8 clients the patch is 10% faster."), madeUp("other", 3, "\nIt is 5% faster."))
 	site, file := serve(t, db), filepath.Join(t.TempDir(), "fix.toml")
 	marks := func(path string) int { return len(open(t, site+path).all("span.corrected")) }

@@ -90,6 +90,7 @@ func mailDB(t *testing.T, mails ...string) string {
 }
 
 func TestAThreadIsNestedAsItsHeadersSay(t *testing.T) {
+	t.Parallel()
 	const count, lost = 80, "m7@example.org"
 	random := rand.New(rand.NewPCG(1, 2))
 	want, references := map[string]string{"m0@example.org": ""}, map[string]string{}
@@ -128,6 +129,7 @@ func TestAThreadIsNestedAsItsHeadersSay(t *testing.T) {
 }
 
 func TestAThreadShowsWhereItsSubjectChanges(t *testing.T) {
+	t.Parallel()
 	reply := func(id, subject string) string {
 		return strings.Replace(madeUp(id, 2, "In-Reply-To: <first@example.org>\n\nFrom "+id), "Re: About it", subject, 1)
 	}
@@ -136,6 +138,7 @@ func TestAThreadShowsWhereItsSubjectChanges(t *testing.T) {
 }
 
 func TestAMailsPageDrawsEveryRunOrLinksToIt(t *testing.T) {
+	t.Parallel()
 	const variants, cases = 100, 400
 	var runs, table strings.Builder
 	for i := range variants {
@@ -172,6 +175,7 @@ func TestAMailsPageDrawsEveryRunOrLinksToIt(t *testing.T) {
 }
 
 func TestOnlyProseIsWrappedAnew(t *testing.T) {
+	t.Parallel()
 	const prose = "I ran the read-only workload on the big machine last night, with the data in\nmemory, and these are the lines that it printed at the end of the second run.\n"
 	const fields = "number of transactions that were actually processed: 1288728\nthe latency on average over the whole run was measured: 0.093 ms\n" +
 		"Reviewed by the author of the patch, and by two other people too\nDiscussion: none\n"
@@ -182,6 +186,7 @@ func TestOnlyProseIsWrappedAnew(t *testing.T) {
 }
 
 func TestConsoleShowsValuesAsDuckDBDoes(t *testing.T) {
+	t.Parallel()
 	site := serve(t, examplesDB(t)) + "/sql?q="
 	for _, value := range []string{
 		"INTERVAL 90 MINUTES", "INTERVAL '14 months 3 days' - INTERVAL '1.5 seconds'", "-INTERVAL 1 DAY", "INTERVAL 100 HOURS", "INTERVAL 0 DAYS",
@@ -193,6 +198,7 @@ func TestConsoleShowsValuesAsDuckDBDoes(t *testing.T) {
 }
 
 func TestConsoleKnowsAnIDUnderAnyName(t *testing.T) {
+	t.Parallel()
 	site := serve(t, examplesDB(t))
 	query := site + "/sql?q=" + url.QueryEscape(`SELECT message_id AS m, thread_id AS the_thread, claim_id AS c, 'nobody@example.org' AS a
 		FROM claims JOIN messages USING (message_id) WHERE message_id = 'partitions-v1@example.org'`)
@@ -211,6 +217,7 @@ func TestConsoleKnowsAnIDUnderAnyName(t *testing.T) {
 }
 
 func TestEachNotebooksQueriesOpenInTheConsole(t *testing.T) {
+	t.Parallel()
 	site := serve(t, examplesDB(t))
 	var notebooks []string
 	for _, heading := range open(t, site+"/notebooks").all("h2") {

@@ -14,6 +14,7 @@ import (
 
 // TestReadme runs the README's commands in order, in a folder that has only the examples.
 func TestReadme(t *testing.T) {
+	t.Parallel()
 	readme, err := os.ReadFile("../../README.md")
 	must(t, err)
 	dir := t.TempDir()
@@ -53,6 +54,7 @@ func TestReadme(t *testing.T) {
 }
 
 func TestDocsLinkToWhatExists(t *testing.T) {
+	t.Parallel()
 	pages, err := filepath.Glob("../../docs/*.md")
 	must(t, err)
 	for _, page := range append(pages, "../../README.md") {

@@ -48,6 +48,7 @@ func unpackWarehouse(t *testing.T, path string) string {
 // TestReleasedWarehousesOpenWhole wants a warehouse of each format in testdata/released: the examples and a replay.
 // With -update it records the views of a new one. A record is never written twice.
 func TestReleasedWarehousesOpenWhole(t *testing.T) {
+	t.Parallel()
 	for format := 1; format <= warehouse.FormatVersion(); format++ {
 		base := filepath.Join("testdata", "released", fmt.Sprint("format-", format))
 		db := unpackWarehouse(t, base+".duckdb.gz")
@@ -84,6 +85,7 @@ func TestReleasedWarehousesOpenWhole(t *testing.T) {
 }
 
 func TestRowsOfAnOlderParserAreNotedUntilReparse(t *testing.T) {
+	t.Parallel()
 	const notice = "has rows from an older parser"
 	released := filepath.Join("testdata", "released", "format-1.duckdb.gz")
 	commands := [][]string{
@@ -122,6 +124,7 @@ func TestRowsOfAnOlderParserAreNotedUntilReparse(t *testing.T) {
 }
 
 func TestOlderWarehouseThatCannotBeChangedIsStillRead(t *testing.T) {
+	t.Parallel()
 	// The test's own folders are closed to other users.
 	dir, err := os.MkdirTemp("", "hearsay-test-")
 	must(t, err)

@@ -21,21 +21,29 @@ import (
 	"github.com/hearsay/hearsay/internal/testenv"
 )
 
-// TestReplay runs the scripts that say "This measures speed" with nothing beside them.
 func TestReplay(t *testing.T) {
+	t.Parallel()
+	replayScripts(t, false)
+}
+
+// TestReplayAlone runs the scripts that say "This measures speed", with nothing beside them.
+func TestReplayAlone(t *testing.T) { replayScripts(t, true) }
+
+func replayScripts(t *testing.T, measuring bool) {
 	scripts, err := filepath.Glob("testdata/replay/*.txtar")
 	if err != nil || len(scripts) == 0 {
 		t.Fatal("no scripts", err)
 	}
 	prefix := testenv.Postgres(t)
 	for _, script := range scripts {
+		text, err := os.ReadFile(script)
+		must(t, err)
+		uses := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+		if uses("This measures speed") != measuring {
+			continue
+		}
 		t.Run(strings.TrimSuffix(filepath.Base(script), ".txtar"), func(t *testing.T) {
-			text, err := os.ReadFile(script)
-			if err != nil {
-				t.Fatal(err)
-			}
-			uses := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-			if !uses("This measures speed") {
+			if !measuring {
 				t.Parallel()
 			}
 			scratch := openTempDir(t)

@@ -13,6 +13,7 @@ import (
 )
 
 func TestSearchFindsWhatReadingEveryMailDoes(t *testing.T) {
+	t.Parallel()
 	const mails, withResults, pageSize = 120, 7, 9
 	random, db := seeded(3), newDB(t)
 	var texts, mbox []string
@@ -65,6 +66,7 @@ func TestSearchFindsWhatReadingEveryMailDoes(t *testing.T) {
 }
 
 func TestMailOfFormat1IsFoundBeforeAndAfterReparse(t *testing.T) {
+	t.Parallel()
 	db := unpackWarehouse(t, filepath.Join("testdata", "released", "format-1.duckdb.gz"))
 	site := serve(t, db)
 	search := site + "/search?q=" + url.QueryEscape(`"prépared MODE is" faster`)

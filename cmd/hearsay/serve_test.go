@@ -84,6 +84,7 @@ func contains(t *testing.T, text string, wanted ...string) {
 }
 
 func TestPagesMaskAddressesAndKeepMarkupAsText(t *testing.T) {
+	t.Parallel()
 	site := serve(t, examplesDB(t))
 	for _, path := range []string{"/", "/claims", "/search?q=write", "/mail/markup@example.org", "/thread/markup@example.org",
 		"/notebooks/thread?thread=markup@example.org", "/sql?q=FROM+messages", "/sql?q=FROM+results"} {
@@ -104,6 +105,7 @@ func TestPagesMaskAddressesAndKeepMarkupAsText(t *testing.T) {
 }
 
 func TestClaimsAreFilteredByTheURL(t *testing.T) {
+	t.Parallel()
 	site := serve(t, examplesDB(t))
 	for query, want := range map[string]string{
 		"": ">7 claims", "verdict=overstated": ">2 claims", "evidence=significant": ">2 claims", "year=2019&verdict=supported": ">1 claim ",
@@ -116,6 +118,7 @@ func TestClaimsAreFilteredByTheURL(t *testing.T) {
 }
 
 func TestOtherSitesAreRefused(t *testing.T) {
+	t.Parallel()
 	site := serve(t, examplesDB(t))
 	get(t, site, http.StatusOK, "Host", "localhost")
 	get(t, site, http.StatusForbidden, "Host", "example.org")
@@ -127,6 +130,7 @@ func TestOtherSitesAreRefused(t *testing.T) {
 }
 
 func TestConsoleOnlyReadsTheWarehouse(t *testing.T) {
+	t.Parallel()
 	db, dir := examplesDB(t), t.TempDir()
 	must(t, os.WriteFile(dir+"/own.csv", []byte("a\n1\n"), 0o600))
 	site := serve(t, db) + "/sql?q="
@@ -148,6 +152,7 @@ func TestConsoleOnlyReadsTheWarehouse(t *testing.T) {
 }
 
 func TestPagesFollowTheWarehouse(t *testing.T) {
+	t.Parallel()
 	db := newDB(t)
 	site := serve(t, db)
 	contains(t, get(t, site, http.StatusOK), "There is no warehouse yet", "hearsay ingest")

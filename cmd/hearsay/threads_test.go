@@ -38,6 +38,7 @@ func quotingThread(replies int) []string {
 }
 
 func TestWhatALongThreadQuotesCountsOnce(t *testing.T) {
+	t.Parallel()
 	mail, db := quotingThread(300), newDB(t)
 	const counted = `SELECT concat_ws(' ', any_value(message_id), count(DISTINCT message_id), count(*), (SELECT count(*) FROM claims))
 		FROM results`
@@ -53,6 +54,7 @@ func TestWhatALongThreadQuotesCountsOnce(t *testing.T) {
 }
 
 func TestNewMailLeavesOtherThreadsAlone(t *testing.T) {
+	t.Parallel()
 	db := newDB(t)
 	succeed(t, "ingest", "--db", db, writeMbox(t, madeUpMail(3, 0)...))
 	tamper(t, db, "UPDATE hearsay_tables.threads SET thread_id = 'untouched'")
@@ -64,6 +66,7 @@ func TestNewMailLeavesOtherThreadsAlone(t *testing.T) {
 }
 
 func TestManySmallLoadsDoNotSwellTheFile(t *testing.T) {
+	t.Parallel()
 	const loads = 40
 	db, mail := newDB(t), quotingThread(loads)
 	var sizes []int64
@@ -113,6 +116,7 @@ func tangledMail(seed uint64) (mail []*ingest.Message) {
 }
 
 func TestMailAddedOneByOneGivesTheSameViews(t *testing.T) {
+	t.Parallel()
 	load := func(t *testing.T, mail []*ingest.Message, atATime int) views {
 		db := newDB(t)
 		w, err := warehouse.Open(t.Context(), db, warehouse.Options{Write: true})

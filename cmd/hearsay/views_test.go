@@ -44,6 +44,7 @@ Discussion: https://postgr.es/m/partitions-v1@example.org`
 
 // TestManual checks docs/views.md against a real warehouse, so that no view or column goes undocumented.
 func TestManual(t *testing.T) {
+	t.Parallel()
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -101,6 +102,7 @@ func TestManual(t *testing.T) {
 }
 
 func TestTheManualAnswersWhatBecameOfClaimsAndUnderWhatConditions(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile(manual)
 	must(t, err)
 	db := newDB(t)
@@ -122,6 +124,7 @@ func TestTheManualAnswersWhatBecameOfClaimsAndUnderWhatConditions(t *testing.T) 
 }
 
 func TestTheManualsCorrectionFitsAMigratedWarehouse(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile("../../docs/corrections.md")
 	must(t, err)
 	file := filepath.Join(t.TempDir(), "fix.toml")

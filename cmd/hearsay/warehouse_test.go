@@ -62,6 +62,7 @@ func TestLockedWarehouse(t *testing.T) {
 }
 
 func TestNewerWarehouseIsLeftAlone(t *testing.T) {
+	t.Parallel()
 	db, archive := newDB(t), writeArchive(t, madeUpMail(1, 0), 1)
 	succeed(t, "ingest", "--db", db, archive)
 	tamper(t, db, "UPDATE hearsay_tables.meta SET format = format + 1")
@@ -76,6 +77,7 @@ func TestNewerWarehouseIsLeftAlone(t *testing.T) {
 }
 
 func TestReparseDerivesAllAgainAndKeepsReplays(t *testing.T) {
+	t.Parallel()
 	const threads = 700 // more mail than reparse takes in one transaction
 	db, archive := newDB(t), writeArchive(t, madeUpMail(threads, 0), 1)
 	succeed(t, "ingest", "--db", db, archive)
@@ -104,6 +106,7 @@ func TestReparseDerivesAllAgainAndKeepsReplays(t *testing.T) {
 }
 
 func TestParquetHoldsTheMaskedRows(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "messages.parquet")
 	succeed(t, "export", "--db", examplesDB(t), "messages", "-o", file)
 	conn, err := sql.Open("duckdb", "")

@@ -8,22 +8,27 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
-// A Pattern is a regular expression. The methods that it does not declare take no short cut.
+// A Pattern is a regular expression. It is compiled when first used, so that a command pays only for those that it needs.
 type Pattern struct {
-	*regexp.Regexp
-	needles []string // in lower case; none if a match needs no word
+	regexp  func() *regexp.Regexp
+	needles func() []string // in lower case; none if a match needs no word
 }
 
 // MustCompile is [regexp.MustCompile].
 func MustCompile(expr string) *Pattern {
-	p := &Pattern{Regexp: regexp.MustCompile(expr)}
-	if tree, err := syntax.Parse(expr, syntax.Perl); err == nil && !startsAnchored(tree) {
-		p.needles = needed(tree)
+	return &Pattern{
+		sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) }),
+		sync.OnceValue(func() []string {
+			if tree, err := syntax.Parse(expr, syntax.Perl); err == nil && !startsAnchored(tree) {
+				return needed(tree)
+			}
+			return nil
+		}),
 	}
-	return p
 }
 
 // startsAnchored reports whether an expression fails at the first character anyway.
@@ -73,45 +78,57 @@ func isASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-func (p *Pattern) mayMatch(s string) bool {
-	if p.needles == nil || strings.Contains(s, "ſ") { // it folds to s, and has no lower case
-		return true
+// on returns the expression to try on a text: one that fails at once, if the text lacks the words.
+func (p *Pattern) on(s string) *regexp.Regexp {
+	needles := p.needles()
+	if needles == nil || strings.Contains(s, "ſ") { // it folds to s, and has no lower case
+		return p.regexp()
 	}
-	s = strings.ToLower(s)
-	return slices.ContainsFunc(p.needles, func(word string) bool { return strings.Contains(s, word) })
+	if s = strings.ToLower(s); slices.ContainsFunc(needles, func(word string) bool { return strings.Contains(s, word) }) {
+		return p.regexp()
+	}
+	return never
 }
+
+var never = regexp.MustCompile(`^[^\x00-\x{10FFFF}]`)
 
 // MatchString is [regexp.Regexp.MatchString].
-func (p *Pattern) MatchString(s string) bool { return p.mayMatch(s) && p.Regexp.MatchString(s) }
+func (p *Pattern) MatchString(s string) bool { return p.on(s).MatchString(s) }
 
 // FindString is [regexp.Regexp.FindString].
-func (p *Pattern) FindString(s string) string {
-	if !p.mayMatch(s) {
-		return ""
-	}
-	return p.Regexp.FindString(s)
-}
+func (p *Pattern) FindString(s string) string { return p.on(s).FindString(s) }
+
+// FindStringIndex is [regexp.Regexp.FindStringIndex].
+func (p *Pattern) FindStringIndex(s string) []int { return p.on(s).FindStringIndex(s) }
 
 // FindStringSubmatch is [regexp.Regexp.FindStringSubmatch].
-func (p *Pattern) FindStringSubmatch(s string) []string {
-	if !p.mayMatch(s) {
-		return nil
-	}
-	return p.Regexp.FindStringSubmatch(s)
-}
+func (p *Pattern) FindStringSubmatch(s string) []string { return p.on(s).FindStringSubmatch(s) }
+
+// FindStringSubmatchIndex is [regexp.Regexp.FindStringSubmatchIndex].
+func (p *Pattern) FindStringSubmatchIndex(s string) []int { return p.on(s).FindStringSubmatchIndex(s) }
 
 // FindAllString is [regexp.Regexp.FindAllString].
-func (p *Pattern) FindAllString(s string, n int) []string {
-	if !p.mayMatch(s) {
-		return nil
-	}
-	return p.Regexp.FindAllString(s, n)
+func (p *Pattern) FindAllString(s string, n int) []string { return p.on(s).FindAllString(s, n) }
+
+// FindAllStringIndex is [regexp.Regexp.FindAllStringIndex].
+func (p *Pattern) FindAllStringIndex(s string, n int) [][]int {
+	return p.on(s).FindAllStringIndex(s, n)
+}
+
+// FindAllStringSubmatch is [regexp.Regexp.FindAllStringSubmatch].
+func (p *Pattern) FindAllStringSubmatch(s string, n int) [][]string {
+	return p.on(s).FindAllStringSubmatch(s, n)
 }
 
 // FindAllStringSubmatchIndex is [regexp.Regexp.FindAllStringSubmatchIndex].
 func (p *Pattern) FindAllStringSubmatchIndex(s string, n int) [][]int {
-	if !p.mayMatch(s) {
-		return nil
-	}
-	return p.Regexp.FindAllStringSubmatchIndex(s, n)
+	return p.on(s).FindAllStringSubmatchIndex(s, n)
+}
+
+// ReplaceAllString is [regexp.Regexp.ReplaceAllString].
+func (p *Pattern) ReplaceAllString(s, with string) string { return p.on(s).ReplaceAllString(s, with) }
+
+// ReplaceAllStringFunc is [regexp.Regexp.ReplaceAllStringFunc].
+func (p *Pattern) ReplaceAllStringFunc(s string, with func(string) string) string {
+	return p.on(s).ReplaceAllStringFunc(s, with)
 }

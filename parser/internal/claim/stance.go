@@ -1,6 +1,8 @@
 package claim
 
 import (
+	"slices"
+
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/token"
@@ -38,7 +40,7 @@ func stanceOf(l token.List, k core, clause int) Stance {
 		return Supposed
 	case l.Clip(k.to, k.to+5).Contains("would") && l[0].In("a", "an"), l[0].In("try", "tell", "let"):
 		return Supposed
-	case before.Says(denying) || l[k.to:].Says(retracting) || isInQuotes(l, k) || k.amount != nil && l.Clip(max(clause, k.from-3), k.from).Any(isNot):
+	case before.Says(denying) || l[k.to:].Says(retracting) || isInQuotes(l, k) || k.amount != nil && denies(l.Clip(max(clause, k.from-3), k.from)):
 		return Withdrawn
 	case before.Says(citing) || l.Clip(k.to, k.to+3).Says(citing):
 		return Reported
@@ -50,7 +52,16 @@ func stanceOf(l token.List, k core, clause int) Stance {
 
 var retracting = vocab.Named("retracting")
 
-func isNot(t *token.Token) bool { return t.Is(vocab.Negation) && !t.In("without", "no", "zero") }
+// denies reports whether some words have a "not" that is the writer's, and not SQL's as in NOT EXISTS.
+func denies(l token.List) bool {
+	for i, t := range l {
+		keyword := t.Written == "NOT" && slices.Contains([]string{"EXISTS", "IN", "NULL", "LIKE", "MATERIALIZED"}, l.At(i+1).Written)
+		if t.Is(vocab.Negation) && !t.In("without", "no", "zero") && !keyword {
+			return true
+		}
+	}
+	return false
+}
 
 // isInQuotes reports whether the phrase stands between quotation marks.
 func isInQuotes(l token.List, k core) bool {

@@ -1,6 +1,8 @@
 package token
 
 import (
+	"sync"
+
 	"errors"
 	"io"
 	"strconv"
@@ -11,11 +13,13 @@ import (
 
 // A Grammar matches a participle grammar at the start of a list of tokens.
 // Its terminals are Word, Number, Version, Clock and Mark, and literals in lower case.
-type Grammar[T any] struct{ parser *participle.Parser[T] }
+type Grammar[T any] struct{ parser func() *participle.Parser[T] }
 
-// NewGrammar builds the grammar in T's struct tags.
+// NewGrammar returns the grammar in T's struct tags. It is built when first used.
 func NewGrammar[T any]() Grammar[T] {
-	return Grammar[T]{participle.MustBuild[T](participle.Lexer(symbols{}), participle.UseLookahead(participle.MaxLookahead))}
+	return Grammar[T]{sync.OnceValue(func() *participle.Parser[T] {
+		return participle.MustBuild[T](participle.Lexer(symbols{}), participle.UseLookahead(participle.MaxLookahead))
+	})}
 }
 
 // Match returns what the first tokens spell and how many they are, or nil and 0.
@@ -24,7 +28,7 @@ func (g Grammar[T]) Match(l List) (*T, int) {
 	if err != nil {
 		return nil, 0
 	}
-	v, err := g.parser.ParseFromLexer(peek, participle.AllowTrailing(true))
+	v, err := g.parser().ParseFromLexer(peek, participle.AllowTrailing(true))
 	if err != nil || peek.Cursor() == 0 {
 		return nil, 0
 	}
