@@ -10,10 +10,10 @@ build:
 dist:
 	scripts/dist
 
-# One package at a time, since the replay tests measure speed.
+# One package at a time, since some replay tests measure speed. Many others mostly wait, so several share a core.
 test:
 	scripts/install-test-programs
-	go test -p 1 -timeout 20m ./...
+	go test -p 1 -parallel 3 -timeout 20m ./...
 
 lint: $(LINTER)
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }

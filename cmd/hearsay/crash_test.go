@@ -55,6 +55,7 @@ func interrupt(t *testing.T, db, archive string, signal syscall.Signal, size int
 }
 
 func TestInterruptedIngestIsFinishedByTheSameCommand(t *testing.T) {
+	t.Parallel()
 	const threads, mails = 400, 400 * mailsInThread
 	archive, clean := writeArchive(t, madeUpMail(threads, 240<<10), 5), newDB(t)
 	start := time.Now()

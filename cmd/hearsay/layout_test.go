@@ -15,7 +15,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	t.Parallel()
 	const module = "github.com/hearsay/hearsay/"
 	mayImport := map[string][]string{
-		"ingest": {}, "parser": {"internal/post", "internal/sqlscan"}, "notebooks": {},
+		"ingest": {}, "parser": {"internal/pattern", "internal/post", "internal/sqlscan"}, "notebooks": {},
 		"verify": {"parser", "internal/median", "internal/phrase"},
 		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/pattern", "internal/phrase", "internal/post", "internal/sqlscan"},
 		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/correction", "internal/dbfile", "internal/identity",

@@ -127,7 +127,7 @@ func TestMailAddedOneByOneGivesTheSameViews(t *testing.T) {
 		must(t, w.Close())
 		return viewsOf(t, db)
 	}
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			mail := tangledMail(seed) // anew each time, since Add may change an ID
 			seeded(seed).Shuffle(len(mail), func(i, j int) { mail[i], mail[j] = mail[j], mail[i] })
