@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
 )
 
 // A machine's speed drifts over seconds, and two sides that take turns much faster than that meet the same machine.
@@ -80,6 +81,20 @@ func (s *session) sliceOn(ctx context.Context, t trial) (time.Duration, error) {
 	return 0, nil
 }
 
+// shareCore puts each side's one backend on the same core. Left alone, each stays on a core of its own, and the cores
+// of a shared machine differ in speed for seconds at a time, which taking turns does not cancel.
+func (s *session) shareCore(ctx context.Context, c Cell) {
+	var pids []int
+	for _, side := range s.sides {
+		own, err := side.admin.Backends(ctx, side.trial(c).db.Database)
+		if err != nil || len(own) == 0 {
+			return // as before 9.2; both sides are then left alone
+		}
+		pids = append(pids, own...)
+	}
+	sandbox.ShareCore(pids)
+}
+
 // sliced warms both sides up, and then lets them take turns until each has had a run's time.
 func (s *session) sliced(ctx context.Context, c Cell, p *pace, order []int) (runs [2]RunReport, err error) {
 	var runners [2]runner
@@ -113,6 +128,9 @@ func (s *session) sliced(ctx context.Context, c Cell, p *pace, order []int) (run
 		}
 		return runners[n].work(ctx, length/5, false)
 	})
+	if err == nil && c.Clients <= 1 {
+		s.shareCore(ctx, c)
+	}
 	turns := 0
 	for started := time.Now(); err == nil && time.Since(started) < 2*length; turns++ {
 		// Slices of one length would keep step with whatever is periodic, a steady transaction too.

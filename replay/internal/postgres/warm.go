@@ -55,3 +55,13 @@ func (a Address) AwaitSessions(ctx context.Context, database string, want int) e
 		}
 	})
 }
+
+// Backends returns the processes that serve a database's sessions.
+func (a Address) Backends(ctx context.Context, database string) (pids []int, err error) {
+	err = a.With(ctx, func(conn *pgx.Conn) error {
+		rows, _ := conn.Query(ctx, "SELECT pid FROM pg_catalog.pg_stat_activity WHERE datname = $1", database) // CollectRows has the error
+		pids, err = pgx.CollectRows(rows, pgx.RowTo[int])
+		return err
+	})
+	return pids, err
+}
