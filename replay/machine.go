@@ -36,7 +36,7 @@ func ThisMachine() Machine {
 	}
 	var disk syscall.Statfs_t
 	if syscall.Statfs(os.TempDir(), &disk) == nil {
-		m.FreeDisk = int64(disk.Bavail) * int64(disk.Bsize) //nolint:unconvert // the types differ between systems
+		m.FreeDisk = int64(disk.Bavail * uint64(disk.Bsize))
 	}
 	const modest = 2 << 30 // planned for when the system does not say
 	m.Memory, m.FreeDisk = cmp.Or(m.Memory, modest), cmp.Or(m.FreeDisk, modest)
