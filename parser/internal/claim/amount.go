@@ -41,6 +41,7 @@ type numeral struct {
 	Sign   string        `parser:"@('+' | '-')?"`
 	Digits *token.Figure `parser:"( @@"`
 	Word   string        `parser:"| @('two' | 'three' | 'four' | 'five' | 'six' | 'seven' | 'eight' | 'nine' | 'ten' | 'twelve' | 'fifteen' | 'twenty' | 'thirty' | 'forty' | 'fifty' | 'hundred') )"`
+	More   bool          `parser:"(@'+' (?= 'times' | 'x' | '%'))?"`
 	Unit   string        `parser:"('-'? @('%' | 'percent' | 'pct' | 'x' | 'times' | 'fold'))?"`
 }
 
@@ -109,6 +110,9 @@ func writtenAt(l token.List, i int) *Amount {
 		return nil
 	}
 	a := &Amount{Low: low.number(longest), High: high.number(longest), Factor: w.Factor || !(high.Unit == "%" || high.Unit[0] == 'p'), from: i, to: i + n}
+	if high.More {
+		a.Bound = Over
+	}
 	if low.Sign != "" {
 		a.sign = map[string]int{"+": 1, "-": -1}[low.Sign]
 	}
@@ -144,7 +148,7 @@ func wordedAt(l token.List, i int) *Amount {
 		return &Amount{Low: n, High: n, Factor: true, Hedged: value < 1, from: from, to: to}
 	}
 	switch {
-	case t.Kind != token.Word:
+	case t.Kind != token.Word, t.Is(vocab.Up) && (l.At(i+1).In("every", "each") || isPurpose(l, i)):
 	case wordAmounts[t.Text] > 0 && l.At(i+1).Text != "-" && !l.At(i-1).In("two", "both", "the") && (t.Text != "twice" || l.At(i+1).In("the", "faster", "slower") || strings.HasPrefix(l.At(i+1).Text, "as")) && (!t.Is(vocab.Up|vocab.Down) || l.Clip(i-8, i+6).Any(isSpeedWord)):
 		a := factor(wordAmounts[t.Text], i, i+1)
 		a.verb = t.Is(vocab.Up | vocab.Down)
@@ -205,4 +209,12 @@ func (a *Amount) qualify(t *token.Token) bool {
 		return false
 	}
 	return true
+}
+
+// isPurpose reports whether the verb at i says what something is done for: "two links are used to double the bandwidth".
+func isPurpose(l token.List, i int) bool {
+	if strings.HasSuffix(l.At(i-1).Text, "ly") {
+		i--
+	}
+	return l.At(i-1).Text == "to" && !l.At(i-2).In("seem", "seems", "seemed", "appear", "appears", "appeared", "managed", "able", "enough", "close")
 }

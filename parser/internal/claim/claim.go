@@ -42,8 +42,12 @@ type Claim struct {
 	Printed bool
 	// Elliptic is set when the words for the change stand in another sentence, or it adds to another: "a further 5%".
 	Elliptic bool
+	// Loose is set when its words can be read in too many ways to be held against the writer.
+	Loose bool
 	// AfterSpeed is set when the claim before it in its paragraph is about speed.
 	AfterSpeed bool
+	// Manifold is set for "several times faster": a size, though none that can be checked.
+	Manifold bool
 	// Known is set for "the regression": a change that the reader is taken to know of already.
 	Known bool
 }
@@ -110,7 +114,10 @@ func inSentence(s outline.Sentence, onLine bool) []*Claim {
 		c := &Claim{Sentence: s, Clause: l[from:to], Phrase: l[k.from:k.to], Direction: k.direction, Amount: k.amount}
 		c.Printed = k.cue < 0 && l.At(k.from-1).Text == "("
 		c.Known = isKnown(l, k)
+		c.Manifold = k.amount == nil && l.At(k.from-1).Text == "times" && l.At(k.from-2).In("several", "many", "few", "of")
 		c.Elliptic = k.amount != nil && l.Clip(k.amount.from-2, k.amount.from+1).Contains("another", "further", "additional", "extra") || c.Clause.Contains("total", "cumulative", "combined")
+		// With no sign, 150% may be the change or the ratio. And nobody knows how close "similar" is.
+		c.Loose = k.cue < 0 && k.amount != nil && k.amount.sign == 0 && !k.amount.Factor && k.direction == Different || c.Phrase.Says(likeness)
 		c.Stance = stanceOf(l, k, from)
 		if !c.Printed {
 			c.Metric = metricOf(l, k, from, to)
@@ -207,12 +214,18 @@ func isKnown(l token.List, k core) bool {
 	return l.At(at).In("the", "this", "that", "these", "those", "your") && (l[k.cue].Is(vocab.Worse|vocab.Down) || k.amount == nil)
 }
 
-var changeNouns = vocab.Named("noun-of-change")
+var (
+	changeNouns = vocab.Named("noun-of-change")
+	likeness    = vocab.Named("likeness")
+)
 
 // metricOf returns the metric that stands nearest to the phrase in its clause.
 func metricOf(l token.List, k core, from, to int) Metric {
 	if cue, next := l.At(k.cue), l.At(k.to); cue.In("more", "less", "fewer", "as many", "as much") && k.cue == k.to-1 && next.Kind == token.Word && next.Class == 0 && next.Unit == nil {
 		return Metric{vocab.OtherMetric, l[k.to : k.to+1]} // "3x more evictions"
+	}
+	if at := objectOf(l, k, to); at >= 0 {
+		return Metric{metricAt(l, at), l.Clip(at-1, min(to, at+2))}
 	}
 	const reach = 12
 	for distance := range reach {
@@ -224,7 +237,7 @@ func metricOf(l token.List, k core, from, to int) Metric {
 			}
 		}
 		for _, i := range positions {
-			if i < from || i >= to || i >= k.to && l[k.to:i].Any(opensCircumstance) {
+			if i < from || i >= to || i >= k.to && l[k.to:i].Any(opensCircumstance) || namesNoMetric(l, k, i) {
 				continue
 			}
 			if class := metricAt(l, i); class != 0 && (class != vocab.OtherMetric || i >= k.from || !l[i:k.from].Contains(":", ",") && !l.Clip(i-3, i).Has(vocab.Preposition)) {
@@ -238,6 +251,31 @@ func metricOf(l token.List, k core, from, to int) Metric {
 		}
 	}
 	return Metric{}
+}
+
+// objectOf returns the position of the speed in "a gain in idle vacuum speed", or -1. The last noun is what has changed.
+func objectOf(l token.List, k core, to int) int {
+	const longest = 6
+	if l.At(k.to).Text != "in" || l[k.from:k.to].Any(isSpeedWord) {
+		return -1
+	}
+	at := -1
+	for i := k.to + 1; i < min(to, k.to+1+longest) && !opensCircumstance(l[i]) && l[i].Text != "("; i++ {
+		switch class := metricAt(l, i); {
+		case class&(vocab.Speed|vocab.Speeds) != 0 && l[i].Text != "rate":
+			return i
+		case class != 0 && l.At(i+1).Kind != token.Word:
+			return at
+		}
+	}
+	return at
+}
+
+// namesNoMetric reports whether the word at i only looks like a metric: the "hit" of "a performance hit", or the work in
+// "a regression on writes". What gets better or worse there is its speed, while "fewer writes" counts them.
+func namesNoMetric(l token.List, k core, i int) bool {
+	cue := l.At(k.cue)
+	return cue.Is(vocab.Better|vocab.Worse) && (i == k.cue && cue.Of(otherMetrics) || !cue.In("overhead", "cost", "loss", "lose", "lost") && l[i].In("reads", "writes", "i / o"))
 }
 
 func opensCircumstance(t *token.Token) bool {

@@ -40,16 +40,22 @@ func sized(l token.List, onLine bool) []core {
 	return cores
 }
 
-var shareNouns = vocab.Named("share-noun")
+var (
+	shareNouns = vocab.Named("share-noun")
+	setting    = vocab.Named("setting")
+)
 
 // isShare reports whether a percentage is a part of something, or a factor a count: "30% of the time", "ran it 3 times".
 func isShare(l token.List, a *Amount) bool {
 	after := l.At(a.to)
+	if lead := l.Clip(a.from-5, a.from); lead.Last().Text == "to" && lead.Says(setting) {
+		return true // "set the limit to half"
+	}
 	if a.Factor {
 		return after.In("in", "for", "per", "each", "with", "and") && l[a.to-1].Text == "times" && !l.Clip(a.from-3, a.from).Has(vocab.Change) && !l.Clip(a.from-3, a.from).Contains("by")
 	}
 	movesOn := l.At(a.from-1).Text == "from" && l.Clip(a.to, a.to+5).Contains("to") || after.In("->", "=>") || after.Is(vocab.Versus) && !l.Clip(a.from-2, a.from).Contains("by") && l.Clip(a.to, a.to+4).Contains("%") || l.At(a.from-1).In("->", "=>", "vs", "to")
-	return after.Text == "of" && !l.Clip(a.to+1, a.to+3).Any(isCue) || after.Of(shareNouns) || movesOn && !l.Clip(a.to, a.to+2).Has(vocab.Better|vocab.Worse)
+	return after.Text == "of" && !l.Clip(a.to+1, a.to+3).Any(isCue) || l.Phrase(a.to, shareNouns) > 0 || movesOn && !l.Clip(a.to, a.to+2).Has(vocab.Better|vocab.Worse)
 }
 
 func isCue(t *token.Token) bool { return t.Is(vocab.Change) }
@@ -116,11 +122,30 @@ func namesPatch(l token.List, i int) bool {
 // isPrinted reports whether an amount is a change by its place: in brackets after a figure, or signed beside a metric.
 func isPrinted(l token.List, a *Amount, onLine bool) bool {
 	before, after := l.At(a.from-1), l.At(a.to)
+	if sumsUp(l, a) {
+		return true
+	}
 	if before.Text == "(" && after.In(")", ",") {
 		figure := l.At(a.from-2).Numeric() || l.At(a.from-2).IsUnit(vocab.Speeds)
 		return (figure || onLine) && (a.sign != 0 || a.Factor)
 	}
+	if onLine && a.sign != 0 && before.Text == "," && a.to == len(l) && l.Has(vocab.Versus) {
+		return true
+	}
 	return a.sign != 0 && (l.Clip(a.to, a.to+3).Any(isSpeedWord) || l.Clip(a.from-3, a.from).Any(isSpeedWord) && (!onLine || before.In("=", ":")))
+}
+
+// sumsUp reports whether an amount ends a sentence's account of two speeds: "from 7.5k tps to 9.2k, which is +22%".
+func sumsUp(l token.List, a *Amount) bool {
+	before := l[:a.from]
+	speeds := slices.DeleteFunc(before.Quantities(), func(q token.Quantity) bool { return !q.Measures() })
+	if len(speeds) == 0 || len(speeds) == 1 && !before.Contains("from", "->") || !before.Has(vocab.Function) || before.Contains("%") || l.At(a.to).Kind == token.Word {
+		return false
+	}
+	if a.sign == 0 {
+		return before.Contains("from") && before.Last().In("or", "(") && a.from-speeds[len(speeds)-1].Next <= 2
+	}
+	return before.Last().In("or", "(", "is", "that's", ",")
 }
 
 func isSpeedWord(t *token.Token) bool {
@@ -228,7 +253,7 @@ func statesDirection(l token.List, i int) bool {
 	from, to := clauseOf(l, []core{{from: i, to: i + 1}}, 0)
 	t, near := l[i], l.Clip(max(from, i-9), min(to, i+7))
 	switch {
-	case l.Words() < 2 || l.Contains("re", "subject") || l.At(i+1).In("nothing", "]", "reports", "report") || l.At(i-1).Text == "(" || t.Glued() && l.At(i-1).Text == "-" && l.At(i+1).Text == "-":
+	case l.Words() < 2 || l.Contains("re", "subject") || l.At(i+1).In("nothing", "]", "reports", "report") || l.At(i-1).Text == "(" && l.At(i+1).Text != "from" || t.Glued() && l.At(i-1).Text == "-" && l.At(i+1).Text == "-":
 		return false
 	case l.Phrase(i, idioms) > 0 || l.Phrase(i-1, idioms) > 1 || l.Clip(i-3, i).Has(vocab.Negation) || l.At(i-1).In("to", "for") && !t.Of(changeNouns):
 		return false
@@ -236,12 +261,14 @@ func statesDirection(l token.List, i int) bool {
 		return true
 	case t.Is(vocab.Differs) || strings.HasPrefix(t.Text, "as ") || t.In("more", "less", "above", "below", "up", "down", "scaling", "overhead", "cost", "costs"):
 		return false
-	case isAttribute(l, i):
+	case isAttribute(l, i), t.In("good for", "worth", "buys", "buy", "bought"): // these need an amount
 		return false
 	case t.Is(vocab.Better|vocab.Worse) && !t.Is(vocab.Ambiguous):
 		return true
 	}
-	return near.Any(isSpeedWord) || t.Of(verdictWords) && (l.Clip(i-2, i).Any(func(t *token.Token) bool { return t.Of(degrees) }) || l.At(i+1).Is(vocab.Every) && t.Of(changeNouns))
+	// What a sentence that leads in to figures calls better is their speed.
+	introduces := l.Last().Text == ":" && (strings.HasPrefix(t.Text, "improve") || t.In("better", "worse", "gain", "gains")) && l.Words() > 3
+	return introduces || near.Any(isSpeedWord) || t.Of(verdictWords) && (l.Clip(i-2, i).Any(func(t *token.Token) bool { return t.Of(degrees) }) || l.At(i+1).Is(vocab.Every) && t.Of(changeNouns))
 }
 
 // isAttribute reports whether a comparative tells one thing from another, as in "the slower disk", and states no change.

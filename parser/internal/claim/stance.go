@@ -17,13 +17,14 @@ const (
 	Measured  Stance = "measured"
 	Recalled  Stance = "measured at another time"
 	Reported  Stance = "measured by someone else"
+	Qualified Stance = "said to hold under a condition"
 	Supposed  Stance = "hoped, feared or supposed"
 	Asked     Stance = "asked"
 	Withdrawn Stance = "denied or withdrawn"
 )
 
 // Asserts reports whether anyone is said to have measured the change.
-func (s Stance) Asserts() bool { return s == Measured || s == Recalled || s == Reported }
+func (s Stance) Asserts() bool { return s != Supposed && s != Asked && s != Withdrawn }
 
 var (
 	denying   = vocab.Named("denying")
@@ -32,22 +33,34 @@ var (
 )
 
 func stanceOf(l token.List, k core, clause int) Stance {
-	before := l[:k.from]
+	before, mood := l[:k.from], gloss.MoodAt(l, k.from)
+	qualified := mood == gloss.Consequent && k.amount != nil && !l.Contains("you", "your") && !gloss.Supposes(l[k.to:], len(l)-k.to)
 	switch {
 	case l.Clip(len(l)-2, len(l)).Contains("?") && !l.Clip(k.to, len(l)).Contains(",", "-", "--", ";"):
 		return Asked
-	case gloss.Supposes(l, k.from) && (k.amount == nil || l.At(k.from-1).Text != "this"):
+	case mood != gloss.Told && !qualified && (k.amount == nil || l.At(k.from-1).Text != "this"):
 		return Supposed
 	case l.Clip(k.to, k.to+5).Contains("would") && l[0].In("a", "an"), l[0].In("try", "tell", "let"):
 		return Supposed
-	case before.Says(denying) || l[k.to:].Says(retracting) || isInQuotes(l, k) || k.amount != nil && denies(l.Clip(max(clause, k.from-3), k.from)):
+	case isDenied(before) || l[k.to:].Says(retracting) || isInQuotes(l, k) || k.amount != nil && denies(l.Clip(max(clause, k.from-3), k.from)):
 		return Withdrawn
 	case before.Says(citing) || l.Clip(k.to, k.to+3).Says(citing):
 		return Reported
 	case before.Says(recalling) || l.Clip(k.to, k.to+6).Says(recalling) && !l.Clip(k.to, k.to+6).Has(vocab.Than):
 		return Recalled
+	case qualified:
+		return Qualified
 	}
 	return Measured
+}
+
+// isDenied reports whether the words before a phrase take it back. "Instead of" does so only up to its comma.
+func isDenied(before token.List) bool {
+	at := before.Seek(denying)
+	if at >= 0 && before[at].In("instead of", "rather than") && before[at:].Contains(",") {
+		return isDenied(before[at+before[at:].Find(","):])
+	}
+	return at >= 0
 }
 
 var retracting = vocab.Named("retracting")

@@ -66,7 +66,7 @@ func topicOf(l token.List, k core, from, to int) Topic {
 // saysEvery tells "at any client count" and "in all cases" from "not any gain" and "first of all".
 func saysEvery(l token.List) bool {
 	for i, t := range l {
-		if t.Is(vocab.Every) && l.At(i-1).Text != "of" && (!t.In("any", "each", "all", "every") || l.At(i-1).Is(vocab.Preposition) && l.At(i+1).Kind == token.Word || i == 0) {
+		if t.Is(vocab.Every) && l.At(i-1).Text != "of" && (!t.In("any", "each", "all", "every") || l.At(i-1).Is(vocab.Preposition) && !l[i-1].In("when", "where", "once") && l.At(i+1).Kind == token.Word || i == 0) {
 			return true
 		}
 	}

@@ -157,8 +157,11 @@ func withPhrase(l token.List) token.List {
 // OfClause reads the clause around the figure l[first:next]. If no phrase names a variant, its name is what the
 // figure is said of: "for ext4" after it, or the clause's subject.
 func OfClause(l token.List, first, next int) *Gloss {
+	if l.At(next).Text == "," && RoleOf(VariantPhrase(l[:first])) != "" && RoleOf(VariantPhrase(l[next:])) != "" {
+		l = l[:next] // the rest is of another side, whose figure was not read
+	}
 	g := OfProse(slices.Concat(l[:first], token.List{token.NewMark(",")}, l[next:]))
-	if after := l.Clip(next, next+8); after.Has(vocab.Preposition|vocab.Role) && VariantPhrase(after) != nil && VariantPhrase(l[:first]) != nil {
+	if after := l.Clip(next, next+8); after.Has(vocab.Preposition|vocab.Role) && after[0].Text != "," && VariantPhrase(after) != nil && VariantPhrase(l[:first]) != nil {
 		g.setName(VariantPhrase(after)) // what follows a figure is said of that one alone
 		if g.Form = Other; RoleOf(g.Name) != "" {
 			g.Form = Side

@@ -53,6 +53,7 @@ func (s *Setup) giveRoles(changes []result.Change) {
 			}
 		}
 	}
+	s.rankBaselines()
 	base := s.baseline()
 	if base == nil {
 		base = s.baseOfChanges(changes)
@@ -69,9 +70,31 @@ func (s *Setup) giveRoles(changes []result.Change) {
 	}
 }
 
+var (
+	past   = vocab.Named("past-side")
+	latest = vocab.Named("latest-side")
+)
+
+// rankBaselines leaves one baseline where several names could each be it alone.
+// Beside "stock", "pre-check" is what a variant does. Beside "baseline", "current" is what has changed.
+func (s *Setup) rankBaselines() {
+	named := s.variants(func(v *Variant) bool { return v.Role == gloss.Baseline })
+	isPrefixed := func(v *Variant) bool {
+		return v.Words.At(0).Text == "pre" && v.Words.At(1).Text == "-" && !v.Words.Says(changeNouns)
+	}
+	for _, v := range named {
+		switch {
+		case isPrefixed(v) && !isPrefixed(named[0]):
+			v.Role, v.Firm = "", false
+		case len(s.Variants) == 2 && len(named) == 2 && v.Words.Says(latest) && !v.Words.Says(past) && slices.ContainsFunc(named, func(o *Variant) bool { return o.Words.Says(past) }):
+			v.Role = gloss.Candidate
+		}
+	}
+}
+
 // extends reports whether a name is another with something added, as "master + prefetch" is.
 func extends(name, base token.List) bool {
-	return len(name) > len(base) && (name.Contains("+") || name.Has(vocab.On))
+	return len(name) > len(base) && (name.Contains("+") || name.Has(vocab.On)) || name.Contains("with") && base.Contains("without") && !name.Contains("without")
 }
 
 func (s *Setup) baseline() *Variant {

@@ -152,7 +152,7 @@ func (r *Result) likeness(metrics metricNames) likeness {
 	}
 	var labels []string
 	for _, t := range r.tags {
-		if t != r.variant && t.own() && t.axis.names > 1 {
+		if t != r.variant && t.Key != "" && t.own() && t.axis.names > 1 {
 			labels = append(labels, t.Key)
 		}
 	}

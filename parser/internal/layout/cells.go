@@ -63,7 +63,7 @@ func (p *Page) split(i int, d delimiter, at cut) []cell {
 	s := &p.Segments[i]
 	var cells []cell
 	if d == spaces {
-		cells = splitSpaced(s.Unbulleted(), at)
+		cells = splitSpaced(withoutComment(s.Unbulleted()), at)
 	} else {
 		cells = p.splitAt(s, byte(d))
 	}
@@ -84,6 +84,21 @@ func (p *Page) split(i int, d delimiter, at cut) []cell {
 	return cells
 }
 
+// withoutComment cuts what is written after the figures: "<-- look", or "--> 12% faster".
+func withoutComment(l token.List) token.List {
+	for i := 1; i < len(l); i++ {
+		if l[i].Text == "<" && l.At(i+1).In("-", "--", "=") && l[i+1].Glued() && !l.At(i+2).Numeric() && !l[i].Glued() && l[:i].Any((*token.Token).Numeric) {
+			return l[:i]
+		}
+	}
+	if last := len(l) - 1; l.Last().Is(vocab.Better|vocab.Worse) && l.At(last-1).In("%", "x") && l.At(last-2).Numeric() {
+		if figures := l[:last-2].Trim("+", "-", "~", "->", "-->", "=>", "="); len(figures.Quantities()) > 1 && l[0] == figures[0] {
+			return figures
+		}
+	}
+	return l
+}
+
 func (p *Page) splitAt(s *Segment, d byte) []cell {
 	var cells []cell
 	from, quoted := 0, false
@@ -97,7 +112,7 @@ func (p *Page) splitAt(s *Segment, d byte) []cell {
 			l = token.Between(p.Doc.Text, s.Start+from, s.Start+i)
 		}
 		if outer := d == '|' && len(l) == 0 && (from == 0 || i == len(s.Text)); !outer {
-			c := cellOf(l.Trim(`"`, "*", "`"))
+			c := cellOf(withoutComment(l).Trim(`"`, "*", "`"))
 			c.start, c.end = s.Start+from, s.Start+i
 			cells = append(cells, c)
 		}

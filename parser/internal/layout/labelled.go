@@ -105,6 +105,7 @@ func (p *Page) labelledLine(i int) *labelledLine {
 	for j := range line.entries {
 		line.entries[j].label = trimSeparators(line.entries[j].label)
 	}
+	line.nameEach()
 	line.shared = trimSeparators(line.shared)
 	return line
 }
@@ -163,6 +164,9 @@ func (line *labelledLine) placeLabels(l token.List, tail int) {
 	entries, first := line.entries, &line.entries[0]
 	lastValues := entries[len(entries)-1].values
 	rest := l[lastValues[len(lastValues)-1].Next:]
+	if last := lastValues[len(lastValues)-1]; last.Remark == nil {
+		rest = takeChange(last, rest)
+	}
 	if len(trimSeparators(first.label)) == 0 && first.side == 0 && (len(trimSeparators(l[tail:])) > 0 || len(entries) == 1) {
 		for j := range entries[1:] { // "158.97 real 1.81 user", "120 tps (patched)"
 			entries[j].label = entries[j+1].label
@@ -183,6 +187,34 @@ func (line *labelledLine) placeLabels(l token.List, tail int) {
 	if isNote(rest) && !line.isListed() {
 		line.note = rest // "Throughput 412.8 MB/sec 8 procs"
 	}
+}
+
+// takeChange gives a figure the change in brackets that ends the words after it, and returns those before that.
+func takeChange(f *Figure, rest token.List) token.List {
+	open := rest.Find("(")
+	if q, ok := rest.Quantity(open+1, false); open > 0 && ok && q.Relative() && q.Signed && q.Next == len(rest)-1 {
+		f.Remark, f.Beside = rest[open+1:q.Next], append(f.Beside, q)
+		return rest[:open]
+	}
+	return rest
+}
+
+// nameEach parts "min/avg/max = 1/2/3" into an entry for each value.
+func (line *labelledLine) nameEach() {
+	e := line.entries[0]
+	n := len(e.values)
+	names := e.label.Clip(len(e.label)-(2*n-1), len(e.label))
+	if len(line.entries) > 1 || n < 2 || len(names) != 2*n-1 {
+		return
+	}
+	var entries []entry
+	for i, f := range e.values {
+		if i > 0 && names[2*i-1].Text != "/" || !names[2*i].Is(vocab.Aggregate|vocab.Aside|vocab.Deviation|vocab.Role|vocab.Workload) {
+			return
+		}
+		entries = append(entries, entry{label: names[2*i : 2*i+1], values: []*Figure{f}})
+	}
+	line.shared, line.entries = slices.Concat(line.shared, e.label[:len(e.label)-len(names)]), entries
 }
 
 // isNote tells a name after a value from further figures, and from a remark on the change.

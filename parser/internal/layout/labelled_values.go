@@ -35,7 +35,7 @@ func valueAt(l token.List, at int, listed bool) (token.Quantity, bool) {
 		return q, true
 	case q.Unit != nil:
 		return q, assigned && key.Has(vocab.Role|vocab.OtherMetric)
-	case assigned:
+	case assigned && before.Text != "(":
 		return q, isAssignedValue(key, q, before.Text, l[at].Glued())
 	}
 	return q, standsAsValue(l, q)
@@ -74,6 +74,11 @@ func standsAsValue(l token.List, q token.Quantity) bool {
 	before, after := l.At(q.First-1), l.At(q.Next)
 	if q.Step >= 1 && q.Value < 100 || l[:q.First].Contains("-") && l.Has(vocab.Benchmark) {
 		return false
+	}
+	if next, ok := l.Quantity(q.Next+1, false); ok && after.Text == "->" && next.Measures() {
+		if a, b := (&Figure{Quantity: q}), (&Figure{Quantity: next}); comparable(a, b) && !a.isSize() && q.Step/max(1, q.Prefix) == next.Step/max(1, next.Prefix) {
+			return true
+		}
 	}
 	if q.First == 0 {
 		next, ok := l.Quantity(q.Next+1, false)
@@ -116,6 +121,9 @@ func statesSetting(key token.List, q token.Quantity, separator string) bool {
 func annotate(f *Figure, l token.List, at int) int {
 	for {
 		at = l.Skip(at, "]") // a Markdown link
+		if q, ok := l.Quantity(at+1, false); ok && l[at].Text == "," && q.Signed && q.Relative() && q.Next == len(l) {
+			at++
+		}
 		if end := bracketEnd(l, at); end > 0 {
 			if f.Remark = l[at+1 : end-1]; f.Remark.Words() <= 1 {
 				f.Beside = append(f.Beside, l[at+1:end-1].Quantities()...)

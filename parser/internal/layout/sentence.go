@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -92,6 +93,9 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 			continue
 		}
 		at := Lead(l, f)
+		if again := lastRate(l[:f.First]); again > metric {
+			metric = again
+		}
 		lead, rate := l.At(at), l.At(metric)
 		switch {
 		case metric < 0:
@@ -101,7 +105,7 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 		case i > 0 && all[i-1].Measures() && comparable(f, all[i-1]) && f.First-all[i-1].Next < reach && (lead.In("to", "and", ",", "but", "->") || lead.Is(vocab.Versus|vocab.Measured|vocab.Role)):
 			f.adopt(all[i-1])
 		case rate.IsUnit(vocab.Throughput) && metric < f.First && f.First-metric < 9 && !l[metric:f.First].Contains("when", "if", "while") && l.At(metric-1).Kind != token.Number && (f.Value >= 100 || f.Step != 1):
-			if lead.Text == "(" && at == metric+1 || isFrom(lead) || lead.In("of", "was", "is", "are", "were") && !l.At(at-1).Is(vocab.Dimension|vocab.Count) || lead.Is(vocab.Measured) {
+			if lead.Text == "(" && at == metric+1 || isFrom(lead) || lead.In("of", "was", "is", "are", "were") && !l.At(at-1).Is(vocab.Dimension|vocab.Count|vocab.Delta) && (lead.Text != "of" || f.Value >= 100) || lead.Is(vocab.Measured) {
 				f.Unit = rate.Unit
 				if i+1 < len(all) && isFrom(lead) && isBare(l, all[i+1]) && all[i+1].Prefix > 0 {
 					all[i+1].Unit = rate.Unit
@@ -114,11 +118,49 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 		f, next := all[i], all[i+1]
 		between := l.Clip(f.Next, Lead(l, next)+1).Trim(".")
 		listed := len(between) == 1 && (between[0].In("and", ",", "->", "=>", "/") || between[0].Is(vocab.Versus))
-		moved := isFrom(l.At(Lead(l, f))) && l.At(Lead(l, next)).Text == "to" && len(between) <= 4
+		moved := opensMove(l, Lead(l, f)) && l.At(Lead(l, next)).Text == "to" && len(between) <= 4
 		if isBare(l, f) && next.Measures() && !next.Clock && (listed || moved) && (comparable(f, next) || len(between) == 1 && !between[0].In(",", "and")) {
 			f.adopt(next)
 		}
 	}
+	if at := lastRate(l); at >= 0 && l.Contains("%") && l.Has(vocab.Change) {
+		giveRate(l, all, l[at].Unit)
+	}
+}
+
+// lastRate returns the position of the last unit of throughput that has no number of its own, or -1.
+func lastRate(l token.List) int {
+	for i, t := range slices.Backward(l) {
+		if t.IsUnit(vocab.Throughput) && !l.At(i-1).Numeric() && !l.At(i-2).Numeric() {
+			return i
+		}
+	}
+	return -1
+}
+
+// giveRate gives the rate whose change a sentence states to the two figures that it then sets against each other:
+// "IOPS is up 4% on my desktop, from 2.51M to 2.61M".
+func giveRate(l token.List, all []*Figure, unit *vocab.Unit) {
+	for i := 1; i < len(all); i++ {
+		a, b := all[i-1], all[i]
+		between := l.Clip(a.Next, b.First)
+		set := len(between) <= 5 && between.Has(vocab.Versus) || len(between) <= 2 && between.Contains("to", "->") && opensMove(l, Lead(l, a))
+		if set && a.Unit == nil && b.Unit == nil && a.Prefix > 0 && b.Prefix > 0 && !(a.isSize() && b.isSize()) && comparable(a, b) {
+			a.Unit, b.Unit = unit, unit
+		}
+	}
+}
+
+// isSize reports whether a figure has the digits of a size or a count that someone chose, as 64k and 500 have.
+func (f *Figure) isSize() bool {
+	digits := int(math.Round(f.Value / f.Step))
+	return f.Step >= max(1, f.Prefix) && (digits&(digits-1) == 0 || digits < 10 || digits%100 == 0)
+}
+
+// opensMove reports whether the token at i leads to "A to B" as a change and not as a range: it is "from", or a bracket
+// just after the change's size.
+func opensMove(l token.List, i int) bool {
+	return isFrom(l.At(i)) || l.At(i).Text == "(" && l.Clip(i-5, i).Contains("%", "x") && l.Clip(i-8, i).Has(vocab.Change)
 }
 
 // isFrom also takes "down from" and "up from", which are phrases of the vocabulary.
@@ -133,6 +175,7 @@ func comparable(a, b *Figure) bool {
 // isBound reports whether a figure is one end of a range, a limit or a difference, and so no single measurement.
 func isBound(l token.List, f *Figure) bool {
 	before, after, moved := l.At(f.First-1), l.At(f.Next), l.Clip(f.First-9, f.First).Any(isFrom) && l.Clip(f.First-9, f.First).Any((*token.Token).Numeric) || l.Clip(f.First-2, f.First).Any(isFrom)
+	moved = moved || before.Text == "to" && opensMove(l, f.First-3)
 	ranged := func(t *token.Token) bool { return t.In("-", "~", "..", "or") || t.Text == "to" && !moved }
 	switch {
 	case before.In("-", "~") && l.At(f.First-2).Unit == f.Unit && l.At(f.First-3).Kind == token.Number && l[f.First-3].Value < f.Value && l[f.First-3].Value*2 > f.Value:

@@ -59,7 +59,7 @@ func sides(l token.List, figures []*Figure, i int) (Side, Side) {
 	a, b := l.At(Lead(l, figures[i])), l.At(Lead(l, figures[i+1]))
 	between := l[figures[i].Next:figures[i+1].First]
 	switch {
-	case isFrom(a) && b.In("to", "up to") || b.In("->", "=>", "-->") || b.Text == "to" && (len(between) == 1 && a.Text == "(" || between.Has(vocab.Down|vocab.Up) && len(between) < 8):
+	case isFrom(a) && b.In("to", "up to") || b.In("->", "=>", "-->") || b.Text == "to" && (len(between) == 1 && a.Text == "(" || (between.Has(vocab.Down|vocab.Up) || between[0].In("goes", "went")) && len(between) < 8):
 		return From, To
 	case b.Text == "from" && a.Text == "to" || isFrom(b) && (b.Text != "from" || len(between) <= 3) || between.Contains("instead of", "rather than") || b.Text == "was" && between.Contains("("):
 		return To, From

@@ -134,11 +134,25 @@ func (r row) numbers() (n int) {
 	return n
 }
 
+// isPercentiles reports whether a line's numbers are all such as head the columns of latencies.
+func (r row) isPercentiles() bool {
+	return !slices.ContainsFunc(r.cells, func(c cell) bool {
+		return c.numeric() && !slices.Contains([]float64{50, 90, 95, 99, 99.9, 99.99, 99.999}, c.values[0].Value)
+	})
+}
+
 // headsRows reports whether a line of figures is itself the head of the rows below, as in "clients 1 8 32".
 func (p *Page) headsRows(r row, d delimiter) bool {
 	below, ruled := r.segment+1, false
 	for ; below < r.segment+3 && (p.is(below, outline.Rule) || p.is(below, outline.Blank)); below++ {
 		ruled = ruled || p.is(below, outline.Rule)
+	}
+	next, ok := p.rowAt(below, d)
+	if !ok {
+		return false
+	}
+	if d != spaces && r.isPercentiles() && next.numbers() > r.numbers() {
+		return true
 	}
 	var sweep []float64
 	for _, c := range r.cells {
@@ -148,10 +162,6 @@ func (p *Page) headsRows(r row, d delimiter) bool {
 			}
 			sweep = append(sweep, c.values[0].Value)
 		}
-	}
-	next, ok := p.rowAt(below, d)
-	if !ok {
-		return false
 	}
 	above := r.segment - 1
 	if p.is(above, outline.Rule) {
@@ -211,7 +221,7 @@ func (p *Page) resume(t *table) bool {
 			continue
 		}
 		r, ok := p.rowAt(i, t.delimiter)
-		if ok && r.numbers() > 1 && p.headsRows(r, t.delimiter) {
+		if ok && (r.numbers() > 1 || r.isPercentiles()) && p.headsRows(r, t.delimiter) {
 			return false // the next table's heads
 		}
 		if ok && subheading >= 0 && r.figures == last.figures && r.figures > 1 && p.alike(t, r) {

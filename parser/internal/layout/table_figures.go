@@ -126,7 +126,9 @@ func (t *table) columnLabels(keys []bool) [][]*Label {
 			out[j] = append(out[j], spans.add(InColumn, h.span, gloss.OfLabel(h.span)))
 		}
 		g := gloss.OfLabel(h.words)
-		if q, ok := h.words.Quantity(0, false); ok && q.Next == len(h.words) {
+		if q, ok := h.words.Quantity(0, false); ok && q.Next == len(h.words) && h.words.Last().Text == ")" && q.Measures() { // "99.9 (usec)"
+			g.Measure = gloss.Measure{Kind: gloss.KindOf(q.Unit.Class), Unit: q.Unit}
+		} else if ok && q.Next == len(h.words) {
 			g = gloss.OfCell(axis.Head, h.words)
 		} else if len(h.words) == 0 {
 			g.Key, g.Swept = "column "+strconv.Itoa(j), true // nameless columns still differ
@@ -191,7 +193,7 @@ func (t *table) keyColumns() []bool {
 		first := j == 0 && len(keys) > 1 && (c.words > 0 || !named && (counted || name.Has(vocab.Variant)))
 		headless := len(name) == 0 && leading && counted && len(t.heads[len(keys)-1].words) > 0
 		dimension := gloss.NamesDimension(h.words) && (!c.measured || j == 0) &&
-			(leading && j < len(keys)-1 && !name.Has(vocab.Workload) && !t.namesSides(keys[:j]) || counted && (name.Has(vocab.Count) || name.Any((*token.Token).IsSetting)))
+			(leading && j < len(keys)-1 && !name.Has(vocab.Workload) && !t.namesSides(keys[:j]) && !t.tallies(j) || counted && (name.Has(vocab.Count) || name.Any((*token.Token).IsSetting)))
 		keys[j], measured[j] = c.words > c.numbers || first || headless || dimension, c.measured || named
 	}
 	// Labels stand together at the left, so a column between two of them is one too.
@@ -199,6 +201,18 @@ func (t *table) keyColumns() []bool {
 		keys[j] = keys[j] || keys[j+1] && !measured[j] && slices.Contains(keys[j+1:], false)
 	}
 	return keys
+}
+
+// tallies reports whether a column counts what happened in rows that have names of their own. Nobody chooses such numbers.
+func (t *table) tallies(j int) bool {
+	names, odd := map[string]bool{}, 0
+	for _, r := range t.rows {
+		if c := r.cells[min(j, len(r.cells)-1)]; c.numeric() && c.values[0].Value > 1000 && !(&Figure{Quantity: c.values[0]}).isSize() {
+			odd++
+		}
+		names[r.cells[0].words.String()] = true
+	}
+	return j > 0 && !t.rows[0].cells[0].numeric() && len(names) == len(t.rows) && 2*odd > len(t.rows)
 }
 
 // namesSides reports whether the first column names variants that have one row each, so that no other is needed to tell rows apart.

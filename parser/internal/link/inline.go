@@ -71,7 +71,11 @@ func (k *linker) linkInline(l *Link) bool {
 
 // otherFigures counts the speeds in a claim's clause that are none of its linked results.
 func (l *Link) otherFigures() int {
-	return len(slices.DeleteFunc(l.Clause.Quantities(), func(q token.Quantity) bool {
+	words := l.Clause
+	if l.Amount == nil {
+		words = l.Sentence.Tokens // "it runs in 4 ms, which is faster"
+	}
+	return len(slices.DeleteFunc(words.Quantities(), func(q token.Quantity) bool {
 		return !q.Measures() || gloss.KindOf(q.Unit.Class) != l.Setups[0].Results[0].Measure.Kind || slices.ContainsFunc(l.Setups, func(s *label.Setup) bool {
 			return slices.ContainsFunc(s.Results, func(r *label.Result) bool { return math.Abs(q.Value-r.Value) < max(q.Step, 0.02*r.Value) })
 		})

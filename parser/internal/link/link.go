@@ -1,5 +1,5 @@
 // Package link ties each claim to the results that it speaks of, on a Ground, or gives the Doubt that keeps it from any.
-// That a mail has one table is no ground, and no amount is ever looked at here.
+// That a mail has one table is no ground, and no amount is ever held against the figures here.
 package link
 
 import (
@@ -97,6 +97,8 @@ var (
 // stands reports whether a link is worth reporting.
 func (l *Link) stands() bool {
 	switch {
+	case l.Manifold:
+		return l.isOfSpeed()
 	case l.Amount == nil:
 		observed := l.Clause.Any(func(t *token.Token) bool { return t.Of(observing) }) && (l.Metric.Class != 0 || l.isOfSpeed()) ||
 			l.Clause.Contains("was", "were") && l.Clause.Says(degrees) || l.Direction == claim.Same && l.Metric.Class == vocab.Speed && l.Clause.Has(vocab.Candidate)
@@ -110,7 +112,8 @@ func (l *Link) stands() bool {
 		if l.Ground == Distant && l.Doubt != nil && !observed && !l.isOfSpeed() && l.Metric.Class == 0 && l.Direction != claim.Same && !l.Clause.Says(degrees) && (l.Doubt.Kind == unknownSubject || l.Doubt.Kind == newTopic) {
 			return false // it names neither a speed nor anything in the figures
 		}
-		if l.qualifiesAThing() {
+		introduces := l.Sentence.Tokens.Last().Text == ":" && !l.isOfSpeed() && l.Metric.Class == 0
+		if l.qualifiesAThing() || introduces && (!l.near || l.Setups[0].Results[0].Start < l.Sentence.End) {
 			return false
 		}
 		explains := l.Ground != Inline && l.Sentence.Tokens.Says(explaining) && !l.Clause.Says(seeing)

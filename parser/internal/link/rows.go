@@ -107,15 +107,13 @@ type count struct {
 	noun      *token.Token
 }
 
-var spelled = map[string]float64{"two": 2, "four": 4, "six": 6, "eight": 8, "ten": 10, "twelve": 12, "sixteen": 16}
-
 // countsIn reads "at 16 workers", "with 8 or 16 clients", "from 32 clients up" and "at 4".
 func countsIn(l token.List) []count {
 	var out []count
 	for i := 0; i < len(l); i++ {
 		q, ok := l.Quantity(i, false)
 		c := count{low: q.Value, high: q.Value, noun: l.At(l.Skip(q.Next, "-", "concurrent", "parallel"))}
-		if n := spelled[l[i].Text]; n > 0 && l.At(i+1).Is(vocab.Count|vocab.Dimension|vocab.Machine) {
+		if n := gloss.SpelledNumber(l[i].Text); n > 0 && l.At(i+1).Is(vocab.Count|vocab.Dimension|vocab.Machine) {
 			ok, c, q.Next = true, count{n, n, l[i+1]}, i+1
 		}
 		if l[i].In("single", "one") && l.At(l.Skip(i+1, "-")).Is(vocab.Clients|vocab.Threads) {

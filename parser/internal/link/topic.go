@@ -131,6 +131,8 @@ func (k *linker) stanceDoubt(c *claim.Claim, exhibits []*exhibit) *Doubt {
 	switch {
 	case c.Stance == claim.Recalled && own, c.Stance == claim.Reported && own && c.Sentence.Tokens.Says(elsewhere):
 		return &Doubt{Kind: otherOccasion}
+	case c.Stance == claim.Qualified:
+		return &Doubt{Kind: unknownCircumstance}
 	case c.Stance != claim.Measured:
 		return &Doubt{Kind: notOwn}
 	case c.Known:

@@ -33,13 +33,13 @@ func (k *linker) weighWording(l *Link) {
 	l.doubt(doubtIf(!firm && !l.near && l.Ground == Named, unknownSide, nil))
 	l.forbid(doubtIf(l.Against == "" && l.Than.Without(isPlain).Any(known.Has), acrossRows, l.Than))
 	l.forbid(doubtIf(l.Ground != Inline && k.followsUncompared(l), besideOthers, nil))
-	l.forbid(doubtIf(l.Elliptic || unmeasured && !l.Phrase.Says(changeNouns), vague, nil))
+	l.forbid(doubtIf(l.Elliptic || l.Loose || unmeasured && !l.Phrase.Says(changeNouns), vague, nil))
 	// Figures in a sentence are there for that sentence's own point. So is a sentence that gives no amount.
 	if inProse := l.Setups[0].Results[0].Block.Layout == layout.Sentence; l.Ground != Inline && inProse || l.Amount == nil {
 		words := topical(l.Sentence.Tokens).Without(known.Has)
 		l.forbid(doubtIf(len(words) > 0 || l.Clause.Last().Is(vocab.Preposition), unknownCircumstance, words))
 	}
-	if others := l.otherFigures(); l.Ground != Inline && others > 1 {
+	if others := l.otherFigures(); l.Ground != Inline && (others > 1 || others == 1 && l.Amount == nil && !l.near) {
 		l.doubt(&Doubt{Kind: ownFigures})
 		return
 	} else if l.Ground != Inline && others == 1 {

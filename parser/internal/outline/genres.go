@@ -114,7 +114,7 @@ func (d *Doc) mark(i int) int {
 
 func isData(text string) bool {
 	uuencoded := len(text) == 61 && text[0] == 'M' && text == strings.ToUpper(text)
-	base64 := len(text) >= 60 && len(text) <= 76 && strings.IndexByte(text, ' ') < 0 && !strings.ContainsAny(text, ",;|\t.-")
+	base64 := len(text) >= 60 && len(text) <= 76 && strings.IndexByte(text, ' ') < 0 && !strings.ContainsAny(text, ",;|\t.-") && !isRule(text)
 	return len(text) > LongestLine || uuencoded || base64 || isBuildOption(text)
 }
 

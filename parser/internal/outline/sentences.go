@@ -56,6 +56,9 @@ func standsAlone(l, next *Line) bool {
 
 // sentenceEnd returns where the sentence ends if the mark at i ends one, and otherwise 0.
 func sentenceEnd(l token.List, from, i int) int {
+	if next := l.At(i + 1); l[i].Written == ".." && next.Kind == token.Word && !next.Glued() && isCapital(next.Written[0]) {
+		return i + 1
+	}
 	if l[i].Kind != token.Mark || !l[i].In(".", "?", "!") {
 		return 0
 	}
@@ -75,7 +78,7 @@ func sentenceEnd(l token.List, from, i int) int {
 		return 0
 	case i == from+1 && before.Whole() && len(before.Text) <= 2: // a list's number
 		return 0
-	case before.Unit != nil && next.Kind == token.Word && !isCapital(next.Written[0]): // "5 sec. to plan"
+	case before.Unit != nil && (next.Kind == token.Word && !isCapital(next.Written[0]) || next.In("->", "=>")): // "5 sec. to plan"
 		return 0
 	}
 	return end

@@ -184,7 +184,7 @@ type lineScan struct {
 
 // line notes a line's cues.
 func (s *sieve) line(text string) {
-	l := lineScan{last: s.wrapped.last & per, afterNumber: s.wrapped.afterNumber} // a unit may be wrapped onto this line
+	l := lineScan{last: s.wrapped.last & (per | counts), afterNumber: s.wrapped.afterNumber} // a unit may be wrapped onto this line
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
 		case token.IsLetter(c):
@@ -233,7 +233,7 @@ func (s *sieve) word(l *lineScan, text string, start int) int {
 	}
 	s.rate = s.rate || l.afterNumber && this&rate != 0
 	s.times += count(l.afterNumber && this&(timeUnit|timeWord) != 0)
-	s.amount = s.amount || this&counts != 0 && (l.afterNumber || l.last&spelled != 0)
+	s.amount = s.amount || this&counts != 0 && (l.afterNumber || l.last&spelled != 0) || l.last&counts != 0 && this&talks != 0
 	l.seen, l.last, l.afterNumber = l.seen|this, this, false
 	l.words, l.tail = l.words+1, l.tail+1
 	return end

@@ -54,6 +54,9 @@ func isWritten(l token.List) bool {
 			return false
 		}
 	}
+	if l.Last().Text == "." && l.Has(vocab.Better|vocab.Worse) { // "or +59% faster."
+		return true
+	}
 	return 2*l.Words() >= len(l) && (l.Has(vocab.Function) || len(l) < 12 && !l.Contains("=", "_"))
 }
 

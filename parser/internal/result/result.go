@@ -84,6 +84,7 @@ func Sift(p *layout.Page) *Sifting {
 	for i := range s.blocks {
 		s.weigh(&s.blocks[i])
 	}
+	s.dropStrays()
 	s.dropRestatements()
 	out := &Sifting{}
 	for _, b := range s.blocks {

@@ -54,13 +54,13 @@ func wordsBefore(l token.List, f *layout.Figure) (lead *token.Token, before toke
 func isSaidSetting(l token.List, r *Result, near bool) bool {
 	lead, before := wordsBefore(l, r.Figure)
 	switch {
-	case l.Clip(r.Next, r.Next+2).Says(equipment), r.Unit.Class == vocab.Time && before.Clip(len(before)-2, len(before)).Any(isLimit):
+	case l.Clip(r.Next, r.Next+2).Says(equipment) && !(r.isPaired() && l.At(r.Next).Text == ")"), r.Unit.Class == vocab.Time && before.Clip(len(before)-2, len(before)).Any(isLimit):
 		return true
 	case r.digits() <= 2 && (isLimit(l.At(r.Next)) || r.Unit.Class == vocab.Time && lead.Text == "to" && !r.isPaired() && before.Says(setting)):
 		return true
 	case r.isLinkSpeed() && !r.isPaired(), l.At(r.Next).Text == "by" && l.At(r.Next+1).Text == "default" && r.Step >= 1:
 		return true
-	case l.Clip(r.Next, r.Next+2).Contains("default", "max") && !r.isOpposed(), before.Contains("spec", "specs", "datasheet", "rated", "advertised"):
+	case l.Clip(r.Next, r.Next+2).Contains("default", "max") && !r.isOpposed(), before.Contains("spec", "specs", "datasheet", "rated", "advertised"), l[0].Text == "according" && l.Clip(0, 5).Contains("spec", "specs", "datasheet"):
 		return true
 	case r.isPaired(): // "the sleep goes from 1 s to 0.1 s"
 		from := layout.Lead(l, r.Block.Figures[0])
@@ -75,7 +75,7 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 
 // isLinkSpeed reports whether a rate is one that networks and buses are sold at.
 func (r *Result) isLinkSpeed() bool {
-	return r.Unit != nil && strings.HasSuffix(r.Unit.Name, "bit/s") && (r.Step >= 0.1 && r.Value < 30 || r.Step >= 1) && slices.Contains([]float64{1, 1.5, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 800, 1000, 1600}, r.Value)
+	return r.Unit != nil && !r.Rough && strings.HasSuffix(r.Unit.Name, "bit/s") && (r.Step >= 0.1 && r.Value < 30 || r.Step >= 1) && slices.Contains([]float64{1, 1.5, 3, 6, 10, 12, 25, 40, 50, 56, 100, 200, 400, 800, 1000, 1600}, r.Value)
 }
 
 func (s *sifter) weighSaidRate(l token.List, r *Result, near bool) {

@@ -73,6 +73,20 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 	r.drop(!kept, notCompared)
 }
 
+// dropStrays asks again of a figure that was kept as one of several, where none of the others was. It is compared with
+// nothing, so it needs what a lone figure does. Most such are the one number of a listing that no rule caught.
+func (s *sifter) dropStrays() {
+	s.countAlike()
+	for _, b := range s.blocks {
+		for _, r := range b.results {
+			if r.isSpeed() && r.Basis == Compared && s.alike[r.family()] == 1 {
+				r.Basis = Reported
+				r.drop(r.Unit == nil && (r.Measure.Unit == nil || !r.isNamedBeside()) || r.Clock || !b.beside && !b.any(func(o *Result) bool { return o != r && o.isSpeed() }), notCompared)
+			}
+		}
+	}
+}
+
 // isImplausible reports whether a figure is more likely a time of day, an age or an address than a measurement.
 func (r *Result) isImplausible(e evidence) bool {
 	const largest = 1e10

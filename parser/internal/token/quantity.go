@@ -16,6 +16,7 @@ type Quantity struct {
 	Percent     bool
 	Factor      bool // 1.8x
 	Signed      bool
+	Rough       bool // ~20
 	Clock       bool // it is written as 02:44, and may be a time of day
 	Style       Style
 	Start, End  int // offsets in the text
@@ -34,7 +35,7 @@ var prefixes = map[string]float64{"k": 1e3, "m": 1e6, "million": 1e6, "thousand"
 func (l List) Quantity(i int, spaced bool) (Quantity, bool) {
 	q := Quantity{Start: l.At(i).Start, First: i}
 	first, sign := i, 1.0
-	if l.At(i).Text == "~" {
+	if q.Rough = l.At(i).Text == "~"; q.Rough {
 		i++
 	}
 	if t := l.At(i).Text; (t == "+" || t == "-") && l.At(i+1).Glued() {
@@ -124,7 +125,7 @@ func (q *Quantity) suffixes(l List, i int) int {
 	case t.Text == "x" && (t.Glued() || i == len(l)-1):
 		q.Factor = true
 		return i + 1
-	case t.Written == "H" || t.Written == "S": // a letter of a name
+	case t.Written == "H" || t.Written == "S", t.Text == "min" && (l.At(i+1).In("/", ":") || l.At(i-2).Text == "max"): // a letter of a name, a minimum
 		return i
 	case t.Unit != nil && (t.Glued() || l.At(i+1).Text != "="): // in "delay=200 tps = 90" it belongs to the next number
 		q.Unit = t.Unit

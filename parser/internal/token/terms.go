@@ -1,6 +1,7 @@
 package token
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/vocab"
@@ -15,8 +16,8 @@ func Terms(to, plain List) List {
 		}
 		if used > 1 {
 			t.End, t.Written = plain[i+used-1].End, plain[i:i+used].String()
-			t.readCase()
 		}
+		t.readCase()
 		to, i = append(to, t), i+used
 	}
 	return to
@@ -37,7 +38,7 @@ func term(in List, i int) (*Token, int) {
 	t, used := in[i], 1
 	if t.word != nil {
 		for _, e := range t.word.Phrases {
-			if n := match(in, i, e.Words); n > 0 {
+			if n := match(in, i, e.Words); n > 0 && (e.Words[len(e.Words)-1] != "than" || boundsAmount(in, i, n)) {
 				t, used = t.as(e), n
 				break
 			}
@@ -50,7 +51,7 @@ func term(in List, i int) (*Token, int) {
 	per := divisor.Unit
 	switch {
 	case t.IsUnit(vocab.Time):
-		if divisor.Kind == Word && per == nil && divisor.Glued() { // ns/call
+		if divisor.Kind == Word && per == nil && divisor.Glued() && !divisor.Is(vocab.Aggregate|vocab.Aside) { // ns/call
 			return t.as(t.word), used + 2
 		}
 	case used == 1 && per != nil && per.Class == vocab.Time && per.Common >= 1 && (t.Unit == nil || per.Common == 1):
@@ -58,6 +59,14 @@ func term(in List, i int) (*Token, int) {
 		return t.as(&vocab.Word{Text: rate.Name, Unit: rate}), 3
 	}
 	return t, used
+}
+
+var amountWords = []*vocab.Set{vocab.Named("numeral"), vocab.Named("amount-word")}
+
+// boundsAmount tells the n tokens of "better than" in "better than 10%" from those in "10% better than master".
+func boundsAmount(in List, i, n int) bool {
+	next := in.At(in.Skip(i+n, "a", "an", "one", "~", "about", "order", "of", "*"))
+	return !in.At(i-1).In("%", "x", "times", "percent") && (next.Numeric() || slices.ContainsFunc(amountWords, next.Of) || next.Kind == 0)
 }
 
 // as returns a token in the place of t that is another word.
