@@ -1,6 +1,9 @@
 package parser
 
-import "github.com/hearsay/hearsay/parser/internal/conditions"
+import (
+	"github.com/hearsay/hearsay/parser/internal/conditions"
+	"github.com/hearsay/hearsay/parser/internal/stated"
+)
 
 // Conditions are what a mail states of the server, the machine and the workload.
 type Conditions struct {
@@ -14,9 +17,13 @@ type Conditions struct {
 }
 
 // ParseConditions reads what the sender states for the mail as a whole, also in a mail with no results.
-func ParseConditions(m Mail) Conditions { return Conditions(conditions.NewReader(outlineOf(m)).Own()) }
+func ParseConditions(m Mail) Conditions {
+	d := outlineOf(m)
+	defer d.Release()
+	return Conditions(conditions.NewReader(d, stated.Machines(d)).Own())
+}
 
-func (r *reading) addConditions(results []Result) {
+func (r *reading) addConditions(results []Result, machines []stated.Machine) {
 	figures := make([]conditions.Figure, len(results))
 	for i, f := range r.kept() {
 		v := results[i]
@@ -26,7 +33,7 @@ func (r *reading) addConditions(results []Result) {
 			figures[i].ToolVersion = f.Block.Run.Version
 		}
 	}
-	for i, c := range conditions.NewReader(r.doc).Of(figures) {
+	for i, c := range conditions.NewReader(r.doc, machines).Of(figures) {
 		results[i].Conditions = Conditions(c)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/link"
 	"github.com/hearsay/hearsay/parser/internal/result"
+	"github.com/hearsay/hearsay/parser/internal/stated"
 	"github.com/hearsay/hearsay/parser/internal/token"
 )
 
@@ -30,12 +31,13 @@ func (r *reading) report() *Report {
 		return out
 	}
 	out.Runs, out.Changes, out.Concedes = r.runs(out.Results), r.changes(id), claim.Concedes(r.page)
-	r.addConditions(out.Results)
+	machines := stated.Machines(r.doc)
+	r.addConditions(out.Results, machines)
 	voice := 0
 	if kept := r.kept(); len(kept) > 0 && !slices.ContainsFunc(out.Results, func(r Result) bool { return !r.Quoted }) {
 		voice = kept[0].Block.Voice
 	}
-	out.Stated = statedIn(r.doc, voice)
+	out.Stated = statedIn(r.doc, voice, machines)
 	return out
 }
 

@@ -52,10 +52,14 @@ type Script struct {
 }
 
 // ParseStated reads only the configuration. Unlike [Parse], it also does so for a mail with no results.
-func ParseStated(m Mail) Stated { return statedIn(outlineOf(m), 0) }
+func ParseStated(m Mail) Stated {
+	d := outlineOf(m)
+	defer d.Release()
+	return statedIn(d, 0, stated.Machines(d))
+}
 
 // statedIn takes the base commit from one voice: that of the figures.
-func statedIn(d *outline.Doc, voice int) Stated {
+func statedIn(d *outline.Doc, voice int, machines []stated.Machine) Stated {
 	s := Stated{BaseCommit: stated.BaseCommit(d, voice), Configure: stated.Configure(d, voice)}
 	for _, c := range stated.Commands(d) {
 		out := Command{Config: Config(gloss.ConfigOf(c).Certain()), Init: c.Init, Source: sourceOf(d, c.Start, c.End)}
@@ -67,7 +71,7 @@ func statedIn(d *outline.Doc, voice int) Stated {
 	for _, v := range stated.Settings(d) {
 		s.Settings = append(s.Settings, Setting{v.Name, v.Value, sourceOf(d, v.Start, v.End)})
 	}
-	for _, v := range stated.Machines(d) {
+	for _, v := range machines {
 		s.Machines = append(s.Machines, Machine{v.CPU, v.Cores, v.MemoryGB, sourceOf(d, v.Start, v.End)})
 	}
 	for _, v := range stated.Scripts(d) {

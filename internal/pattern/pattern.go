@@ -18,7 +18,7 @@ type Pattern struct {
 	needles func() []string // in lower case; none if a match needs no word
 }
 
-// MustCompile is [regexp.MustCompile].
+// MustCompile is like [regexp.MustCompile], but a bad expression panics only when it is first used.
 func MustCompile(expr string) *Pattern {
 	return &Pattern{
 		sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) }),

@@ -5,11 +5,12 @@ package conditions
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/stated"
+	"github.com/hearsay/hearsay/parser/internal/token"
 )
 
 // Conditions are what is known. A zero value is not stated, or stated in several ways.
@@ -36,12 +37,15 @@ type Figure struct {
 
 // A Reader reads one mail.
 type Reader struct {
-	doc     *outline.Doc
-	writers map[int]*writer
+	doc      *outline.Doc
+	machines []stated.Machine
+	writers  map[int]*writer
 }
 
-// NewReader returns a Reader.
-func NewReader(d *outline.Doc) *Reader { return &Reader{d, map[int]*writer{}} }
+// NewReader returns a Reader for a mail and the machines that it describes.
+func NewReader(d *outline.Doc, machines []stated.Machine) *Reader {
+	return &Reader{d, machines, map[int]*writer{}}
+}
 
 // A writer is what one voice states.
 type writer struct {
@@ -78,7 +82,7 @@ func (r *Reader) writer(voice int) *writer {
 		w.versions.read(p, w.postgres)
 		w.workloads.read(p, w.postgres)
 	}
-	w.machines = machinesOf(r.doc, voice, all)
+	w.machines = r.machinesOf(voice, all)
 	r.writers[voice] = w
 	return w
 }
@@ -160,7 +164,7 @@ func (r *Reader) shareWithRestated(figures []Figure, all []Conditions) {
 	same := map[key][]*Conditions{}
 	for i, f := range figures {
 		// A round figure recurs by chance.
-		if len(strings.Trim(strings.Replace(strconv.FormatFloat(f.Value, 'f', -1, 64), ".", "", 1), "0")) >= 3 && f.Value != math.Trunc(f.Value) {
+		if token.Digits(f.Value) >= 3 && f.Value != math.Trunc(f.Value) {
 			k := key{r.doc.VoiceAt(f.At), f.Value}
 			same[k] = append(same[k], &all[i])
 		}

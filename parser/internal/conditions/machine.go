@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/pattern"
-	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/stated"
 )
 
@@ -29,8 +28,8 @@ type machines struct {
 	figured []bool
 }
 
-func machinesOf(d *outline.Doc, voice int, passages []passage) (m machines) {
-	m.all = slices.DeleteFunc(stated.Machines(d), func(m stated.Machine) bool { return d.VoiceAt(m.Start) != voice })
+func (r *Reader) machinesOf(voice int, passages []passage) (m machines) {
+	m.all = slices.DeleteFunc(slices.Clone(r.machines), func(m stated.Machine) bool { return r.doc.VoiceAt(m.Start) != voice })
 	if len(m.all) == 0 {
 		m.all = machinesRunOn(passages)
 	}

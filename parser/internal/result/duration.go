@@ -3,7 +3,6 @@ package result
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/gloss"
@@ -94,11 +93,7 @@ func (r *Result) isDuration(line token.List) bool {
 	return r.Step > logged && (named || alone) && !zoned && !device
 }
 
-// digits counts a figure's digits, without the zeros at either end.
-func (r *Result) digits() int {
-	mantissa, _, _ := strings.Cut(strconv.FormatFloat(r.Value, 'e', -1, 64), "e")
-	return len(strings.Replace(mantissa, ".", "", 1))
-}
+func (r *Result) digits() int { return token.Digits(r.Value) }
 
 // isRound reports whether a figure is whole and has few digits, as settings and examples have.
 func (r *Result) isRound() bool { return r.Step >= 1 && r.digits() <= 2 }

@@ -180,3 +180,9 @@ func Round(v, step float64) float64 {
 	}
 	return out
 }
+
+// Digits counts a value's digits, without the zeros at either end.
+func Digits(v float64) int {
+	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
+	return len(strings.Replace(mantissa, ".", "", 1))
+}
