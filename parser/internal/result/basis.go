@@ -57,6 +57,7 @@ func (s *sifter) weigh(b *block) {
 			s.weighSetOut(b, r, near)
 		}
 	}
+	b.keepColumns()
 	beside := b.any((*Result).isSpeed)
 	for _, r := range b.results {
 		if r.Lack == "" && !r.isSpeed() {

@@ -70,7 +70,7 @@ func isSaidSetting(l token.List, r *Result, near bool) bool {
 	case strings.HasSuffix(r.Unit.Name, "bit/s") && (before.Says(equipment) || !near):
 		return true
 	}
-	return !lead.Is(vocab.Measured) && (before.Has(vocab.Configured) || before.Any((*token.Token).IsSetting) && before.Contains("to", "=", "is"))
+	return !lead.Is(vocab.Measured) && (lead.Text != "(" || r.isRound()) && (before.Has(vocab.Configured) || before.Any((*token.Token).IsSetting) && before.Contains("to", "=", "is"))
 }
 
 // isLinkSpeed reports whether a rate is one that networks and buses are sold at.

@@ -73,6 +73,22 @@ func (s *sifter) weighSetOut(b *block, r *Result, near bool) {
 	r.drop(!kept, notCompared)
 }
 
+// keepColumns keeps a figure with a unit that lacked only evidence, where others in its column have that.
+func (b *block) keepColumns() {
+	if b.Layout != layout.Table {
+		return
+	}
+	kept := map[*layout.Label]bool{}
+	for _, r := range b.results {
+		kept[r.column()] = kept[r.column()] || r.isSpeed() && r.Basis == Compared
+	}
+	for _, r := range b.results {
+		if r.Lack == notCompared && r.Unit != nil && !r.Clock && kept[r.column()] && !r.isImplausible(evidence{united: true}) {
+			r.Lack, r.Basis = "", Compared
+		}
+	}
+}
+
 // dropStrays asks again of a figure that was kept as one of several, where none of the others was. It is compared with
 // nothing, so it needs what a lone figure does. Most such are the one number of a listing that no rule caught.
 func (s *sifter) dropStrays() {
