@@ -117,9 +117,10 @@ func (k *planner) completed(history, measured []step) []step {
 		l := script.Lacking(statementsOf(history), statementsOf(measured))
 		return len(l.Tables) + len(l.Functions)
 	}
+	lacks := lacking(history)
 	for _, m := range k.sources() {
 		for _, inline := range []bool{false, true} {
-			if lacking(history) == 0 {
+			if lacks == 0 {
 				return history
 			}
 			unused := only(k.passages(m), func(p *passage) bool {
@@ -129,8 +130,11 @@ func (k *planner) completed(history, measured []step) []step {
 			more := only(k.steps(unused), func(s step) bool {
 				return s.Kind() != script.Setting && s.absent == "" && !slices.ContainsFunc(measured, func(m step) bool { return m.Key() == s.Key() })
 			})
-			if longer := append(lasting(firstMaking(more)), history...); lacking(longer) < lacking(history) {
-				history = longer
+			if more = lasting(firstMaking(more)); len(more) == 0 {
+				continue
+			}
+			if n := lacking(slices.Concat(more, history)); n < lacks {
+				history, lacks = append(more, history...), n
 			}
 		}
 	}

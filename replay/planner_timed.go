@@ -243,14 +243,16 @@ func (t transcript) timed(r *parser.Result) (timing, []timing) {
 
 // names reports whether a text has a label as words of its own.
 func names(text, label string) bool {
-	plain := func(s string) string {
-		return " " + strings.Join(strings.Fields(nonWord.ReplaceAllString(strings.ToLower(s), " ")), " ") + " "
-	}
-	return strings.TrimSpace(plain(label)) != "" && strings.Contains(plain(text), plain(label))
+	wanted, text := wordsIn(strings.ToLower(label)), strings.ToLower(text)
+	plain := func(words []string) string { return " " + strings.Join(words, " ") + " " }
+	return len(wanted) > 0 && strings.Contains(text, wanted[0]) && strings.Contains(plain(wordsIn(text)), plain(wanted))
+}
+
+func wordsIn(lower string) []string {
+	return strings.FieldsFunc(lower, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_' })
 }
 
 var (
-	nonWord      = pattern.MustCompile(`\W+`)
 	otherProgram = pattern.MustCompile(`(?i)\b(pg_dump|pg_dumpall|pg_restore|pg_upgrade|pg_basebackup|pg_recvlogical|vacuumdb|reindexdb|jdbc|psycopg\d?|` +
 		`(java|python|perl|ruby|c|go) (program|script|client|application)|recovery time|tpc-?(h|ds))\b|\btime +\./`)
 )

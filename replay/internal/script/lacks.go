@@ -1,10 +1,10 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/pattern"
 	"github.com/hearsay/hearsay/internal/sqlscan"
 )
 
@@ -28,8 +28,8 @@ type stock struct {
 }
 
 var (
-	makesTable = regexp.MustCompile(`(?i)\bcreate\s+(?:\w+\s+)?(?:table|view)\s+(?:if not exists\s+)?(\w*)`)
-	fillsTable = regexp.MustCompile(`(?i)\b(?:insert\s+into|create\s+table)\s+(\w*)`)
+	makesTable = pattern.MustCompile(`(?i)\bcreate\s+(?:\w+\s+)?(?:table|view)\s+(?:if not exists\s+)?(\w*)`)
+	fillsTable = pattern.MustCompile(`(?i)\b(?:insert\s+into|create\s+table)\s+(\w*)`)
 )
 
 func (k *stock) take(s Statement) {
@@ -69,7 +69,7 @@ func (k *stock) take(s Statement) {
 	}
 }
 
-var hasPartition = regexp.MustCompile(`(?i)\bpartition\s+of\s+(\w*)|\balter\s+table\s+(\w*)\S*\s+attach\s+partition`)
+var hasPartition = pattern.MustCompile(`(?i)\bpartition\s+of\s+(\w*)|\balter\s+table\s+(\w*)\S*\s+attach\s+partition`)
 
 func has(names, starts []string, name string) bool {
 	return slices.Contains(names, name) || ownTables.MatchString(name) ||
@@ -144,9 +144,9 @@ func (s Statement) variables(after []Statement) []string {
 }
 
 var (
-	inExpression = regexp.MustCompile(`:[A-Za-z_]\w*|\$\{?[A-Za-z_]\w*\}?`)
+	inExpression = pattern.MustCompile(`:[A-Za-z_]\w*|\$\{?[A-Za-z_]\w*\}?`)
 	// A word that the shell or the reader was to replace, and what the writer left out.
-	unfilled = regexp.MustCompile(`\$\{?[A-Za-z_]\w*\}?|\$\(|\.\.\.|[ (=]<[A-Za-z][\w -]{0,30}>(?:\s*(?:[,;)]|$)|\s+(?i:from|where|and|order|limit)\b)`)
+	unfilled = pattern.MustCompile(`\$\{?[A-Za-z_]\w*\}?|\$\(|\.\.\.|[ (=]<[A-Za-z][\w -]{0,30}>(?:\s*(?:[,;)]|$)|\s+(?i:from|where|and|order|limit)\b)`)
 )
 
 // placeholders returns what in a command stands for a value that nothing gives.
@@ -160,7 +160,12 @@ func (s Statement) placeholders(given []string) (found []string) {
 	var bare strings.Builder
 	brackets := 0
 	for _, t := range s.Tokens {
-		brackets += map[string]int{"[": 1, "]": -1}[t.Text]
+		switch t.Text {
+		case "[":
+			brackets++
+		case "]":
+			brackets--
+		}
 		if t.Kind == sqlscan.Variable && brackets == 0 && unset(t.Text) {
 			found = append(found, t.Text)
 		}
