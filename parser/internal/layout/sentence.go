@@ -119,7 +119,8 @@ func shareUnits(l token.List, all []*Figure, metric int, earlier *Figure) {
 		between := l.Clip(f.Next, Lead(l, next)+1).Trim(".")
 		listed := len(between) == 1 && (between[0].In("and", ",", "->", "=>", "/") || between[0].Is(vocab.Versus))
 		moved := opensMove(l, Lead(l, f)) && l.At(Lead(l, next)).Text == "to" && len(between) <= 4
-		if isBare(l, f) && next.Measures() && !next.Clock && (listed || moved) && (comparable(f, next) || len(between) == 1 && !between[0].In(",", "and")) {
+		arrived := l.At(Lead(l, f)).Text == "to" && len(between) == 1 && isFrom(between[0]) && comparable(f, next)
+		if isBare(l, f) && next.Measures() && !next.Clock && (listed || moved || arrived) && (comparable(f, next) || len(between) == 1 && !between[0].In(",", "and")) {
 			f.adopt(next)
 		}
 	}

@@ -179,6 +179,7 @@ type lineScan struct {
 	seen, last    cue
 	words         int
 	afterNumber   bool
+	anyNumber     bool
 	numbers, tail int // in the line's last run of numbers, and the words after that
 }
 
@@ -227,7 +228,7 @@ func (s *sieve) word(l *lineScan, text string, start int) int {
 			end++
 		}
 	case l.last&per != 0 && this&timeUnit != 0 && (end == len(text) || !strings.ContainsRune("/_-", rune(text[end]))):
-		this, s.rate = rate|governs, s.rate || l.numbers > 0 || l.words <= 1
+		this, s.rate = rate|governs, s.rate || l.anyNumber || l.words <= 1
 	case this&timeUnit != 0 && start > 1 && (text[start-1] == '(' || text[start-1] == '[' || strings.HasSuffix(text[:start], "in ")):
 		this |= governs
 	}
@@ -255,7 +256,8 @@ func (s *sieve) number(l *lineScan, text string, start int) int {
 		l.last = 0
 		return end
 	}
-	s.rate = s.rate || l.seen&rate != 0 && (l.seen&governs != 0 || l.last&rate != 0)
+	s.rate = s.rate || l.seen&rate != 0 && (l.seen&governs != 0 || l.last&rate != 0) ||
+		l.words <= 1 && s.wrapped.seen&(rate|governs) == rate|governs // wrapped away from its metric
 	switch clock := strings.Contains(text[start:end], ":"); {
 	case l.last&timeWord != 0 && end-start > 3: // a timer prints decimals
 		s.times += 2
@@ -269,6 +271,6 @@ func (s *sieve) number(l *lineScan, text string, start int) int {
 	if _, next := hashWord(text, end); end-start > 1 && (next == end || next == len(text) || !token.IsDigit(text[next])) {
 		l.numbers, l.tail = l.numbers+1, 0
 	}
-	l.afterNumber, l.last = true, 0
+	l.afterNumber, l.anyNumber, l.last = true, true, 0
 	return end
 }
