@@ -133,8 +133,9 @@ func (k *planner) completed(history, measured []step) []step {
 			if more = lasting(firstMaking(more)); len(more) == 0 {
 				continue
 			}
-			if n := lacking(slices.Concat(more, history)); n < lacks {
-				history, lacks = append(more, history...), n
+			longer := slices.Concat(more, history)
+			if n := lacking(longer); n < lacks {
+				history, lacks = longer, n
 			}
 		}
 	}
