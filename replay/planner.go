@@ -41,12 +41,12 @@ type Request struct {
 type planner struct {
 	Request
 	*readMail
+	*readThread
 	plan  *Plan
 	first *parser.Result // of the first cell's baseline; nil if the claim has no figures
 
 	ordered     []*ingest.Message
 	series      []series
-	configs     map[*ingest.Message]parser.Stated
 	sql         map[*ingest.Message][]*passage
 	transcripts map[way]transcript
 
@@ -60,8 +60,8 @@ func NewPlan(r Request) (*Plan, error) { return new(Planner).Plan(r) }
 // A Planner makes plans for several claims of one thread, and reads each mail once for all of them.
 // The zero value is ready to use.
 type Planner struct {
-	mails   map[[2]*ingest.Message]*readMail // by Message and Figures
-	configs map[*ingest.Message]parser.Stated
+	mails  map[[2]*ingest.Message]*readMail // by Message and Figures
+	thread readThread
 }
 
 // A readMail is what is the same for all of a mail's claims.
@@ -72,7 +72,7 @@ type readMail struct {
 
 func (n *Planner) read(r Request) (*readMail, error) {
 	if n.mails == nil {
-		n.mails, n.configs = map[[2]*ingest.Message]*readMail{}, map[*ingest.Message]parser.Stated{}
+		n.mails, n.thread.configs = map[[2]*ingest.Message]*readMail{}, map[*ingest.Message]parser.Stated{}
 	}
 	key := [2]*ingest.Message{r.Message, r.Figures}
 	if n.mails[key] == nil {
@@ -102,7 +102,7 @@ func (n *Planner) Plan(r Request) (p *Plan, err error) {
 	}
 	mail := read.mail
 	plan := func(claim int) (*Plan, error) {
-		return (&planner{Request: r, readMail: read, configs: n.configs, sql: map[*ingest.Message][]*passage{}, transcripts: map[way]transcript{}}).planFor(claim)
+		return (&planner{Request: r, readMail: read, readThread: &n.thread, sql: map[*ingest.Message][]*passage{}, transcripts: map[way]transcript{}}).planFor(claim)
 	}
 	switch claims := mail.Parsed.Claims; {
 	case r.ClaimID != "":

@@ -5,14 +5,13 @@ import (
 	"slices"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/parser"
 )
 
 // sources returns the mails to look in, best first: the mail itself, then those before it in its thread from the newest, then those after.
 func (k *planner) sources() []*ingest.Message {
 	if k.ordered == nil {
-		k.ordered = slices.DeleteFunc(slices.Clone(k.Thread), func(m *ingest.Message) bool { return m.ID == k.Message.ID })
+		k.ordered = slices.DeleteFunc(k.within(k.Thread, k.Message), func(m *ingest.Message) bool { return m.ID == k.Message.ID })
 		slices.SortStableFunc(k.ordered, func(a, b *ingest.Message) int {
 			if k.isLater(a) != k.isLater(b) {
 				if k.isLater(a) {
@@ -36,10 +35,7 @@ func (k *planner) stated(m *ingest.Message) parser.Stated {
 	if m == k.mail.Message {
 		return k.mail.Parsed.Stated
 	}
-	if _, read := k.configs[m]; !read {
-		k.configs[m] = parser.ParseStated(checked.Text(m))
-	}
-	return k.configs[m]
+	return k.statedIn(m)
 }
 
 // placeOf says where a span of any of the thread's mails stands.

@@ -114,6 +114,14 @@ func unmentionedRegression(c *checker, report reporter) {
 	if c.mail.Concedes {
 		return
 	}
+	var lost []pair
+	for _, s := range c.setups {
+		for _, p := range s.pairs() {
+			if p.ordered() && p.base.Basis != parser.Reported && p.speedup() < clearly && !(row{pair: p}).unchanged() {
+				lost = append(lost, p)
+			}
+		}
+	}
 	for i, claim := range c.mail.Claims {
 		j := c.report.Judgements[i]
 		if j.Verdict != Supported || j.Ground == parser.Distant || claim.EitherWay || isNoChange(&claim) || c.report.Comparisons[j.Comparisons[0]].Speedup <= 1 {
@@ -121,13 +129,11 @@ func unmentionedRegression(c *checker, report reporter) {
 		}
 		won := c.result(c.report.Comparisons[j.Comparisons[0]].Candidate.Results[0])
 		var losing []row
-		for _, s := range c.setups {
-			for _, p := range s.pairs() {
-				alike := p.other.Variant == won.Variant && p.other.Metric == won.Metric && p.other.Unit == won.Unit && p.other.Quoted == won.Quoted
-				covered := p.other.Label == won.Label || j.Ground == parser.Adjacent && claim.Doubt == ""
-				if r := (row{pair: p}); alike && covered && p.ordered() && won.Unit != "" && p.base.Basis != parser.Reported && p.speedup() < clearly && !r.unchanged() {
-					losing = append(losing, r)
-				}
+		for _, p := range lost {
+			alike := p.other.Variant == won.Variant && p.other.Metric == won.Metric && p.other.Unit == won.Unit && p.other.Quoted == won.Quoted
+			covered := p.other.Label == won.Label || j.Ground == parser.Adjacent && claim.Doubt == ""
+			if alike && covered && won.Unit != "" {
+				losing = append(losing, row{pair: p})
 			}
 		}
 		if len(losing) > 0 {

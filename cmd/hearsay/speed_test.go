@@ -136,3 +136,20 @@ func BenchmarkLongLine(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkManyClaims loads one mail of many claims, and a thread of them. The time for each claim should not grow with their number.
+func BenchmarkManyClaims(b *testing.B) {
+	sides := func(mark string, n int) string {
+		return fmt.Sprintf("%smaster: %d tps\n%spatched: %d tps\n", mark, 800+4*n, mark, 1000+5*n)
+	}
+	for _, claims := range []int{300, 3000} {
+		var body strings.Builder
+		var chain []string
+		for n := range claims {
+			fmt.Fprintf(&body, "Query q%d:\n%sThe patch is 25%% faster.\n\n", n, sides("", n))
+			chain = append(chain, reply(n, fmt.Sprint(n-1, "@example.org"), sides("> ", n-1)+"\nWith pgbench -S -c 8:\n\n"+sides("", n)+"\nThe patch is 25% faster.\n"))
+		}
+		b.Run(fmt.Sprint("blocks/", claims), func(b *testing.B) { measureIngest(b, writeMbox(b, reply(0, "none@example.org", body.String()))) })
+		b.Run(fmt.Sprint("replies/", claims), func(b *testing.B) { measureIngest(b, writeMbox(b, chain...)) })
+	}
+}

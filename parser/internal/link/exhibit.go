@@ -123,11 +123,15 @@ func (k *linker) describe(e *exhibit) {
 	}
 }
 
+// mostExhibits is how many exhibits a claim may look past, either way. It keeps the cost of a claim bounded.
+const mostExhibits = 32
+
 // pool returns the exhibits that a claim's writer could be speaking of: their own, and those that they quote.
 func (k *linker) pool(c *claim.Claim) []*exhibit {
 	voices := k.page.Doc.Voices
 	var own, quoted []*exhibit
-	for _, e := range k.exhibits {
+	at := sort.Search(len(k.exhibits), func(i int) bool { return k.exhibits[i].start >= c.Sentence.Start })
+	for _, e := range k.exhibits[max(0, at-mostExhibits):min(len(k.exhibits), at+mostExhibits)] {
 		switch {
 		case e.voice == c.Sentence.Voice:
 			own = append(own, e)
