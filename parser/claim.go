@@ -42,6 +42,8 @@ const (
 	Named    Ground = "named"    // it names their rows, workload or metric, and one set of them fits
 	Adjacent Ground = "adjacent" // it introduces or follows them, and speaks of the change as a whole
 	Distant  Ground = "distant"  // it speaks of the same change from elsewhere; this can only support it
+	// Corrected is a person's word that it speaks of its Sides. That settles every doubt about the reading.
+	Corrected Ground = "corrected"
 )
 
 // Cause is why a claim cannot be checked.
@@ -56,6 +58,10 @@ const (
 	Ambiguous        Cause = "ambiguous"         // several sets of figures fit, or the ground is too weak for what they show
 )
 
+// Sides are the figures that a claim sets against each other, each as the IDs of one or more repeats.
+// They need not share a setup: they may be two candidates, or two loads.
+type Sides struct{ Baseline, Candidate []int }
+
 // A Claim is a sentence, or one clause of it, that states a change in speed.
 type Claim struct {
 	Text      string // the sentence, cut to 400 characters
@@ -66,6 +72,9 @@ type Claim struct {
 	// Results are the IDs of the results that it speaks of, on its Ground. With no ground there are none.
 	Results []int
 	Ground  Ground
+	// Sides are the pairs among Results that it speaks of: each Candidate is said to be Direction than its Baseline.
+	// With none, it speaks of every comparison of those results' setups that Subject and Against allow.
+	Sides []Sides
 	// Others are results that it could also mean. They may bear it out, and never count against it.
 	Others []int
 	// Subject and Against are the variants that it names: Subject is faster than Against.

@@ -9,7 +9,7 @@ import (
 // Only the Number, the Span and what a unit beside it tells are set.
 func ParseFigures(line string) (figures []Result) {
 	kinds := map[vocab.Class]Kind{vocab.Throughput: Throughput, vocab.Time: Time, vocab.OtherMetric: Other}
-	for _, q := range token.Of(line).Quantities() {
+	for _, q := range token.Of(line).Figures() {
 		if q.Relative() {
 			continue
 		}

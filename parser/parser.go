@@ -43,8 +43,20 @@ type Source struct {
 	Author string // of quoted text, where an attribution names one
 }
 
-// A Report is what a mail says. A mail with neither results nor claims has an empty one.
+// ReadBy is who gave a reading.
+type ReadBy string
+
+// The sources of a reading. Each yields to those after it.
+const (
+	ByParser ReadBy = "parser"
+	ByModel  ReadBy = "model"  // a language model
+	ByPerson ReadBy = "person" // a correction
+)
+
+// A Report is a reading: all that is understood of a mail, whoever read it, and no verdict.
+// A mail with neither results nor claims has an empty one.
 type Report struct {
+	ReadBy  ReadBy
 	Results []Result // Results[i].ID is i+1
 	Runs    []Run    // of the results that a tool printed
 	Changes []PrintedChange
@@ -74,7 +86,7 @@ func ParseReply(m Mail, a Answered) *Report {
 		report = r.report()
 		r.doc.Release()
 	}
-	report.Unread = unread
+	report.ReadBy, report.Unread = ByParser, unread
 	return report
 }
 

@@ -146,9 +146,7 @@ func (r *reading) claim(l *link.Link, id ids) Claim {
 		Subject: clip(l.Side, longestName), Against: clip(l.Against, longestName), EitherWay: l.EitherWay, Every: l.Every, Average: l.Average,
 		Source: sourceOf(r.doc, l.Sentence.Start, l.Sentence.End),
 	}
-	if a := l.Amount; a != nil {
-		c.Amount = &Amount{Number(a.Low), Number(a.High), a.Factor, a.Hedged, Bound(a.Bound)}
-	}
+	c.Amount = amountOf(l.Amount)
 	if l.Doubt != nil {
 		c.Doubt, c.Cause = l.Doubt.String(), Cause(l.Doubt.Cause())
 	}

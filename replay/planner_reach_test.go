@@ -20,7 +20,7 @@ func TestAPlanFindsItsSetupAtTheStartOfALongThread(t *testing.T) {
 	for range 400 {
 		post("I ran this as well:\n\npgbench -S -c 4 -T 60\n")
 	}
-	post("SELECT count(*) FROM rings;\n\nmaster: 200 ms\npatched: 100 ms\n\nThe patch is 2x faster.\n")
+	post("master:\n\n=# SELECT count(*) FROM rings;\nTime: 200.1 ms\n\npatched:\n\n=# SELECT count(*) FROM rings;\nTime: 100.2 ms\n\nThe patch is 2x faster.\n")
 	plan, err := replay.NewPlan(replay.Request{Message: thread[len(thread)-1], Thread: thread})
 	if err != nil {
 		t.Fatal(err)

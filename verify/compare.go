@@ -66,7 +66,7 @@ func (s *sample) inUnitsOf(other *parser.Result) float64 {
 }
 
 func (c *checker) compareAll() {
-	c.byID, c.listed = map[int]*setup{}, map[[2]*sample]int{}
+	c.byID, c.chosen, c.listed = map[int]*setup{}, map[string]*sample{}, map[[2]*sample]int{}
 	type key struct {
 		setup   int
 		variant string
@@ -94,8 +94,7 @@ func (c *checker) compareAll() {
 			samples[k] = &sample{Result: r}
 			c.byID[r.Setup].samples = append(c.byID[r.Setup].samples, samples[k])
 		}
-		s := samples[k]
-		s.ids, s.values = append(s.ids, r.ID), append(s.values, r.Value*(&sample{Result: r}).inUnitsOf(s.Result))
+		samples[k].add(r)
 	}
 	for _, r := range summaries {
 		if s := samples[key{r.Setup, r.Variant}]; s != nil {
@@ -117,6 +116,9 @@ func (c *checker) compareAll() {
 // orient turns the comparisons that have no baseline the way that a claim about them reads.
 // That gives them no roles, and so never counts against the claim.
 func (c *checker) orient(claim *parser.Claim) {
+	if len(claim.Sides) > 0 {
+		return
+	}
 	for _, id := range claim.Results {
 		s := c.byID[c.result(id).Setup]
 		if s == nil || s.reference != nil {

@@ -27,9 +27,9 @@ func (c *checker) judgeAll() {
 	borneOut := map[*sample]bool{}
 	for i := range c.mail.Claims {
 		claim := &c.mail.Claims[i]
-		h := hearing{c, claim, c.rule(claim, claim.Results), borneOut}
+		h := hearing{c, claim, c.rule(claim, claim.Results, claim.Sides), borneOut}
 		if h.verdict != Supported && claim.Amount != nil && len(claim.Others) > 0 {
-			if other := c.rule(claim, claim.Others); other.verdict == Supported && other.note == "" {
+			if other := c.rule(claim, claim.Others, nil); other.verdict == Supported && other.note == "" {
 				h.ruling, h.distant = other, true
 			}
 		}
@@ -44,10 +44,15 @@ func (c *checker) judgeAll() {
 }
 
 // rule says what some results make of a claim, if it is about them.
-func (c *checker) rule(claim *parser.Claim, results []int) ruling {
-	rows, stretched := c.rows(claim, results)
+func (c *checker) rule(claim *parser.Claim, results []int, sides []parser.Sides) ruling {
+	var rows, stretched []row
+	if len(sides) > 0 {
+		rows = c.namedRows(claim, sides)
+	} else {
+		rows, stretched = c.rows(claim, results)
+	}
 	switch {
-	case len(results) == 0:
+	case len(results)+len(sides) == 0:
 		return ruling{verdict: Unverifiable, cause: parser.NoFigures, doubt: "the mail has no figures for it"}
 	case len(rows) == 0:
 		return ruling{verdict: Unverifiable, cause: parser.Unpaired, doubt: "the figures do not set the sides that it names against each other"}

@@ -30,7 +30,7 @@ var safeguards = []safeguard{
 	}},
 	{parser.Unpaired, "the mail does not say which side is the reference", func(h *hearing) bool {
 		r := h.rests[0]
-		bothNamed := h.claim.Subject != "" && h.claim.Against != ""
+		bothNamed := h.claim.Subject != "" && h.claim.Against != "" || len(h.claim.Sides) > 0 && !h.claim.EitherWay
 		return !r.ordered() && !bothNamed || r.other.RoleAssumed
 	}},
 	{parser.Ambiguous, "the mail does not say whether higher figures are better", func(h *hearing) bool {
@@ -79,6 +79,8 @@ func (h *hearing) decide() {
 	case h.claim.Doubt != "":
 		h.withhold(cmp.Or(h.claim.Cause, parser.Ambiguous), h.claim.Doubt)
 		return
+	case h.claim.Ground == parser.Corrected && len(h.claim.Sides) > 0:
+		return // a person has named the figures
 	}
 	for _, s := range safeguards {
 		if s.holds(h) {

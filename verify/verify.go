@@ -81,6 +81,7 @@ type checker struct {
 	report *Report
 	setups []*setup
 	byID   map[int]*setup
+	chosen map[string]*sample // the sides that claims name, where those are no variant's repeats
 	listed map[[2]*sample]int // a comparison's index in the report
 }
 
