@@ -66,17 +66,26 @@ func (c *client) redirect(r *http.Request, via []*http.Request) error {
 	return nil
 }
 
+const archiveLogin = "PostgreSQL's archive takes only the fixed login that it publishes for scripts, never a personal account"
+
 func (c *client) loginError() error {
 	switch {
 	case c.mayLogIn(c.origin):
-		return fmt.Errorf("the server did not accept the login of %s", c.user)
+		return fmt.Errorf("the server did not accept the login of %s; %s", c.user, archiveLogin)
 	case c.user != "":
 		return errors.New("this needs a login, which is sent only over https")
 	}
-	return fmt.Errorf("this needs a login; set HEARSAY_USER and HEARSAY_PASSWORD, or add %s to ~/.netrc", c.origin.Hostname())
+	const advice = "this needs a login; %s. Set HEARSAY_USER and HEARSAY_PASSWORD to it, or download the file in a browser and load that"
+	return fmt.Errorf(advice, archiveLogin)
 }
 
-// get returns a response with status 200. When it is told to slow down, it waits and tries again a few times.
+// passing is the refusals that are worth another try.
+var passing = map[int]string{
+	http.StatusTooManyRequests:    "the server says there are too many requests (429)",
+	http.StatusServiceUnavailable: "the server is unavailable (503)",
+}
+
+// get returns a response with status 200. When the server is busy or says to slow down, it waits and tries again a few times.
 func (c *client) get(ctx context.Context, u *url.URL) (*http.Response, error) {
 	const tries, longestWait = 4, time.Minute
 	for try := 1; ; try++ {
@@ -86,14 +95,16 @@ func (c *client) get(ctx context.Context, u *url.URL) (*http.Response, error) {
 		}
 		_ = response.Body.Close() // it is not wanted
 		switch wait := retryAfter(response, try); {
-		case response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden:
+		case response.StatusCode == http.StatusUnauthorized:
 			return nil, c.loginError()
+		case response.StatusCode == http.StatusForbidden:
+			return nil, errors.New("the server forbids this request (403); download the file in a browser and load that")
 		case response.StatusCode == http.StatusInternalServerError && strings.Contains(u.Path, "/mbox/"):
 			return nil, fmt.Errorf("the server answered %s; a month with no mail can look like this", response.Status)
-		case response.StatusCode != http.StatusTooManyRequests:
+		case passing[response.StatusCode] == "":
 			return nil, fmt.Errorf("the server answered %s", response.Status)
 		case try == tries || wait > longestWait:
-			return nil, fmt.Errorf("the server says there are too many requests (429); try again in %s or later", max(wait, time.Second).Round(time.Second))
+			return nil, fmt.Errorf("%s; try again in %s or later", passing[response.StatusCode], max(wait, time.Second).Round(time.Second))
 		default:
 			select {
 			case <-ctx.Done():

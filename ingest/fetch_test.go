@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -97,6 +98,9 @@ func TestFetch(t *testing.T) {
 		{"cut mbox", cut(mbox("a", "b")), "a", "cut short", 1},
 		{"cut mail", cut(mail("a", strings.Repeat("Text.\n", 1000))), "", "cut short", 1},
 		{"cut page", answer(200, flatPage, "Content-Length", "99999"), "", "cut short", 1},
+		{"401", answer(401, ""), "", "never a personal account", 1},
+		{"403", answer(403, ""), "", "forbids this request (403)", 1},
+		{"503 for ever", answer(503, "", "Retry-After", "0"), "", "unavailable (503)", 4},
 		{"429 for long", answer(429, "", "Retry-After", "3600"), "", "1h0m0s", 1},
 		{"429 for ever", answer(429, "", "Retry-After", "0"), "", "too many requests", 4},
 	} {
@@ -125,6 +129,18 @@ func TestFetchWaitsAsTold(t *testing.T) {
 	fetch(t, s.URL+"/m").want(t, "a")
 	paths, _ := s.seen()
 	equal(t, "requests", paths, "/m /m")
+}
+
+func TestFetchOutlastsA503(t *testing.T) {
+	var requests atomic.Int32
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if requests.Add(1) < 3 {
+			answer(503, "", "Retry-After", "0")(w, r)
+		} else {
+			answer(200, mbox("a"))(w, r)
+		}
+	})
+	fetch(t, s.URL+"/m").want(t, "a")
 }
 
 func TestFetchAttachments(t *testing.T) {

@@ -31,6 +31,8 @@ func isDir(parts ...string) bool {
 
 func walk(dir string, yield func(string, error) bool) bool {
 	switch {
+	case isSkippedEpoch(dir):
+		return true
 	case isInbox(dir):
 		return yield(dir, nil)
 	case isDir(dir, "git", "0.git"): // the rest of a public-inbox is indexes

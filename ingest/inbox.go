@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"os"
 	"os/exec"
@@ -32,6 +33,24 @@ func isInbox(dir string) bool {
 	}
 	entries, _ := os.ReadDir(dir) // the walk reports a folder that cannot be read
 	return exists("m") || exists("d") && len(entries) == 2 || len(entries) == 1
+}
+
+var epochName = regexp.MustCompile(`^\d+\.git$`)
+
+// isSkippedEpoch reports whether a folder is the empty repository that public-inbox-clone --epoch leaves for each other epoch.
+func isSkippedEpoch(dir string) bool {
+	if !epochName.MatchString(filepath.Base(dir)) || !isInbox(dir) {
+		return false
+	}
+	empty := true
+	err := filepath.WalkDir(filepath.Join(dir, "objects"), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && entry.Name() != "packs" { // git update-server-info writes that one
+			empty = false
+			return fs.SkipAll
+		}
+		return err
+	})
+	return empty && err == nil
 }
 
 // A mail is the file "m" of its own commit or, in the older layout, a file named by a hash. A deleted one is "d".

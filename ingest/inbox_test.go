@@ -80,3 +80,15 @@ func TestPublicInboxThatLacksMail(t *testing.T) {
 	}
 	check(full)
 }
+
+// public-inbox-clone --epoch leaves an empty repository for each epoch that it skips.
+func TestSkippedEpochs(t *testing.T) {
+	work, inbox := t.TempDir(), t.TempDir()
+	git(t, work, "init")
+	write(t, work, "m", mail("a", "Text.\n"))
+	git(t, work, "add", ".")
+	git(t, work, "commit", "-m", "mail")
+	git(t, inbox, "init", "--bare", "git/0.git")
+	git(t, inbox, "clone", "--bare", work, "git/1.git")
+	readPath(t, inbox).want(t, "a")
+}
