@@ -9,14 +9,14 @@ import (
 
 // alternative reads one of the forms that a text was sent in. That is the first with any text, which is what the list
 // saw, unless it has lost what a later one holds. Attachments can hide in any branch, so those are all kept.
-func (d *decoder) alternative(parts []mimePart, depth int) {
+func (d *decoder) alternative(parts []*part, depth int) {
 	before, chosen := len(d.texts), ""
 	for _, p := range parts {
 		if chosen != "" && !mayHoldMore(p, chosen) {
 			continue
 		}
 		rows := len(d.tableRows)
-		d.part(&p.header, p.body, depth+1)
+		d.part(p, depth+1)
 		text := strings.Join(d.texts[before:], "\n")
 		d.texts = d.texts[:before]
 		lostTable := len(d.tableRows) > rows && !keepsRows(chosen, d.tableRows[rows:])
@@ -33,15 +33,14 @@ func (d *decoder) alternative(parts []mimePart, depth int) {
 const longestStub = 400
 
 // mayHoldMore spares most mail the rendering of its HTML.
-func mayHoldMore(p mimePart, plain string) bool {
-	kind, _ := p.header.contentType()
-	if kind != "text/html" {
-		return strings.HasPrefix(kind, "multipart/")
+func mayHoldMore(p *part, plain string) bool {
+	if p.kind != "text/html" {
+		return p.isMultipart() || p.flaw != nil
 	}
 	if len(plain) <= longestStub {
 		return true
 	}
-	source := transferDecode(p.header.get(fieldEncoding), p.body)
+	source := p.content()
 	return bytes.Contains(source, []byte("<table")) || bytes.Contains(source, []byte("<TABLE"))
 }
 

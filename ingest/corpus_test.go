@@ -1,7 +1,9 @@
 package ingest_test
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
+	"fmt"
 	"html"
 	"io"
 	"mime"
@@ -26,6 +28,20 @@ func TestCorpusArchives(t *testing.T) {
 	}
 	equal(t, "distinct mails", len(ids), 1905)
 	equal(t, "problems", strings.Join(r.problems, "\n"), "")
+}
+
+// Stored ids come from decoded text, so it must not drift. This is also the real mail that the repairs around go-message are for.
+func TestCorpusDecodesAsReleased(t *testing.T) {
+	for folder, want := range map[string]string{"archives": "955f183418e671df", "clients": "ad7653fd5f62040a"} {
+		sum := sha256.New()
+		for _, m := range readPath(t, testenv.Corpus(t, folder)).mails {
+			fmt.Fprintln(sum, m.ID, m.Author, m.Address, m.Sent, m.Subject, m.List, m.References, m.Body)
+			for _, a := range m.Attachments {
+				fmt.Fprintln(sum, a.Name, a.Type, a.Size)
+			}
+		}
+		equal(t, "digest of "+folder, fmt.Sprintf("%.8x", sum.Sum(nil)), want)
+	}
 }
 
 var (

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -30,6 +29,7 @@ func parseDate(field string) time.Time {
 	if field == "" {
 		return time.Time{}
 	}
+	// net/mail, which go-message calls for a date, takes most named zones for UTC.
 	if t, err := time.Parse("Mon, 2 Jan 2006 15:04:05 -0700", field); err == nil {
 		if _, offset := t.Zone(); max(offset, -offset) <= 14*3600 && isMailYear(t.Year()) {
 			return t.UTC()
@@ -120,8 +120,12 @@ func number(s string) int {
 
 // sentAt returns when a mail was sent. A Date that is missing, or well after the mail was received, gives way.
 func (h *head) sentAt(envelope string) time.Time {
-	sent := parseDate(cmp.Or(h.get(fieldDate), h.get(fieldSent)))
-	received := parseDate(string(h.received[bytes.LastIndexByte(h.received, ';')+1:]))
+	sent := parseDate(cmp.Or(h.get("Date"), h.get("Sent")))
+	var received time.Time
+	if hops := h.Values("Received"); len(hops) > 0 {
+		earliest := hops[len(hops)-1]
+		received = parseDate(earliest[strings.LastIndexByte(earliest, ';')+1:])
+	}
 	if !received.IsZero() && (sent.IsZero() || sent.Sub(received) > 48*time.Hour || sent.Year() < 1985) {
 		return received
 	}

@@ -23,8 +23,11 @@ func (it Item) Decode() (*Message, []*Problem) {
 	var h head
 	d := &decoder{source: it.Source}
 	if trimmed := bytes.TrimLeft(raw, " \t\r\n"); startsWithHeaders(trimmed) {
-		h, raw = splitHead(trimmed)
-		d.part(&h, raw, 0)
+		var err error
+		if h, raw, err = readHead(trimmed); err != nil {
+			d.report("%v; from there on it was kept as text", err)
+		}
+		d.part(readParts(h, raw), 0)
 	} else {
 		d.addText(toUTF8(raw, ""))
 		h = savedHead(strings.Join(d.texts, ""))
@@ -39,13 +42,13 @@ func (it Item) Decode() (*Message, []*Problem) {
 }
 
 func (h *head) message(envelope string) *Message {
-	m := &Message{Subject: decodeWords(h.get(fieldSubject)), Sent: h.sentAt(envelope), List: h.list()}
-	m.Author, m.Address = sender(h.get(fieldFrom))
-	if ids := messageIDs(h.get(fieldMessageID)); len(ids) > 0 {
+	m := &Message{Subject: decodeWords(h.get("Subject")), Sent: h.sentAt(envelope), List: h.list()}
+	m.Author, m.Address = h.sender()
+	if ids := messageIDs(h.get("Message-Id")); len(ids) > 0 {
 		m.ID = ids[0]
 	}
 	m.URL = h.archiveURL(m.List, m.ID)
-	for _, id := range append(messageIDs(h.get(fieldReferences)), parentID(h.get(fieldInReplyTo))) {
+	for _, id := range append(messageIDs(h.get("References")), parentID(h.get("In-Reply-To"))) {
 		if id != m.ID && strings.ContainsAny(id, "@.") {
 			m.References = append(slices.DeleteFunc(m.References, func(old string) bool { return old == id }), id)
 		}
@@ -74,6 +77,10 @@ func (m *Message) identify() {
 	m.ID = hex.EncodeToString(sum.Sum(nil)[:10]) + "@hearsay.invalid"
 }
 
+var savedFields = []string{
+	"message-id", "subject", "from", "date", "in-reply-to", "references", "list-id", "x-mailing-list", "lists", "archived-at", "sender",
+}
+
 // savedHead finds what it can of a header in text that was copied from an archive's page.
 func savedHead(text string) (h head) {
 	const topLines = 14
@@ -84,9 +91,9 @@ func savedHead(text string) (h head) {
 		if strings.HasSuffix(line, "wrote:") || strings.Contains(strings.ToLower(line), "original message") || strings.Contains(strings.ToLower(line), "forwarded message") {
 			break
 		}
-		if f := fieldNamed(nameOf([]byte(line))); f != unused && f != fieldSent && f != fieldReceived && f < fieldContentType {
+		if name := fieldName([]byte(line)); slices.Contains(savedFields, name) {
 			_, value, _ := strings.Cut(line, ":")
-			found.set(f, strings.TrimSpace(value))
+			found.Set(name, strings.TrimSpace(value))
 			fields++
 		}
 	}
@@ -94,9 +101,9 @@ func savedHead(text string) (h head) {
 		h = found
 	}
 	title := strings.TrimSpace(lines[0])
-	if !h.has(fieldSubject) && len(lines) > 2 && strings.TrimSpace(lines[1]) == "" && len(title) < 120 && strings.Contains(title, " ") &&
+	if !h.Has("Subject") && len(lines) > 2 && strings.TrimSpace(lines[1]) == "" && len(title) < 120 && strings.Contains(title, " ") &&
 		!strings.ContainsAny(title[len(title)-1:], ".,:!") && !strings.HasPrefix(title, ">") && !strings.HasPrefix(title, "Hi ") {
-		h.set(fieldSubject, title)
+		h.Set("Subject", title)
 	}
 	return h
 }

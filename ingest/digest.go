@@ -21,8 +21,8 @@ func splitDigest(text, list string) (mails []Item) {
 		if start < 0 {
 			return
 		}
-		h, body := splitHead([]byte(text[start:end]))
-		h.set(fieldLists, cmp.Or(h.get(fieldLists), list))
+		h, body, _ := readHead([]byte(text[start:end])) // what is not read as header is in the body
+		h.Set("Lists", cmp.Or(h.get("Lists"), list))
 		m := h.message("")
 		// A line of dashes in a mail has "- " before it (RFC 934).
 		if m.Body = strings.Trim(strings.ReplaceAll("\n"+string(body), "\n- --", "\n--"), "\n"); m.Body != "" {
@@ -55,6 +55,6 @@ func startsDigestMail(text string) bool {
 	if fieldName([]byte(text[:min(len(text), 80)])) == "" {
 		return false
 	}
-	h, _ := splitHead([]byte(text))
-	return h.has(fieldFrom) && (h.has(fieldDate) || h.has(fieldMessageID) || h.has(fieldSubject) && !h.has(fieldSent))
+	h, _, _ := readHead([]byte(text))
+	return h.Has("From") && (h.Has("Date") || h.Has("Message-Id") || h.Has("Subject") && !h.Has("Sent"))
 }

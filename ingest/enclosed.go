@@ -70,10 +70,10 @@ func (it Item) enclosed() (inner []Item, digest bool) {
 	if raw = bytes.TrimLeft(raw, " \t\r\n"); !startsWithHeaders(raw) {
 		return nil, false
 	}
-	h, body := splitHead(raw)
+	h, body, _ := readHead(raw) // Decode reports a flaw
 	var found enclosures
-	found.search(&h, body, 0)
-	subject := decodeWords(h.get(fieldSubject))
+	found.search(readParts(h, body))
+	subject := decodeWords(h.get("Subject"))
 	named := strings.Contains(strings.ToLower(subject), "digest") && digestSubject.MatchString(subject) && !replySubject.MatchString(subject)
 	if named && found.mails == nil && found.files == 0 {
 		if whole, problems := it.Decode(); problems == nil {
@@ -93,29 +93,26 @@ func (it Item) enclosed() (inner []Item, digest bool) {
 
 // enclosures is what a MIME tree holds.
 type enclosures struct {
-	mails               [][]byte
-	texts, files, parts int
-	inDigest            bool
+	mails        [][]byte
+	texts, files int
+	inDigest     bool
 }
 
-func (e *enclosures) search(h *head, body []byte, depth int) {
-	if e.parts++; depth > maxMIMEDepth || e.parts > maxMIMEParts {
-		e.files++ // Decode reports it
-		return
+func (e *enclosures) search(p *part) {
+	if p.flaw != nil {
+		e.files++ // so the mail is kept, and Decode reports it
 	}
-	kind, params := h.contentType()
-	_, file := withParameters(h.get(fieldDisposition))
-	name := strings.ToLower(decodeWords(cmp.Or(file["filename"], params["name"])))
+	kind, name := p.kind, strings.ToLower(p.name)
 	switch {
 	case kind == "multipart/report": // a bounce, whose copy of the mail is often cut
 		e.files++
-	case strings.HasPrefix(kind, "multipart/"):
+	case p.isMultipart():
 		e.inDigest = e.inDigest || kind == "multipart/digest"
-		for _, p := range partsOf(kind, params["boundary"], body) {
-			e.search(&p.header, p.body, depth+1)
+		for _, inner := range p.parts {
+			e.search(inner)
 		}
 	case kind == "message/rfc822" || kind == "message/global" || strings.HasSuffix(name, ".eml"):
-		mail := bytes.TrimLeft(transferDecode(h.get(fieldEncoding), body), " \t\r\n")
+		mail := bytes.TrimLeft(p.content(), " \t\r\n")
 		if line, rest, _ := bytes.Cut(mail, []byte("\n")); isEnvelope(bytes.TrimPrefix(line, []byte(">"))) {
 			mail = rest
 		}

@@ -63,6 +63,7 @@ const (
 	maxMIMEDepth  = 20
 	maxMIMEParts  = 2000
 	maxHeaderSize = 1 << 20
+	maxPartFields = 20 * maxMIMEParts // in the headers of all a mail's parts
 	maxReferences = 200
 	maxLayers     = 5 // of compression and archives
 	// Mail compresses about tenfold. Decompression may yield freeExpansion bytes, and maxExpansion for each byte read.

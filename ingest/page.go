@@ -58,10 +58,10 @@ func archivePage(raw []byte) []pageMail {
 			title = textOf(n)
 		case n.DataAtom == atom.Table && hasClass(n, "message-header"):
 			h = pageHead(n)
-			lists = cmp.Or(h.get(fieldLists), lists)
+			lists = cmp.Or(h.get("Lists"), lists)
 		case n.DataAtom == atom.Div && hasClass(n, "message-content"):
-			h.set(fieldSubject, cmp.Or(h.get(fieldSubject), title))
-			h.set(fieldLists, lists)
+			h.Set("Subject", cmp.Or(h.get("Subject"), title))
+			h.Set("Lists", lists)
 			m := h.message("")
 			m.Body = pageBody(n)
 			m.identify()
@@ -116,9 +116,7 @@ func rowsOf(table *html.Node) (rows [][]*html.Node) {
 func pageHead(table *html.Node) (h head) {
 	for _, cells := range rowsOf(table) {
 		if len(cells) == 2 {
-			if f := fieldNamed(strings.TrimSuffix(textOf(cells[0]), ":")); f != unused {
-				h.set(f, unmask.Replace(textOf(cells[1])))
-			}
+			h.Set(strings.TrimSuffix(textOf(cells[0]), ":"), unmask.Replace(textOf(cells[1])))
 		}
 	}
 	return h

@@ -82,7 +82,8 @@ func TestHeaders(t *testing.T) {
 		{`From: "=?iso-8859-1?Q?Zo=EB?=" <z@example.org>`, "from", "Zoë|z@example.org"},
 		{"Subject: =?utf-8?B?Y2Fm?=\n =?x-unknown?Q?=E9?=", "subject", "café"},
 		{"Subject: caf\xe9 =?utf-8?B?***?=", "subject", "café =?utf-8?B?***?="},
-		{"Subject: a fold that\nlost its indent", "subject", "a fold that lost its indent"},
+		{"From: Bo Example (Acme) <bo@example.org>", "from", "Bo Example (Acme)|bo@example.org"},
+		{`From: "Bo <the elder>" <bo@example.org>`, "from", "Bo <the elder>|bo@example.org"},
 		{"Subject: a fold\n \n with a gap", "subject", "a fold with a gap"},
 		{"Message-ID: <x y@example.org> (added)", "id", "xy@example.org"},
 		{"Message-ID: x@example.org", "id", "x@example.org"},
@@ -132,10 +133,14 @@ func TestMIME(t *testing.T) {
 		{"alternative", multipart("alternative", "b", plain, rich), "Plain.\n", ""},
 		{"empty plain text", multipart("alternative", "b", "\n", rich), "Rich.\n", ""},
 		{"file in the HTML branch", multipart("alternative", "b", plain, multipart("mixed", "b2", rich, patch)), "Plain.\n", "p=+new"},
-		{"part with no type", multipart("mixed", "b", "\nOne.", "master: 120\npatched: 130"), "One.\nmaster: 120\npatched: 130\n", ""},
+		{"part with no type", multipart("mixed", "b", "\nOne.", "\nmaster: 120\npatched: 130"), "One.\nmaster: 120\npatched: 130\n", ""},
 		{"no parts", "Content-Type: multipart/mixed; boundary=b\n\nText.\n", "Text.\n", ""},
 		{"no closing boundary", strings.TrimSuffix(multipart("mixed", "b", plain, patch), "--b--\n"), "Plain.\n", "p=+new"},
-		{"broken part header", multipart("mixed", "b", "\n", "Content-Type: text/plain;\ncharset=koi8-r\n\n\xc4\xc1", patch), "\nда\n", "p=+new"},
+		{"cut in a part's header", strings.TrimSuffix(multipart("mixed", "b", plain, "Content-Ty"), "\n--b--\n"), "Plain.\n", ""},
+		{"mixed line ends", strings.Replace(multipart("mixed", "b", plain, patch), "--b\n", "--b\r\n", 1), "Plain.\n", "p=+new"},
+		{"name with a space", multipart("mixed", "b", plain, attached("v1 a.patch", "+new")), "Plain.\n", "v1 a.patch=+new"},
+		{"unknown encoding", "Content-Transfer-Encoding: 8-bit\n\nText.\n", "Text.\n", ""},
+		{"raw byte in quoted-printable", "Content-Transfer-Encoding: quoted-printable\n\n\x1b[1m\n1=\n20\n", "\x1b[1m\n120\n", ""},
 		{"boundary inside a line", multipart("mixed", "b", "\nsee --b\n--batch"), "see --b\n--batch\n", ""},
 		{"unquoted boundary", "Content-Type: multipart/mixed; boundary==_b\n\n--=_b \n" + plain + "\n--=_b--\n", "Plain.\n", ""},
 		{"signature", multipart("signed", "b", plain, "Content-Type: application/pgp-signature\n\nsig"), "Plain.\n", ""},
@@ -143,6 +148,7 @@ func TestMIME(t *testing.T) {
 		{"series of patches", multipart("mixed", "b", attached("s.tgz", gzipped(t, tarred(t, "1", "+new")))), "", "s.tgz= s.tgz/1=+new"},
 		{"binary file", multipart("mixed", "b", plain, attached("i.png", "\x89PNG\x00\x00\x01")), "Plain.\n", "i.png="},
 		{"quoted-printable", "Content-Transfer-Encoding: Quoted-Printable\n\ntps =3D 1=\n20, a = b\n", "tps = 120, a = b\n", ""},
+		{"cut base64", "Content-Transfer-Encoding: base64\n\n" + base64Of("Some text.")[:11], "Some tex\n", ""},
 		{"footer after base64", "Content-Transfer-Encoding: base64\n\n" + base64Of("Text.") + "\n-- \nUnsubscribe\n", "Text.\n-- \nUnsubscribe\n", ""},
 		{"flowed", "Content-Type: text/plain; format=flowed\n\n" + long + "\nend\n  1 | 2 \n> q\n", long + "end\n 1 | 2 \n> q\n", ""},
 	} {
@@ -154,6 +160,25 @@ func TestMIME(t *testing.T) {
 			}
 			equal(t, "body", m.Body, c.body)
 			equal(t, "files", strings.Join(files, " "), c.files)
+		})
+	}
+}
+
+// What go-message refuses is kept as text, with a problem that says why.
+func TestBrokenMailKeepsItsText(t *testing.T) {
+	const last = "patched: 130"
+	inPart := func(part string) string { return mimeMail(multipart("mixed", "b", "\nOne.", part)) }
+	for _, c := range []struct{ name, content, cause string }{
+		{"fold with no indent", mimeMail("X-Note: a fold that\nlost its indent\nTo: bo@example.org\n\n" + last), "lost its indent"},
+		{"huge header", mimeMail(strings.Repeat("X-A: b\n", 200_000) + "\n" + last), "1 MB"},
+		{"broken part header", inPart("Content-Type: text/plain;\ncharset=koi8-r\n\n" + last), "charset=koi8-r"},
+		{"part with no header", inPart("master: 120\n" + last + "\n\nBye."), "no header"},
+		{"huge part header", inPart(strings.Repeat("X-A: b\n", 200_000) + "\n" + last), "1 MB"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			r := read(t, envelope+c.content+"\n"+mbox("b"))
+			r.want(t, "a b", "input, mail 1:", c.cause)
+			equal(t, "text kept", strings.Contains(r.mails[0].Body, last), true)
 		})
 	}
 }
