@@ -1,23 +1,22 @@
 package warehouse
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/correction"
+	"github.com/hearsay/hearsay/internal/identity"
 )
 
 // A Correction is a user's correction of how one mail is read.
 type Correction struct {
 	MessageID string
-	Text      string // TOML
+	Text      string // TOML, with the date and the tie to its mail's text
 	Note      string
 	Stored    time.Time
 	// Status is "applied", "no_longer_fits", with the Problem, or "waiting" for its mail.
@@ -28,7 +27,9 @@ type Correction struct {
 func (w *Warehouse) Corrections(ctx context.Context) (all []Correction, err error) {
 	err = each(ctx, w.db, "list corrections", func(rows *sql.Rows) error {
 		var c Correction
-		err := rows.Scan(&c.MessageID, &c.Text, &c.Note, &c.Stored, &c.Status, &c.Problem)
+		var madeOn string
+		err := rows.Scan(&c.MessageID, &c.Text, &madeOn, &c.Note, &c.Stored, &c.Status, &c.Problem)
+		c.Text = correction.Stamped(c.Text, madeOn, c.Stored)
 		all = append(all, c)
 		return err
 	})
@@ -44,32 +45,57 @@ type CorrectionFile struct {
 	For string
 }
 
-// Correct stores corrections in place of their mails' earlier ones, and derives again what follows from them.
-// One that corrects nothing only removes the earlier one. If any has a mistake, nothing changes.
+// Correct stores corrections in place of their mails' earlier ones, whatever their dates, and derives again what follows
+// from them. One that corrects nothing only removes the earlier one. If any has a mistake, nothing changes.
 func (w *Warehouse) Correct(ctx context.Context, files ...CorrectionFile) error {
-	var accepted []*correction.File
-	names := map[string]string{}
-	for _, given := range files {
-		f, err := w.accept(ctx, given)
-		if err != nil {
-			return fmt.Errorf("%s: %w", given.Name, err)
-		}
-		if other, ok := names[f.MessageID]; ok {
-			return fmt.Errorf("%s and %s correct the same mail; make them one file", other, given.Name)
-		}
-		accepted, names[f.MessageID] = append(accepted, f), given.Name
+	_, err := w.ImportCorrections(ctx, true, files...)
+	return err
+}
+
+// A Conflict is a file that differs from the correction that its mail had.
+type Conflict struct {
+	File, MessageID string
+	Stored          time.Time // the date of that correction
+	Kept            bool      // that is newer, and stays
+}
+
+// ImportCorrections is [Warehouse.Correct], but for a file that is older than its mail's correction: that takes force.
+func (w *Warehouse) ImportCorrections(ctx context.Context, force bool, files ...CorrectionFile) ([]Conflict, error) {
+	offers, ids, err := readOffers(files)
+	if err != nil || len(ids) == 0 {
+		return nil, err
 	}
-	err := w.inTransaction(ctx, func(conn *sql.Conn) error {
-		for _, f := range accepted {
-			err := cmp.Or(exec(ctx, conn, "unsettle mail", f.MessageID), exec(ctx, conn, "delete other correction", f.MessageID, f.TOML()))
-			if err == nil && !f.Empty() {
-				err = exec(ctx, conn, "add correction", f.MessageID, time.Now().UTC().Truncate(time.Second), orNull(f.Note), f.TOML())
-			}
-			if err != nil {
-				return err
+	mails, err := readNamesakes(ctx, w.db, ids)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := readCorrections(ctx, w.db, ids)
+	if err != nil {
+		return nil, err
+	}
+	var conflicts []Conflict
+	for _, id := range ids {
+		accepted, err := w.acceptAll(offers[id], mails[id])
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range accepted {
+			var conflict *Conflict
+			if stored[id], conflict = o.enter(stored[id], force); conflict != nil {
+				conflicts = append(conflicts, *conflict)
 			}
 		}
-		return nil
+	}
+	return conflicts, w.replaceCorrections(ctx, ids, stored, mails)
+}
+
+func (w *Warehouse) replaceCorrections(ctx context.Context, ids []string, all map[string][]storedCorrection, mails map[string]namesakes) error {
+	err := w.inTransaction(ctx, func(conn *sql.Conn) error {
+		changed, err := writeCorrections(ctx, conn, ids, all, mails)
+		if err != nil || len(changed) == 0 {
+			return err
+		}
+		return exec(ctx, conn, "unsettle", changed)
 	})
 	if err != nil {
 		return err
@@ -77,75 +103,26 @@ func (w *Warehouse) Correct(ctx context.Context, files ...CorrectionFile) error 
 	return w.settle(context.WithoutCancel(ctx)) // it is short, and until it ends the rows are not those of the correction
 }
 
-func (w *Warehouse) accept(ctx context.Context, given CorrectionFile) (*correction.File, error) {
-	f, err := correction.Read(given.Text)
-	if err == nil {
-		err = f.Address(given.For)
-	}
-	if err != nil {
-		return nil, err
-	}
-	keys, err := queryKeys(ctx, w.db, "find mail", f.MessageID)
-	if err != nil {
-		return nil, err
-	}
-	if len(keys) == 0 {
-		if f.Whole || given.For != "" {
-			return nil, fmt.Errorf("its mail %s: %w in %s", f.MessageID, ErrNotFound, w.path)
-		}
-		return f, f.Reduce(checked.Text(&ingest.Message{}), nil)
-	}
-	mails, err := readMails(ctx, w.db, keys)
-	if err != nil {
-		return nil, err
-	}
-	text, report := checked.Text(mails[0].Message), checked.Uncorrected(mails[0].Message).Parsed
-	if err := f.Reduce(text, report); err != nil {
-		return nil, err
-	}
-	switch edits, isNew := f.Resolve(text, report), given.For != ""; {
-	case edits.Misfit != nil && (isNew || !edits.Misfit.Stale):
-		return nil, edits.Misfit
-	case edits.Idle != nil && isNew:
-		return nil, edits.Idle
-	}
-	return f, nil
-}
-
 // DeleteCorrection removes a mail's correction, and derives its rows again.
 func (w *Warehouse) DeleteCorrection(ctx context.Context, messageID string) error {
-	err := w.inTransaction(ctx, func(conn *sql.Conn) error {
-		deleted, err := conn.ExecContext(ctx, statement("delete other correction"), messageID, "")
-		if err != nil {
-			return err
-		}
-		if n, _ := deleted.RowsAffected(); n == 0 { // DuckDB always tells
-			return ErrNotFound
-		}
-		return exec(ctx, conn, "unsettle mail", messageID)
-	})
-	if errors.Is(err, ErrNotFound) {
+	id := identity.BareID(messageID)
+	mails, err := readNamesakes(ctx, w.db, []string{id})
+	if err != nil {
+		return err
+	}
+	stored, err := readCorrections(ctx, w.db, []string{id})
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(stored[id], func(c storedCorrection) bool { return c.name == messageID })
+	if m := mails[id].named(messageID); i < 0 && m != nil {
+		i = isFor(stored[id], *m)
+	}
+	if i < 0 {
 		return fmt.Errorf("a correction of %s: %w in %s; 'hearsay corrections' lists them", messageID, ErrNotFound, w.path)
-	} else if err != nil {
-		return err
 	}
-	return w.settle(context.WithoutCancel(ctx))
-}
-
-// addCorrections gives stored mails their corrections, so that whatever checks one applies it.
-func addCorrections(ctx context.Context, q querier, mails []storedMail) error {
-	byID := map[string]*ingest.Message{}
-	for _, m := range mails {
-		byID[m.ID] = m.Message
-	}
-	return each(ctx, q, "correction texts", func(rows *sql.Rows) error {
-		var id, text string
-		err := rows.Scan(&id, &text)
-		if m := byID[id]; m != nil {
-			m.Correction = text
-		}
-		return err
-	})
+	stored[id] = slices.Delete(stored[id], i, i+1)
+	return w.replaceCorrections(ctx, []string{id}, stored, mails)
 }
 
 // corrected notes that a mail was read with its correction, and what the parser alone makes of it.

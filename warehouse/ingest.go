@@ -142,7 +142,7 @@ func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error 
 		c, _ := l.met.get(ids[i].Text)
 		kept, _ := c.covering(ids[i])
 		m.ID = cmp.Or(aliases[kept.key], m.ID)
-		stored[i].Message = m
+		stored[i] = storedMail{Key: kept.key, Message: m}
 	}
 	return cmp.Or(err, addCorrections(ctx, w.db, stored))
 }

@@ -102,14 +102,21 @@ func scanMails(ctx context.Context, q querier, name string, args ...any) ([]stor
 }
 
 func queryKeys(ctx context.Context, q querier, name string, args ...any) ([]uint64, error) {
-	var keys []uint64
-	err := each(ctx, q, name, func(rows *sql.Rows) error {
-		var key uint64
-		err := rows.Scan(&key)
-		keys = append(keys, key)
+	return queryColumn[uint64](ctx, q, name, args...)
+}
+
+func queryTexts(ctx context.Context, q querier, name string, args ...any) ([]string, error) {
+	return queryColumn[string](ctx, q, name, args...)
+}
+
+func queryColumn[T any](ctx context.Context, q querier, name string, args ...any) (column []T, err error) {
+	err = each(ctx, q, name, func(rows *sql.Rows) error {
+		var value T
+		err := rows.Scan(&value)
+		column = append(column, value)
 		return err
 	}, args...)
-	return keys, err
+	return column, err
 }
 
 // Found is the mail that an id names.

@@ -28,8 +28,12 @@ func sqlFile(name string) string {
 	return string(b)
 }
 
-// statement returns the SQL that has a name in queries.sql or settle.sql.
-var statement = sqlfile.Statements(strings.ReplaceAll(sqlFile("sql/queries.sql"), "{bits}", strconv.Itoa(sieveBits)), sqlFile("sql/settle.sql"))
+// statement returns the SQL that has a name in one of these files.
+var statement = sqlfile.Statements(
+	strings.ReplaceAll(sqlFile("sql/queries.sql"), "{bits}", strconv.Itoa(sieveBits)),
+	strings.ReplaceAll(sqlFile("sql/ties.sql"), "{suffix}", "'"+identity.AliasSuffix+"'"),
+	sqlFile("sql/settle.sql"), sqlFile("sql/forget.sql"),
+)
 
 // migrations returns the files that take a warehouse from format i to i+1. A released one is never edited.
 func migrations() []string {
@@ -73,6 +77,9 @@ func (w *Warehouse) migrate(ctx context.Context) error {
 	})
 	if err == nil {
 		err = w.indexOldMail(ctx)
+	}
+	if err == nil {
+		err = w.tieOld(ctx)
 	}
 	if err != nil {
 		return err

@@ -90,7 +90,7 @@ func replaceDerived(ctx context.Context, conn *sql.Conn, oldKeys []uint64, mails
 		}
 	}
 	if len(from) > 0 {
-		for _, table := range []string{"mails", "attachments", "postings", "aliases", "threads", "echoes", "commits", "cited", "inherited"} {
+		for _, table := range []string{"mails", "attachments", "postings", "aliases", "threads", "echoes", "commits", "cited", "inherited", "read_with", "origins"} {
 			query := strings.ReplaceAll(statement("change keys"), "{table}", table)
 			if _, err := conn.ExecContext(ctx, query, from, to); err != nil {
 				return err

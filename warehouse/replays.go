@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/hearsay/hearsay/internal/identity"
 	"github.com/hearsay/hearsay/replay"
 )
 
@@ -23,7 +24,7 @@ func (w *Warehouse) SaveReplay(ctx context.Context, r *replay.Report) error {
 		if err := deleteReplay(ctx, conn, r.ID); err != nil {
 			return err
 		}
-		return appendTo(conn, func(a *appenders) {
+		err := appendTo(conn, func(a *appenders) {
 			a.row("replays", r.ID, orNull(r.Plan.MessageID), orNull(r.Plan.ClaimID), orNull(r.Plan.Claim), r.Started,
 				r.Finished, string(r.Outcome), r.Control, string(plan), string(report))
 			for i, c := range r.Cells {
@@ -35,6 +36,15 @@ func (w *Warehouse) SaveReplay(ctx context.Context, r *replay.Report) error {
 					deref(run.WALBytes), deref(run.Checkpoints), deref(run.Autovacuums), validText(run.Output))
 			}
 		})
+		if err != nil || r.Plan.MessageID == "" {
+			return err
+		}
+		ids := []string{identity.BareID(r.Plan.MessageID)}
+		mails, err := readNamesakes(ctx, conn, ids)
+		if err != nil {
+			return err
+		}
+		return retieReplays(ctx, conn, ids, mails)
 	})
 }
 
@@ -49,12 +59,17 @@ func deleteReplay(ctx context.Context, conn *sql.Conn, id string) error {
 
 // DeleteReplay removes the replay with exactly this id.
 func (w *Warehouse) DeleteReplay(ctx context.Context, id string) error {
-	return w.inTransaction(ctx, func(conn *sql.Conn) error {
-		if _, err := conn.ExecContext(ctx, statement("note deleted replay"), id); err != nil {
+	return w.inTransaction(ctx, func(conn *sql.Conn) error { return discardReplay(ctx, conn, id) })
+}
+
+// discardReplay deletes a replay for good.
+func discardReplay(ctx context.Context, conn *sql.Conn, id string) error {
+	for _, name := range []string{"note deleted replay", "untie replay"} {
+		if err := exec(ctx, conn, name, id); err != nil {
 			return err
 		}
-		return deleteReplay(ctx, conn, id)
-	})
+	}
+	return deleteReplay(ctx, conn, id)
 }
 
 // KnownReplays returns the ids of the replays that are stored, or were and have been deleted.
@@ -90,12 +105,16 @@ func (w *Warehouse) Replay(ctx context.Context, id string) (*replay.Report, erro
 func (w *Warehouse) replays(ctx context.Context, name, arg string) ([]*replay.Report, error) {
 	var out []*replay.Report
 	err := each(ctx, w.db, name, func(rows *sql.Rows) error {
-		var report []byte
-		if err := rows.Scan(&report); err != nil {
+		var text []byte
+		var messageID, claimID string
+		if err := rows.Scan(&text, &messageID, &claimID); err != nil {
 			return err
 		}
-		out = append(out, &replay.Report{})
-		return json.Unmarshal(report, out[len(out)-1])
+		r := &replay.Report{Plan: &replay.Plan{}}
+		err := json.Unmarshal(text, r)
+		r.Plan.MessageID, r.Plan.ClaimID = messageID, claimID // its mail may have another id by now
+		out = append(out, r)
+		return err
 	}, arg)
 	return out, err
 }

@@ -12,7 +12,7 @@ import (
 
 // readTables hold what was read, and derivedTables what can be worked out again from that.
 var (
-	readTables    = []string{"mails", "attachments", "postings", "identities", "commits"}
+	readTables    = []string{"mails", "attachments", "postings", "identities", "commits", "read_with"}
 	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts",
 		"workloads", "plans", "citations", "reverts", "corrected", "superseded"}
 )

@@ -84,7 +84,14 @@ func storePlaces(ctx context.Context, conn *sql.Conn) error {
 	if err != nil {
 		return err
 	}
-	if err := exec(ctx, conn, "store places"); err != nil || len(keys) == 0 {
+	if err := exec(ctx, conn, "store places"); err != nil {
+		return err
+	}
+	if err := retiePlaced(ctx, conn); err != nil {
+		return err
+	}
+	corrected, err := queryKeys(ctx, conn, "corrected mails")
+	if keys = append(keys, corrected...); err != nil || len(keys) == 0 {
 		return err
 	}
 	mails, err := readMails(ctx, conn, keys)

@@ -51,6 +51,9 @@ func TestReleasedWarehousesOpenWhole(t *testing.T) {
 	t.Parallel()
 	for format := 1; format <= warehouse.FormatVersion(); format++ {
 		base := filepath.Join("testdata", "released", fmt.Sprint("format-", format))
+		if _, err := os.Stat(base + ".duckdb.gz"); err != nil && format == warehouse.FormatVersion() {
+			break // it is not released yet
+		}
 		db := unpackWarehouse(t, base+".duckdb.gz")
 		if _, err := os.Stat(base + ".json"); err != nil && *update {
 			recordViews(t, db, base+".json")
@@ -166,4 +169,37 @@ func recordViews(t *testing.T, db, path string) {
 	record, err := json.MarshalIndent(held, "", " ")
 	must(t, err)
 	must(t, os.WriteFile(path, append(record, '\n'), 0o644))
+}
+
+// takesAnID is older than the replayed example, and has its Message-ID.
+const takesAnID = `From: Someone Else <else@example.org>
+Date: Mon, 13 Mar 2023 09:12:00 +0000
+Subject: Another matter
+Message-ID: <prepared@example.org>
+
+Loading rows:
+
+master:  48.2 s
+patched: 24.9 s
+
+So the patch makes it 48% faster.
+
+Prepared mode is about 70% faster.
+`
+
+func TestReplaysAndCorrectionsOfFormat2StayWithTheirMail(t *testing.T) {
+	t.Parallel()
+	db := unpackWarehouse(t, filepath.Join("testdata", "released", "format-2.duckdb.gz"))
+	older := writeMbox(t, takesAnID)
+	succeed(t, "ingest", "--db", db, older, writeMbox(t, strings.Replace(takesAnID, "prepared@", "partitions-v1@", 1)),
+		writeMbox(t, strings.NewReplacer("prepared@", "partitions-v1@", "Mon, 13 Mar 2023", "1 Jan 2001").Replace(takesAnID+"Or 18175.\n")))
+	const replayed = "SELECT string_agg(author) FROM replays JOIN claims USING (claim_id, message_id)"
+	same(t, "the replayed claim's author", []string{ask(t, db, replayed)}, "Example Tester")
+	same(t, "the corrected mail's author", []string{ask(t, db,
+		"SELECT string_agg(author || ' ' || status) FROM corrections JOIN results USING (message_id) WHERE corrected")}, "Example Author applied")
+	replay := ask(t, db, "SELECT replay_id FROM replays")
+	contains(t, output(t, "show", "--db", db, ask(t, db, "SELECT claim_id FROM replays")), replay)
+	if strings.Contains(output(t, "show", "--db", db, "prepared@example.org"), replay) {
+		t.Error("the replay shows under the mail that took its id")
+	}
 }

@@ -85,7 +85,7 @@ func Apply(report *parser.Report, all ...*Edits) Marks {
 		case edit.Drop:
 			continue
 		case edit.Results != nil:
-			tie(&c, *edit.Results, rows)
+			tieClaim(&c, *edit.Results, rows)
 			touched = true
 		case marks.Misfit != "" && had > 0:
 			c.Doubt, c.Cause, touched = "a correction of the figures no longer fits", parser.Ambiguous, true
@@ -204,8 +204,8 @@ func editOf(c parser.Claim, all []*Edits) (last Claim) {
 	return last
 }
 
-// tie holds a claim to the results with some values. One that recurs counts in the setups that have the most of them.
-func tie(c *parser.Claim, values []float64, rows []*row) {
+// tieClaim holds a claim to the results with some values. One that recurs counts in the setups that have the most of them.
+func tieClaim(c *parser.Claim, values []float64, rows []*row) {
 	named, best := map[int]int{}, map[float64]int{}
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !slices.Contains(values, r.Value) })
 	for _, r := range rows {

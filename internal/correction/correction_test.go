@@ -111,7 +111,7 @@ func TestAPrintedReadingMeansWhatItShows(t *testing.T) {
 		if stored.Resolve(mail, report).Misfit != nil {
 			continue // both sides got one role
 		}
-		printed := Reading("id", mail, report, stored)
+		printed := Reading("id", "", mail, report, stored)
 		if got, want := outcome(table, printed), outcome(table, text); got != want {
 			t.Fatalf("%s\ngives %s, but printed %s\n%s", text, want, got, printed)
 		}
@@ -129,7 +129,7 @@ func FuzzCorrection(f *testing.F) {
 		mail := parser.Mail{Body: strings.ToValidUTF8(body, "")}
 		outcome(mail.Body, text)
 		report := parser.Parse(mail)
-		file, err := Read(Reading("id", mail, report, nil))
+		file, err := Read(Reading("id", "", mail, report, nil))
 		if err == nil {
 			err = file.Reduce(mail, report)
 		}

@@ -14,17 +14,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/hearsay/hearsay/internal/tie"
 	"github.com/hearsay/hearsay/parser"
 )
 
 // A File is a correction of one mail.
 type File struct {
 	MessageID string `toml:"message_id"`
-	Note      string `toml:"note"`
+	// MadeOn is the tie to the text whose lines the entries count. Without one they count the present text's.
+	MadeOn string `toml:"made_on"`
+	// Date is set in an exported file.
+	Date time.Time `toml:"corrected_at"`
+	Note string    `toml:"note"`
 	// Whole is set in a printed reading. What that has as the parser does is no part of the correction.
 	Whole   bool     `toml:"whole_reading"`
 	Results []Result `toml:"result"`
@@ -201,6 +207,9 @@ func (f *File) locate(text []byte) {
 }
 
 func (f *File) validate() *Mistake {
+	if _, err := tie.Parse(f.MadeOn); err != nil && f.MadeOn != "" {
+		return f.mistake("made_on", "made_on cannot be read: %v", err)
+	}
 	for _, r := range f.Results {
 		if m := r.validate(); m != nil {
 			return m
@@ -262,15 +271,23 @@ func unitOf(name string) parser.Result {
 // Empty reports whether a file corrects nothing.
 func (f *File) Empty() bool { return len(f.Results)+len(f.Claims) == 0 }
 
-// Address makes sure that a file is for a mail, or with "" that it names one.
+// Address makes sure that a file is for a mail, or with "" that it names one. A tie outweighs the id, and is the caller's to check.
 func (f *File) Address(messageID string) error {
 	switch f.MessageID = strings.Trim(f.MessageID, "<>"); {
 	case f.MessageID == "" && messageID == "":
 		return f.mistake("message_id", "it needs a message_id at its top")
 	case f.MessageID == "":
 		f.MessageID = messageID
-	case messageID != "" && f.MessageID != messageID:
+	case messageID != "" && f.MessageID != messageID && f.MadeOn == "":
 		return f.mistake("message_id", "it is for the mail %s, not %s", f.MessageID, messageID)
 	}
 	return nil
+}
+
+// NotFor returns the mistake of a file whose tie is to another mail than the one with an id.
+func (f *File) NotFor(messageID string) error {
+	if f.MessageID != messageID {
+		return f.mistake("message_id", "it is for the mail %s, not %s", f.MessageID, messageID)
+	}
+	return f.mistake("made_on", "it was made on a different mail that has the Message-ID %s too", messageID)
 }

@@ -78,7 +78,11 @@ func (p *page) within(s parser.Span, attachment, line int) bool {
 
 // named returns the numbers that an entry may mean. A result comes before a number that is none.
 func (p *page) named(e *Result) []parser.Result {
-	elsewhere := func(r parser.Result) bool { return !p.within(r.Span, e.Attachment, e.Line) }
+	return p.namedIn(e, func(s parser.Span) bool { return p.within(s, e.Attachment, e.Line) })
+}
+
+func (p *page) namedIn(e *Result, within func(parser.Span) bool) []parser.Result {
+	elsewhere := func(r parser.Result) bool { return !within(r.Span) }
 	found := slices.DeleteFunc(slices.Clone(p.results[*e.Value]), elsewhere)
 	if len(found) == 0 || e.Nth > 0 {
 		found = slices.DeleteFunc(p.numbers(*e.Value), elsewhere)

@@ -18,12 +18,15 @@ const readingHead = `# How hearsay reads a mail. Change what is wrong, and store
 `
 
 // Reading returns how a mail is read, as a file to edit. The report is the parser's own; stored may be nil.
-func Reading(messageID string, mail parser.Mail, report *parser.Report, stored *File) string {
+// madeOn is the tie to the mail, in case another copy takes its place before the file is stored.
+func Reading(messageID, madeOn string, mail parser.Mail, report *parser.Report, stored *File) string {
 	p, edits := newPage(mail, report), &Edits{}
 	w := &writer{}
 	w.WriteString(readingHead + "\n")
 	w.comment(mail.Subject)
-	w.text("message_id", &messageID)
+	if w.text("message_id", &messageID); madeOn != "" {
+		w.text("made_on", &madeOn)
+	}
 	if stored != nil {
 		edits = stored.Resolve(mail, report)
 	}

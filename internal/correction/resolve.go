@@ -31,7 +31,8 @@ type claimEdit struct {
 
 // Resolve finds what a file names in a mail, given the parser's report of that.
 func (f *File) Resolve(mail parser.Mail, report *parser.Report) *Edits {
-	p, e := newPage(mail, report), &Edits{note: f.Note}
+	f, lost := f.Carried(mail, report)
+	p, e := newPage(mail, report), &Edits{note: f.Note, Misfit: lost}
 	named := map[parser.Span]int{}
 	for _, entry := range f.Results {
 		e.misfit(e.addResult(p, entry, named))

@@ -5,10 +5,27 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 )
 
-// TOML returns a file in its usual form, which is the same on every machine.
+// Stamped adds a tie and a date, where there is one, to what [File.TOML] wrote.
+func Stamped(text, madeOn string, date time.Time) string {
+	id, rest, found := strings.Cut(text, "\n")
+	if !found {
+		return text
+	}
+	w := &writer{}
+	if w.WriteString(id + "\n"); madeOn != "" {
+		w.text("made_on", &madeOn)
+	}
+	if !date.IsZero() {
+		w.WriteString("corrected_at = " + date.UTC().Format(time.RFC3339) + "\n")
+	}
+	return w.String() + rest
+}
+
+// TOML returns what a file corrects, in its usual form, which is the same on every machine.
 func (f *File) TOML() string {
 	w := &writer{}
 	if w.text("message_id", &f.MessageID); f.Note != "" {

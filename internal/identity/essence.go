@@ -142,3 +142,6 @@ func foreignBytes(text string) (n int) {
 	}
 	return n
 }
+
+// Essence returns the characters of a line that every copy of it has. Stored ties rest on it, so it must not change.
+func Essence(line string) string { return string(appendWithoutAddresses(nil, line, &survives)) }

@@ -106,3 +106,6 @@ func withoutTags(subject string) string {
 	}
 	return string(kept)
 }
+
+// Subject returns what every copy of a message has of its subject.
+func Subject(m *ingest.Message) string { return string(appendEssence(nil, withoutTags(m.Subject))) }

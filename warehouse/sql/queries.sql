@@ -188,10 +188,10 @@ INSERT INTO hearsay_tables.{table} FROM tail;
 DROP TABLE tail;
 
 -- name: find replays
-SELECT report FROM hearsay_tables.replays WHERE starts_with(id, $1) ORDER BY id LIMIT 2;
+SELECT report, coalesce(message_id, ''), coalesce(claim_id, '') FROM hearsay_tables.replays WHERE starts_with(id, $1) ORDER BY id LIMIT 2;
 
 -- name: replays of
-SELECT report FROM hearsay_tables.replays WHERE $1 = '' OR message_id = $1 ORDER BY started_at, id;
+SELECT report, coalesce(message_id, ''), coalesce(claim_id, '') FROM hearsay_tables.replays WHERE $1 = '' OR message_id = $1 ORDER BY started_at, id;
 
 -- name: delete replay
 DELETE FROM hearsay_tables.replays WHERE id = $1;
@@ -207,19 +207,3 @@ INSERT INTO hearsay_tables.deleted_replays VALUES ($1);
 
 -- name: known replays
 SELECT id FROM hearsay_tables.replays UNION SELECT id FROM hearsay_tables.deleted_replays;
-
--- name: list corrections
-SELECT message_id, text, coalesce(note, ''), stored_at, status, coalesce(problem, '') FROM corrections ORDER BY message_id;
-
--- name: correction texts
-SELECT message_id, text FROM hearsay_tables.corrections;
-
--- name: unsettle mail
-INSERT INTO hearsay_tables.unsettled SELECT mail FROM hearsay_tables.threads WHERE message_id = $1;
-
--- name: delete other correction
--- One that is stored again keeps its date.
-DELETE FROM hearsay_tables.corrections WHERE message_id = $1 AND text <> $2;
-
--- name: add correction
-INSERT INTO hearsay_tables.corrections SELECT $1, $2, $3, $4 WHERE $1 NOT IN (SELECT message_id FROM hearsay_tables.corrections);

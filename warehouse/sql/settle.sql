@@ -33,9 +33,11 @@ CREATE OR REPLACE TEMP TABLE placed (
 -- name: mails to check again
 -- One that has an alias is always among them, since it may have just replaced a copy of itself.
 SELECT mail FROM placed SEMI JOIN hearsay_tables.claims USING (mail)
-WHERE aliased OR mail IN (SELECT mail FROM hearsay_tables.aliases)
-UNION SELECT mail FROM placed
-WHERE message_id IN (SELECT message_id FROM hearsay_tables.corrections) OR mail IN (SELECT mail FROM hearsay_tables.corrected);
+WHERE aliased OR mail IN (SELECT mail FROM hearsay_tables.aliases);
+
+-- name: corrected mails
+-- Those that have a correction, or had one.
+SELECT mail FROM placed WHERE mail IN (SELECT mail FROM hearsay_tables.read_with UNION ALL SELECT mail FROM hearsay_tables.corrected);
 
 -- name: drop verdicts of replies
 DELETE FROM hearsay_tables.thread_verdicts WHERE parent IN (SELECT unnest($1::UBIGINT[]));

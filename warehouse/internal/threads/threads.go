@@ -3,7 +3,6 @@ package threads
 
 import (
 	"cmp"
-	"fmt"
 	"hash/maphash"
 	"iter"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/identity"
 )
 
 // A Mail is what threading needs to know of a message.
@@ -118,7 +118,7 @@ func (s sets) join(x, y int32) { s[s.find(x)] = s.find(y) }
 func (b *Builder) Add(m Mail) {
 	e := entry{key: m.Key, id: m.ID, node: b.node(m.ID), first: int32(len(b.mails)), sent: m.Sent.Unix()}
 	if b.present[e.node] != 0 {
-		e.id, e.first = fmt.Sprintf("%s#%08x", m.ID, m.Key>>32), b.present[e.node]-1
+		e.id, e.first = identity.Alias(m.ID, m.Key), b.present[e.node]-1
 		e.node, e.clashes, b.mails[e.first].clashes = b.newNode(), true, true
 	}
 	e.root = e.id

@@ -81,7 +81,9 @@ func readingOf(m *ingest.Message) string {
 	if m.Correction != "" {
 		stored, _ = correction.Read(m.Correction) // the listing tells of one that cannot be read
 	}
-	return correction.Reading(m.ID, checked.Text(m), checked.Uncorrected(m).Parsed, stored)
+	report, tied := checked.Uncorrected(m).Parsed, &correction.File{}
+	tied.TieTo(m, report)
+	return correction.Reading(m.ID, tied.MadeOn, checked.Text(m), report, stored)
 }
 
 // readCorrection must not run while the warehouse is open, in case the path is one of its names.

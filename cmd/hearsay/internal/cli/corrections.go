@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,14 +22,16 @@ import (
 
 func (a *app) correctionsCommand() *cobra.Command {
 	var format, remove, export, from string
+	var force bool
 	cmd := &cobra.Command{
-		Use:   "corrections [--delete ID | --export FOLDER | --import PATH...]",
+		Use:   "corrections [--delete ID | --export FOLDER | --import PATH... [--force]]",
 		Short: "List, delete, export or import corrections",
 		Long: `Corrections lists what 'hearsay correct' has stored. Each is applied, is waiting for its mail, or
 no longer fits, as may happen after an upgrade.
 
 An export is one TOML file for each mail, the same on every machine, so that a group can keep them in git.
-An import takes such files, or folders of them. If any has a mistake, nothing changes.` + statuses + ".",
+An import takes such files, or folders of them. If any has a mistake, nothing changes.
+It keeps a stored correction that is newer than the file, unless --force is given, and names each that it replaces.` + statuses + ".",
 		Example: "  hearsay corrections\n  hearsay corrections --export fixes/\n  hearsay corrections --import fixes/\n  hearsay corrections --delete lock-1@example.org",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			given := slices.DeleteFunc([]string{"delete", "export", "import"}, func(flag string) bool { return !cmd.Flags().Changed(flag) })
@@ -36,7 +39,9 @@ An import takes such files, or folders of them. If any has a mistake, nothing ch
 			case len(given) > 1:
 				return usageError("give one of --delete, --export and --import")
 			case slices.Contains(given, "import"):
-				return a.importCorrections(ctx, append([]string{from}, args...))
+				return a.importCorrections(ctx, append([]string{from}, args...), force)
+			case force:
+				return usageError("--force goes with --import")
 			case len(args) > 0:
 				return usageError("%s: give --delete, --export or --import before it", args[0])
 			case slices.Contains(given, "delete"):
@@ -52,6 +57,7 @@ An import takes such files, or folders of them. If any has a mistake, nothing ch
 	cmd.Flags().StringVar(&remove, "delete", "", "delete the correction of the mail with this `id`")
 	cmd.Flags().StringVar(&export, "export", "", "write each correction to a file in this `folder`")
 	cmd.Flags().StringVar(&from, "import", "", "store the corrections at this `path`, and at any that follow")
+	cmd.Flags().BoolVar(&force, "force", false, "with --import, replace newer corrections too")
 	formatFlag(cmd, &format, "how to write the list", "table", "csv", "json", "markdown")
 	return cmd
 }
@@ -131,7 +137,7 @@ func (a *app) exportCorrections(ctx context.Context, folder string) error {
 	return nil
 }
 
-func (a *app) importCorrections(ctx context.Context, paths []string) error {
+func (a *app) importCorrections(ctx context.Context, paths []string, force bool) error {
 	var files []warehouse.CorrectionFile
 	for _, root := range paths {
 		found, err := tomlFiles(root)
@@ -150,10 +156,20 @@ func (a *app) importCorrections(ctx context.Context, paths []string) error {
 		return fmt.Errorf("%s has no .toml file", strings.Join(paths, ", "))
 	}
 	return a.changing(ctx, func(w *warehouse.Warehouse) error {
-		if err := w.Correct(ctx, files...); err != nil {
+		conflicts, err := w.ImportCorrections(ctx, force, files...)
+		if err != nil {
 			return err
 		}
-		a.out.Printf("Imported %s.\n", phrase.Count(len(files), "correction"))
+		imported := len(files)
+		for _, c := range conflicts {
+			if date := c.Stored.Format(time.DateTime); c.Kept {
+				imported--
+				a.warn("%s is not imported: %s has a newer correction, of %s UTC; --force replaces it", c.File, c.MessageID, date)
+			} else {
+				a.warn("%s replaces the correction of %s that was made on %s UTC", c.File, c.MessageID, date)
+			}
+		}
+		a.out.Printf("Imported %s.\n", phrase.Count(imported, "correction"))
 		return a.noteUnapplied(ctx, w, "no_longer_fits", "waiting")
 	})
 }
