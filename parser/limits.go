@@ -45,7 +45,16 @@ func parts(m Mail) (texts []string, unread []Span) {
 	return texts, unread
 }
 
-// mayHold reports whether the start of some text that is too long could hold a result or a claim.
+// mayHold reports whether some text that is too long could hold a result or a claim.
 func mayHold(text string) bool {
-	return len(text) > LongestLine && strings.Contains(text[:LongestLine], "\n") || outline.MayHold("", text[:min(len(text), LongestLine)])
+	if len(text) > LongestLine && strings.Contains(text, "\n") {
+		return true
+	}
+	// The pieces overlap, so that no sentence is seen only in halves.
+	for at := 0; at < len(text); at += LongestLine - LongestLine/16 {
+		if outline.MayHold("", text[at:min(len(text), at+LongestLine)]) {
+			return true
+		}
+	}
+	return false
 }

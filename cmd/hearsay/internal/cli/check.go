@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -40,13 +41,14 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check FILE...",
 		Short: "Check a mail's claims against its own figures",
 		Long: `Check reads mail and says, for each claim of a change in speed, whether the mail's figures bear it
-out. It needs no warehouse. A FILE is anything that ingest takes; - is standard input.` + statuses + ", 3 --fail-on matched.",
+out. It needs no warehouse. A FILE is anything that ingest takes; - is standard input.
+With --fail-on, it fails if any part of the input was not read.` + statuses + ", 3 --fail-on matched.",
 		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml\n  hearsay check --draft draft.txt",
 		Args:    needs("a mail to check, or - for standard input"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), o, args) },
 	}
 	formatFlag(cmd, &o.format, "how to write the report", "text", "json", "markdown")
-	cmd.Flags().StringSliceVar(&o.failOn, "fail-on", nil, "exit with 3 if a claim gets one of these `verdicts`")
+	cmd.Flags().StringSliceVar(&o.failOn, "fail-on", nil, "exit with 3 if a claim gets one of these `verdicts`, and with 1 if part of the input was not read")
 	cmd.Flags().BoolVar(&o.explain, "explain", false, "show, line by line, how each mail was read")
 	cmd.Flags().BoolVar(&o.draft, "draft", false, "for a mail that is not yet sent: list what a reviewer would ask for")
 	return cmd
@@ -63,11 +65,12 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 		Messages []checkedJSON `json:"messages"`
 	}{[]checkedJSON{}}
 	var first *checked.Mail
-	read, shown, matched := 0, 0, false
+	read, shown, matched, whole := 0, 0, false, true
 	inputs, unreadable := pipeline.Find(paths)
 	err := pipeline.Read(ctx, inputs, pipeline.Options{Stdin: a.in}, func(e pipeline.Event) error {
 		if e.Problem != nil {
 			a.warn("%v", e.Problem)
+			whole = false
 		}
 		m := e.Mail
 		if m == nil {
@@ -99,6 +102,8 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 		return err
 	case unreadable() > 0:
 		return errReported
+	case !whole && len(o.failOn) > 0:
+		return errors.New("part of the input was not read, so --fail-on cannot answer for it")
 	case matched:
 		return &exitError{status: exitMatched}
 	}

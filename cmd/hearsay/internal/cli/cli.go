@@ -58,10 +58,15 @@ func (a *app) warn(format string, args ...any) {
 }
 
 func (a *app) writeJSON(v any) error {
-	e := json.NewEncoder(a.out)
+	var text strings.Builder
+	e := json.NewEncoder(&text)
 	e.SetIndent("", "  ")
 	e.SetEscapeHTML(false)
-	return e.Encode(v)
+	if err := e.Encode(v); err != nil {
+		return err
+	}
+	_, err := io.WriteString(a.out, render.SafeJSON(text.String()))
+	return err
 }
 
 func (a *app) dbFlag(cmd *cobra.Command) {

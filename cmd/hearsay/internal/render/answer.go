@@ -22,7 +22,7 @@ type Answer interface {
 func NewAnswer(t *Terminal, format string) Answer {
 	switch format {
 	case "csv":
-		return &csvAnswer{out: csv.NewWriter(t), terminal: t.IsTerminal}
+		return &csvAnswer{out: csv.NewWriter(t), to: t}
 	case "json", "jsonl":
 		return &jsonAnswer{out: t, lines: format == "jsonl"}
 	}
@@ -65,9 +65,9 @@ func (a *tableAnswer) End(columns []warehouse.Column) error {
 }
 
 type csvAnswer struct {
-	out      *csv.Writer
-	terminal bool
-	started  bool
+	out     *csv.Writer
+	to      *Terminal
+	started bool
 }
 
 // inert keeps a spreadsheet from running a text cell as a formula.
@@ -78,23 +78,33 @@ func inert(text string) string {
 	return text
 }
 
+func (a *csvAnswer) write(cells []string) error {
+	if a.to.IsTerminal {
+		cells = each(cells, func(_ int, text string) string { return SafeLines(text) })
+	}
+	if len(cells) != 1 || cells[0] != "" {
+		return a.out.Write(cells)
+	}
+	// encoding/csv would write an empty line, which readers skip.
+	a.out.Flush()
+	_, err := io.WriteString(a.to, "\"\"\n")
+	return err
+}
+
 func (a *csvAnswer) start(columns []warehouse.Column) error {
 	if a.started {
 		return nil
 	}
 	a.started = true
-	return a.out.Write(each(names(columns), func(_ int, name string) string { return inert(name) }))
+	return a.write(each(names(columns), func(_ int, name string) string { return inert(name) }))
 }
 
 func (a *csvAnswer) Row(columns []warehouse.Column, values []any) error {
 	if err := a.start(columns); err != nil {
 		return err
 	}
-	return a.out.Write(each(values, func(i int, v any) string {
+	return a.write(each(values, func(i int, v any) string {
 		text := Text(v, columns[i])
-		if a.terminal {
-			text = SafeLines(text)
-		}
 		if IsNumeric(columns[i]) {
 			return text
 		}
@@ -131,7 +141,7 @@ func object(columns []warehouse.Column, values []any) (string, error) {
 		}
 		fields[i] = string(key) + ": " + string(value)
 	}
-	return "{" + strings.Join(fields, ", ") + "}", nil
+	return SafeJSON("{" + strings.Join(fields, ", ") + "}"), nil
 }
 
 func (a *jsonAnswer) Row(columns []warehouse.Column, values []any) error {

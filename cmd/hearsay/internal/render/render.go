@@ -1,7 +1,7 @@
 // Package render writes mails, tables and replays for people and for programs.
 //
 // Mail is untrusted, so every piece of its text passes through [Safe] on its
-// way to a terminal, [Markdown] on its way to Markdown, or the CSV writer's guard.
+// way to a terminal, [Markdown] on its way to Markdown, [SafeJSON], or the CSV writer's guard.
 package render
 
 import (
@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
@@ -21,7 +20,7 @@ func Safe(text string) string {
 		switch {
 		case r == '\n' || r == '\t':
 			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+		case actsOnTerminal(r):
 			return '\ufffd'
 		}
 		return r
