@@ -37,6 +37,7 @@ type Claim struct {
 	Tool                      string
 	Quoted                    bool
 	Commit                    string // that makes it, or cites its thread
+	RevertedBy                string // the commit that undid that one
 	Corrected                 bool   // a correction bears on it
 }
 
@@ -49,7 +50,7 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 		var c Claim
 		var sent sql.NullTime
 		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason,
-			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &c.Corrected, &total)
+			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &c.RevertedBy, &c.Corrected, &total)
 		c.Sent = sent.Time
 		claims = append(claims, c)
 		return err

@@ -18,9 +18,58 @@ func (a *appenders) trailers(key uint64, m *ingest.Message) {
 	for _, id := range ids {
 		a.row("citations", key, validText(id), threads.Link(id))
 	}
-	for _, hash := range trailer.Reverts(m.Body) {
-		a.row("reverts", key, hash)
+	if trailer.MayRevert(m.Body) {
+		a.row("reverts", key, "")
 	}
+}
+
+// linkReverts works out anew what each revert undoes, since any commit that comes or goes may change that.
+func linkReverts(ctx context.Context, conn *sql.Conn) error {
+	keys, err := queryKeys(ctx, conn, "commits that may revert")
+	if err != nil || len(keys) == 0 {
+		return err
+	}
+	reverts, err := scanBodies(ctx, conn, "mails in order", keys)
+	if err != nil {
+		return err
+	}
+	said := map[uint64]trailer.Revert{}
+	for _, m := range reverts {
+		said[m.Key] = trailer.Reverts(m.Body)
+	}
+	var commits []trailer.Commit
+	err = each(ctx, conn, "titles of commits", func(rows *sql.Rows) error {
+		var key uint64
+		var c trailer.Commit
+		var committed sql.NullTime
+		err := rows.Scan(&key, &c.Hash, &c.Subject, &committed)
+		c.Committed, c.Reverts = committed.Time, said[key]
+		commits = append(commits, c)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := exec(ctx, conn, "drop reverts"); err != nil {
+		return err
+	}
+	undone := trailer.Undone(commits)
+	return appendTo(conn, func(a *appenders) {
+		for _, m := range reverts {
+			a.row("reverts", m.Key, "")
+			for _, hash := range undone[m.Commit.Hash] {
+				a.row("reverts", m.Key, hash)
+			}
+		}
+	})
+}
+
+// RevertedBy returns the hash of the commit that undid the one whose message this is, or "".
+func (w *Warehouse) RevertedBy(ctx context.Context, m *ingest.Message) (hash string, err error) {
+	if m.Commit != nil {
+		err = w.db.QueryRowContext(ctx, statement("reverted by"), m.Commit.Hash).Scan(&hash)
+	}
+	return hash, err
 }
 
 // linkCommits notes which mail has, or refers to, a Message-ID that a commit cites. Either may have come first.

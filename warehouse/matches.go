@@ -14,7 +14,8 @@ import (
 // A Match is a mail that a search found. Its ParentID is not set.
 type Match struct {
 	Header
-	Commit string // that it is, or that cites its thread
+	Commit     string // that it is, or that cites its thread
+	RevertedBy string // the commit that undid that one
 	// Before, Found and After are an excerpt of the author's own text, on one line and with addresses masked.
 	// Found is empty where only the subject or the author's name has the words.
 	Before, Found, After string
@@ -40,15 +41,13 @@ func (w *Warehouse) Matches(ctx context.Context, f MailFilter) ([]Match, error) 
 	}
 	return matches, each(ctx, w.db, "facts of matches", func(rows *sql.Rows) error {
 		var key uint64
-		var thread, commit string
+		var thread, commit, revertedBy string
 		var results int
-		if err := rows.Scan(&key, &thread, &results, &commit); err != nil {
+		if err := rows.Scan(&key, &thread, &results, &commit, &revertedBy); err != nil {
 			return err
 		}
 		m := &matches[place[key]]
-		if m.ThreadID, m.Results = thread, results; m.Commit == "" {
-			m.Commit = commit
-		}
+		m.ThreadID, m.Results, m.Commit, m.RevertedBy = thread, results, commit, revertedBy
 		return nil
 	}, keys, sent)
 }

@@ -37,12 +37,16 @@ func ExportParquet(ctx context.Context, path, query, file string, o Options) err
 		return err
 	}
 	defer w.Close()
+	ids, err := w.MessageIDs(ctx)
+	if err != nil {
+		return err
+	}
 	conn, err := w.db.Conn(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	if err := duckdb.RegisterScalarUDF(conn, "hearsay_mask", masker{}); err != nil {
+	if err := duckdb.RegisterScalarUDF(conn, "hearsay_mask", masker{ids}); err != nil {
 		return err
 	}
 	selected := make([]string, len(columns))
@@ -65,15 +69,15 @@ func masked(c Column) string {
 	return name
 }
 
-type masker struct{}
+type masker struct{ ids mask.IDs }
 
 func (masker) Config() duckdb.ScalarFuncConfig {
 	text, _ := duckdb.NewTypeInfo(duckdb.TYPE_VARCHAR) // it is a plain type
 	return duckdb.ScalarFuncConfig{InputTypeInfos: []duckdb.TypeInfo{text, text}, ResultTypeInfo: text}
 }
 
-func (masker) Executor() duckdb.ScalarFuncExecutor {
+func (m masker) Executor() duckdb.ScalarFuncExecutor {
 	return duckdb.ScalarFuncExecutor{RowExecutor: func(values []driver.Value) (any, error) {
-		return mask.Cell(values[0].(string), values[1].(string)), nil
+		return m.ids.Cell(values[0].(string), values[1].(string)), nil
 	}}
 }

@@ -17,8 +17,7 @@ var (
 	shortLink = regexp.MustCompile(`(?i)^[a-z]+:/+(?:postgr\.es/)?([^/?]+(?:@|%40)[^/?]+)$`)
 	messageID = regexp.MustCompile(`^[^\s@<>]+@[^\s@<>/]+$`)
 	// person is a name and an address, which looks like a Message-ID.
-	person  = regexp.MustCompile(`\p{Lu}[\pL.'-]+ <[^<>\s/]+@[^<>\s]+>`)
-	reverts = regexp.MustCompile(`(?m)^This reverts\s+commit\s+([0-9a-f]{7,64})\b`)
+	person = regexp.MustCompile(`\p{Lu}[\pL.'-]+ <[^<>\s/]+@[^<>\s]+>`)
 )
 
 // Discussions returns the Message-IDs that the Discussion trailers cite, and the trailers that give none.
@@ -85,12 +84,4 @@ func idOf(word string) string {
 		}
 	}
 	return ""
-}
-
-// Reverts returns the hashes, which may be cut short, of the commits that a message says it undoes, in git's own words.
-func Reverts(message string) (hashes []string) {
-	for _, m := range reverts.FindAllStringSubmatch(message, -1) {
-		hashes = append(hashes, m[1])
-	}
-	return hashes
 }

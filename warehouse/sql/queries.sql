@@ -94,7 +94,7 @@ WITH wanted AS MATERIALIZED (
 )
 SELECT hash, message_id, coalesce(m.subject, ''), committed_at, coalesce(reverted_by, ''), thread_id, coalesce(s.subject, '')
 FROM wanted JOIN hearsay_tables.commits USING (mail) JOIN hearsay_tables.named m USING (mail) JOIN subjects s USING (thread_id)
-LEFT JOIN hearsay_tables.reverted USING (mail) ORDER BY committed_at, hash, thread_id;
+LEFT JOIN hearsay_tables.reverted USING (mail, hash) ORDER BY committed_at, hash, thread_id;
 
 -- name: thread of
 SELECT mail FROM hearsay_tables.threads WHERE thread_id = (SELECT thread_id FROM hearsay_tables.threads WHERE message_id = $1);
@@ -129,14 +129,17 @@ AND $committed = (mail IN (
 
 -- name: facts of matches
 -- The commit is chosen as for claims.
-SELECT t.mail, t.thread_id, (SELECT count(*) FROM hearsay_tables.results r WHERE r.mail = t.mail AND headline AND NOT quoted), coalesce((
-    SELECT first(c.hash ORDER BY c.committed_at < m.sent_at, abs(epoch(c.committed_at) - epoch(m.sent_at)), c.hash)
-    FROM hearsay_tables.cited_threads x JOIN hearsay_tables.commits c USING (mail) WHERE x.thread_id = t.thread_id), '')
-FROM (SELECT unnest($1::UBIGINT[]) AS mail, unnest($2::TIMESTAMP[]) AS sent_at) m JOIN hearsay_tables.threads t USING (mail);
+SELECT f.*, coalesce(u.reverted_by, '') FROM (
+    SELECT t.mail, t.thread_id, (SELECT count(*) FROM hearsay_tables.results r WHERE r.mail = t.mail AND headline AND NOT quoted), coalesce(own.hash, (
+        SELECT first(c.hash ORDER BY c.committed_at < m.sent_at, abs(epoch(c.committed_at) - epoch(m.sent_at)), c.hash)
+        FROM hearsay_tables.landed c WHERE c.thread_id = t.thread_id), '') AS commit
+    FROM (SELECT unnest($1::UBIGINT[]) AS mail, unnest($2::TIMESTAMP[]) AS sent_at) m JOIN hearsay_tables.threads t USING (mail)
+    LEFT JOIN hearsay_tables.commits own USING (mail)
+) f LEFT JOIN hearsay_tables.reverted u ON u.hash = f.commit;
 
 -- name: list claims
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,
-    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), corrected, count(*) OVER ()
+    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), coalesce(reverted_by, ''), corrected, count(*) OVER ()
 FROM claims
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))

@@ -8,15 +8,23 @@ FROM hearsay_tables.mails m LEFT JOIN hearsay_tables.aliases a USING (mail);
 CREATE OR REPLACE VIEW hearsay_tables.cited_threads AS SELECT DISTINCT c.mail, t.thread_id
 FROM hearsay_tables.citations c JOIN hearsay_tables.cited t USING (link);
 
-CREATE OR REPLACE VIEW hearsay_tables.reverted AS SELECT c.mail, min(later.hash) AS reverted_by
+CREATE OR REPLACE VIEW hearsay_tables.reverted AS SELECT c.mail, c.hash, first(later.hash ORDER BY later.committed_at, later.hash) AS reverted_by
 FROM hearsay_tables.commits c JOIN hearsay_tables.reverts r ON left(r.hash, 7) = left(c.hash, 7) AND starts_with(c.hash, r.hash)
 JOIN hearsay_tables.commits later ON later.mail = r.mail GROUP BY ALL;
+
+-- The commits that a thread led to. A revert cites the thread too, but holds none of its work.
+CREATE OR REPLACE VIEW hearsay_tables.landed AS SELECT thread_id, hash, committed_at
+FROM hearsay_tables.cited_threads JOIN hearsay_tables.commits USING (mail)
+LEFT JOIN (
+    SELECT mail, true AS undoes FROM hearsay_tables.mails SEMI JOIN hearsay_tables.reverts USING (mail) WHERE subject ILIKE 'revert%'
+) USING (mail)
+QUALIFY undoes IS NULL OR bool_and(undoes IS NOT NULL) OVER (PARTITION BY thread_id ORDER BY committed_at);
 
 -- For each mail with claims: the commit that it is, or the next that cites its thread, or else the last that did.
 CREATE OR REPLACE VIEW hearsay_tables.fates AS
 SELECT t.mail, first(c.hash ORDER BY c.committed_at < m.sent_at, abs(epoch(c.committed_at) - epoch(m.sent_at)), c.hash) AS commit
 FROM hearsay_tables.threads t SEMI JOIN hearsay_tables.claims USING (mail) JOIN hearsay_tables.mails m USING (mail)
-JOIN hearsay_tables.cited_threads x USING (thread_id) JOIN hearsay_tables.commits c ON c.mail = x.mail GROUP BY t.mail
+JOIN hearsay_tables.landed c USING (thread_id) GROUP BY t.mail
 UNION ALL SELECT mail, hash FROM hearsay_tables.commits SEMI JOIN hearsay_tables.claims USING (mail);
 
 -- Rows with what they inherit. The bits of "unsaid" are named in rows.go.
@@ -171,8 +179,10 @@ CREATE OR REPLACE VIEW claims AS SELECT
     CASE WHEN v.verdict IS NULL THEN c.ground ELSE v.ground END AS ground, -- why it is held to its figures: inline, named, adjacent or distant; corrected if a correction ties it
     CASE WHEN v.verdict IS NULL THEN c.cause ELSE v.cause END AS cause, -- why it is unverifiable: no_figures, figures_elsewhere, other_subject, unpaired or ambiguous
     f.commit, -- the commit that makes it, or the next that cites its thread, or else the last that did
-    coalesce(v.corrected, false) OR c.corrected AS corrected -- whether a correction bears on it or on its figures
+    coalesce(v.corrected, false) OR c.corrected AS corrected, -- whether a correction bears on it or on its figures
+    u.reverted_by -- the commit that undid that commit
 FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.fates f USING (mail)
+LEFT JOIN hearsay_tables.reverted u ON u.hash = f.commit
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n;
 
@@ -186,7 +196,7 @@ CREATE OR REPLACE VIEW commits AS SELECT
     m.subject, -- the first line of its message
     c.parent, -- the hash of its first parent
     coalesce(x.ids, []) AS cites, -- all the Message-IDs in its Discussion trailers
-    r.reverted_by -- a commit whose message says "This reverts commit" of it
+    r.reverted_by -- the commit that undid all of it, unless that was reverted in turn
 FROM hearsay_tables.commits c JOIN hearsay_tables.named m USING (mail)
 LEFT JOIN hearsay_tables.cited_threads t USING (mail) LEFT JOIN hearsay_tables.reverted r USING (mail)
 LEFT JOIN (SELECT mail, list(id ORDER BY id) AS ids FROM hearsay_tables.citations GROUP BY mail) x USING (mail);
@@ -200,16 +210,18 @@ CREATE OR REPLACE VIEW threads AS SELECT
     coalesce(k.claims, 0) AS claims, -- how many claims they make
     c.committed_at, -- when the first commit that cites it was made
     c.commit, -- that commit
-    t.last_at -- when its newest mail was sent
+    t.last_at, -- when its newest mail was sent
+    u.reverted_by, -- the commit that undid its first commit
+    coalesce(c.reverted, 0) AS reverted_commits -- how many of all the commits that cite it were undone
 FROM (
     SELECT thread_id, first(subject ORDER BY sent_at, message_id) AS subject, min(sent_at) AS started_at, max(sent_at) AS last_at, count(*) AS mails
     FROM hearsay_tables.threads JOIN hearsay_tables.mails USING (mail) ANTI JOIN hearsay_tables.commits USING (mail) GROUP BY thread_id
 ) t LEFT JOIN (
     SELECT thread_id, count(*) AS claims FROM claims JOIN hearsay_tables.threads USING (message_id) GROUP BY thread_id
 ) k USING (thread_id) LEFT JOIN (
-    SELECT thread_id, min(committed_at) AS committed_at, first(hash ORDER BY committed_at, hash) AS commit
-    FROM hearsay_tables.cited_threads JOIN hearsay_tables.commits USING (mail) GROUP BY thread_id
-) c USING (thread_id);
+    SELECT thread_id, min(committed_at) AS committed_at, first(hash ORDER BY committed_at, hash) AS commit, count(reverted_by) AS reverted
+    FROM hearsay_tables.landed LEFT JOIN hearsay_tables.reverted USING (hash) GROUP BY thread_id
+) c USING (thread_id) LEFT JOIN hearsay_tables.reverted u ON u.hash = c.commit;
 
 -- A claim, and what a replay of it would lack.
 CREATE OR REPLACE VIEW plans AS SELECT

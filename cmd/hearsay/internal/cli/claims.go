@@ -69,10 +69,10 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 	var rows [][]any
 	for _, c := range claims {
 		rows = append(rows, []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason,
-			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit), c.Corrected})
+			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit), c.Corrected, orNil(c.RevertedBy)})
 	}
 	return a.writeRows(format, []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason",
-		"quoted", "ground", "cause", "commit", "corrected"}, rows)
+		"quoted", "ground", "cause", "commit", "corrected", "reverted_by"}, rows)
 }
 
 // noteNoCommits keeps a filter on what was committed from passing for an answer where no history is loaded.
@@ -108,11 +108,15 @@ func (a *app) claimsTable(claims []warehouse.Claim) {
 		if c.Corrected {
 			c.Verdict += " (corrected)"
 		}
+		commit := render.ShortHash(c.Commit)
+		if c.RevertedBy != "" {
+			commit += " (reverted)"
+		}
 		date := ""
 		if !c.Sent.IsZero() {
 			date = c.Sent.Format(time.DateOnly)
 		}
-		table.Rows = append(table.Rows, []string{c.ID, date, c.Author, c.Verdict, c.Evidence, render.ShortHash(c.Commit), c.Text})
+		table.Rows = append(table.Rows, []string{c.ID, date, c.Author, c.Verdict, c.Evidence, commit, c.Text})
 	}
 	table = table.Without("committed")
 	widest := 0

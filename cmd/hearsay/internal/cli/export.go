@@ -66,7 +66,7 @@ func (a *app) export(ctx context.Context, query, format, output string) error {
 			answer = &export.Benchstat{Out: out}
 		}
 		return a.reading(ctx, func(w *warehouse.Warehouse) error {
-			columns, err := w.Query(ctx, query, rows.Masked(answer.Row))
+			columns, err := w.Query(ctx, query, rows.Masked(ctx, w, answer.Row))
 			if err != nil {
 				return err
 			}

@@ -82,9 +82,9 @@ func (a *app) search(ctx context.Context, filter warehouse.MailFilter, format st
 	}
 	var rows [][]any
 	for _, m := range matches {
-		rows = append(rows, []any{m.ID, m.ThreadID, orNil(m.Sent), orNil(m.Author), orNil(m.Subject), m.Results, orNil(m.Commit), m.Before + m.Found + m.After})
+		rows = append(rows, []any{m.ID, m.ThreadID, orNil(m.Sent), orNil(m.Author), orNil(m.Subject), m.Results, orNil(m.Commit), m.Before + m.Found + m.After, orNil(m.RevertedBy)})
 	}
-	return a.writeRows(format, []string{"message_id", "thread_id", "sent_at", "author", "subject", "results", "commit", "excerpt"}, rows)
+	return a.writeRows(format, []string{"message_id", "thread_id", "sent_at", "author", "subject", "results", "commit", "excerpt", "reverted_by"}, rows)
 }
 
 // writeRows writes a listing as the answer to a query is written.

@@ -35,12 +35,16 @@ func (a *app) show(ctx context.Context, id, format string) error {
 	var found warehouse.Found
 	var replays []*replay.Report
 	var citations []warehouse.Citation
+	var revertedBy string
 	err := a.reading(ctx, func(w *warehouse.Warehouse) (err error) {
 		if found, err = w.Find(ctx, id); err == nil {
 			replays, err = w.Replays(ctx, found.Message.ID)
 		}
 		if err == nil {
 			citations, err = w.Citations(ctx, found.Message.ID)
+		}
+		if err == nil {
+			revertedBy, err = w.RevertedBy(ctx, found.Message)
 		}
 		return err
 	})
@@ -63,12 +67,16 @@ func (a *app) show(ctx context.Context, id, format string) error {
 	if format == "json" {
 		return a.writeJSON(struct {
 			render.MailJSON
-			Body    string                `json:"body"`
-			Replays []*replay.Report      `json:"replays"`
-			Commits []render.CitationJSON `json:"commits"`
-		}{render.NewMailJSON(mail), mail.Body, append([]*replay.Report{}, replays...), render.NewCitationsJSON(citations)})
+			Body       string                `json:"body"`
+			Replays    []*replay.Report      `json:"replays"`
+			Commits    []render.CitationJSON `json:"commits"`
+			RevertedBy *string               `json:"reverted_by"`
+		}{render.NewMailJSON(mail), mail.Body, append([]*replay.Report{}, replays...), render.NewCitationsJSON(citations), render.Known(revertedBy)})
 	}
 	a.out.Mail(mail, claim)
+	if revertedBy != "" {
+		a.out.Printf("\n  reverted by %s\n", render.ShortHash(revertedBy))
+	}
 	a.out.Citations(mail.Message, citations)
 	for _, same := range render.RepeatedReplays(replays) {
 		a.out.Printf("\n%s:\n", render.RepeatedCaption(same))

@@ -26,6 +26,9 @@ func (t *Terminal) Matches(matches []warehouse.Match) {
 		if m.Commit != "" {
 			facts = append(facts, "committed as "+ShortHash(m.Commit))
 		}
+		if m.RevertedBy != "" {
+			facts = append(facts, "reverted by "+ShortHash(m.RevertedBy))
+		}
 		facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 		t.Printf("%s\n%s\n", t.styled(bold, Safe(cmp.Or(m.Subject, "(no subject)"))), t.styled(dim, Safe(strings.Join(facts, ", "))))
 		if m.Before+m.Found+m.After != "" {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
@@ -42,13 +43,16 @@ func Ask(ctx context.Context, w *warehouse.Warehouse, most int, query string, ar
 // InBatches runs a query and hands over its rows, at most so many at a time. The last batch may have none.
 func InBatches(ctx context.Context, w *warehouse.Warehouse, most int, query string, take func(*Answer) error, args ...any) error {
 	var batch [][]any
+	m := newMasker(ctx, w)
 	finish := func(columns []warehouse.Column, more bool) error {
 		a := &Answer{Columns: columns, Rows: batch, More: more}
 		if err := a.identify(ctx, w); err != nil {
 			return err
 		}
 		for _, values := range a.Rows {
-			maskRow(columns, values, a.ids)
+			if err := m.row(columns, values, a.ids); err != nil {
+				return err
+			}
 		}
 		batch = nil
 		return take(a)
@@ -66,15 +70,34 @@ func InBatches(ctx context.Context, w *warehouse.Warehouse, most int, query stri
 	return finish(columns, false)
 }
 
-// Masked passes rows on with their addresses masked. It knows an id only by the name of its column.
-func Masked(row func([]warehouse.Column, []any) error) func([]warehouse.Column, []any) error {
+// Masked passes rows on with their addresses masked.
+func Masked(ctx context.Context, w *warehouse.Warehouse, row func([]warehouse.Column, []any) error) func([]warehouse.Column, []any) error {
+	m := newMasker(ctx, w)
 	return func(columns []warehouse.Column, values []any) error {
-		maskRow(columns, values, nil)
+		if err := m.row(columns, values, nil); err != nil {
+			return err
+		}
 		return row(columns, values)
 	}
 }
 
-func maskRow(columns []warehouse.Column, values []any, ids map[string]kinds) {
+// A masker reads the warehouse's Message-IDs only once a value needs them.
+type masker struct {
+	ids mask.IDs
+	err error
+}
+
+func newMasker(ctx context.Context, w *warehouse.Warehouse) *masker {
+	m, load := &masker{}, sync.OnceValues(func() (func(string) bool, error) { return w.MessageIDs(ctx) })
+	m.ids = func(word string) bool {
+		var has func(string) bool
+		has, m.err = load()
+		return m.err == nil && has(word)
+	}
+	return m
+}
+
+func (m *masker) row(columns []warehouse.Column, values []any, ids map[string]kinds) error {
 	for i, c := range columns {
 		if text, ok := values[i].(string); ok && ids[text] != nil {
 			continue
@@ -82,8 +105,9 @@ func maskRow(columns []warehouse.Column, values []any, ids map[string]kinds) {
 		if values[i] != nil && (strings.Contains(c.Type, "MAP(") || strings.Contains(c.Type, "UNION(")) {
 			values[i] = render.Text(values[i], c)
 		}
-		values[i] = mask.Value(c.Name, values[i])
+		values[i] = m.ids.Value(c.Name, values[i])
 	}
+	return m.err
 }
 
 // First returns the answer cut to some rows.

@@ -12,17 +12,18 @@ import (
 )
 
 type mailData struct {
-	Mail      *checked.Mail
-	Archive   string // its address in a public archive
-	Citations []warehouse.Citation
-	Unread    string // why some of it has no results
-	Corrected string // what a correction does to it
-	Correct   string // the command that makes one
-	Parts     []part
-	Claims    []*judgement
-	Figures   figures
-	Replays   []shownReplay
-	Repeated  []repeated
+	Mail       *checked.Mail
+	Archive    string // its address in a public archive
+	Citations  []warehouse.Citation
+	RevertedBy string // of a commit
+	Unread     string // why some of it has no results
+	Corrected  string // what a correction does to it
+	Correct    string // the command that makes one
+	Parts      []part
+	Claims     []*judgement
+	Figures    figures
+	Replays    []shownReplay
+	Repeated   []repeated
 }
 
 // repeated is the replays of one claim, side by side.
@@ -55,6 +56,9 @@ func (s *site) mail(r *http.Request, w *warehouse.Warehouse) (http.Handler, erro
 		d.Archive = m.URL
 	}
 	if d.Claims, err = s.judgements(ctx, w, m); err != nil {
+		return nil, err
+	}
+	if d.RevertedBy, err = w.RevertedBy(ctx, m.Message); err != nil {
 		return nil, err
 	}
 	d.Parts = parts(m, d.Claims)
