@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,20 +34,25 @@ const CommitSuffix = "@git.invalid"
 type History struct {
 	Dir string
 
-	after, upTo string
+	earlier []reading
+	after   []string // as rev-list takes them
+	upTo    string
 }
 
 var objectName = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
 
-// Mark returns how far [History.Read] came, or "" if it must all be read again next time.
+// Mark returns how far [History.Read] came on each branch, or "" if it did not come to the end.
 func (h *History) Mark() string { return h.upTo }
 
 // Resume makes [History.Read] pass over what came before a mark, and reports whether it can.
 func (h *History) Resume(ctx context.Context, at string) bool {
-	if objectName.MatchString(at) && git(ctx, h.Dir, "cat-file", "-e", at).Run() == nil {
-		h.after = at
+	h.earlier, h.after = readings(at), nil
+	for _, r := range h.earlier {
+		if !r.shallow && h.has(ctx, r.tip) {
+			h.after = append(h.after, "^"+r.tip)
+		}
 	}
-	return h.after != ""
+	return h.after != nil
 }
 
 // Read yields each commit's message, dated when it was committed. It needs git, and fetches nothing.
@@ -65,32 +71,46 @@ func (h *History) Read(ctx context.Context) iter.Seq2[Item, error] {
 
 func (h *History) read(ctx context.Context, yield func(Item, error) bool) error {
 	h.upTo = ""
+	now, err := h.current(ctx)
+	if err != nil {
+		return err
+	}
+	if whole, err := h.walk(ctx, now.tip, yield); err != nil || !whole {
+		return err
+	}
+	superseded := func(old reading) bool {
+		if old.onBranch() {
+			return old.branch == now.branch
+		}
+		return h.descends(ctx, now.tip, old.tip)
+	}
+	h.upTo = markOf(append(slices.DeleteFunc(slices.Clone(h.earlier), superseded), now))
+	return nil
+}
+
+// current returns what is checked out.
+func (h *History) current(ctx context.Context) (reading, error) {
 	shallow, err := git(ctx, h.Dir, "rev-parse", "--is-shallow-repository").Output()
 	if exit := new(*exec.ExitError); errors.As(err, exit) {
-		return errors.New("it is not a git repository; give the folder that holds .git, or a bare one")
+		return reading{}, errors.New("it is not a git repository; give the folder that holds .git, or a bare one")
 	} else if err != nil {
-		return err
+		return reading{}, err
 	}
 	head, err := git(ctx, h.Dir, "rev-parse", "--verify", "HEAD^{commit}").Output()
 	if err != nil {
-		return errors.New("its current branch has no commits")
+		return reading{}, errors.New("its current branch has no commits")
 	}
-	tip := strings.TrimSpace(string(head))
-	if whole, err := h.walk(ctx, tip, yield); err != nil || !whole {
-		return err
-	}
-	if !bytes.HasPrefix(shallow, []byte("true")) { // a shallow clone may yet get the commits before its first
-		h.upTo = tip
-	}
-	return nil
+	branch, _ := git(ctx, h.Dir, "symbolic-ref", "--quiet", "HEAD").Output() // it fails if HEAD is detached
+	return reading{
+		tip: strings.TrimSpace(string(head)), branch: cmp.Or(strings.TrimSpace(string(branch)), detached),
+		shallow: bytes.HasPrefix(shallow, []byte("true")),
+	}, nil
 }
 
 // walk reports whether it came to the end. It uses rev-list, whose output no setting of the repository changes.
 func (h *History) walk(ctx context.Context, tip string, yield func(Item, error) bool) (bool, error) {
 	args := []string{"rev-list", "--encoding=UTF-8", "--format=%P%n%ct%n%an%n%ae%n%B%x00", tip}
-	if h.after != "" {
-		args = append(args, "^"+h.after)
-	}
+	args = append(args, h.after...)
 	var complaint bytes.Buffer
 	list := git(ctx, h.Dir, append(args, "--")...)
 	list.Stderr = &complaint

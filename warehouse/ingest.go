@@ -46,6 +46,8 @@ type Summary struct {
 	Clashes int
 	// Commits is how many of the Messages are those of commits.
 	Commits int
+	// Dropped is how many commits were taken out because their history was rewritten.
+	Dropped int
 	// Unreadable is how many of the given paths yielded no mail at all.
 	Unreadable int
 }
@@ -58,6 +60,9 @@ func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions)
 	all, unreadable := pipeline.FindExcept(paths, o.Commits, heldFiles())
 	inputs, err := w.changed(ctx, all)
 	if err != nil {
+		return s, err
+	}
+	if s.Dropped, err = w.rewind(ctx, inputs); err != nil {
 		return s, err
 	}
 	s.UnchangedFiles = len(all) - len(inputs)

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,6 +73,23 @@ func TestPagesListWhatTheCommandsDo(t *testing.T) {
 	}
 	contains(t, get(t, site+"/claims?cause=no_figures", http.StatusOK), checked.InPlainWords("no_figures"))
 	get(t, site+"/claims?ground=shaky", http.StatusBadRequest)
+}
+
+func TestPagesSayThatACommitWasReverted(t *testing.T) {
+	t.Parallel()
+	db, repo := newDB(t), exampleHistory(t)
+	git := exec.Command("git", "-C", repo, "-c", "user.name=Ada", "-c", "user.email=ada@example.org",
+		"commit", "-q", "--allow-empty", "-m", `Revert "Split the buffer mapping lock further"`)
+	git.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL=/dev/null")
+	must(t, git.Run())
+	succeed(t, "ingest", "--db", db, "--commits", repo, examples)
+	site := serve(t, db)
+	hash := ask(t, db, "SELECT commit FROM commits WHERE reverted_by IS NOT NULL")
+	revert := ask(t, db, "SELECT max(reverted_by) FROM commits")
+	for _, path := range []string{"/claims?q=25%25", "/search?q=reviewer", "/mail/partitions-v2@example.org", "/thread/partitions-v2@example.org", "/mail/" + hash} {
+		contains(t, open(t, site+path).text(), "reverted by "+revert[:10])
+	}
+	contains(t, open(t, site+"/notebooks/thread?thread=partitions-v2@example.org").text(), revert, "commit "+hash[:10]+" (reverted)")
 }
 
 func TestPagesFollowAPatchToItsCommit(t *testing.T) {

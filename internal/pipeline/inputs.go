@@ -121,12 +121,15 @@ func inputsAt(path string, isWarehouse func(string) bool) iter.Seq[*Input] {
 	}
 }
 
+// HistoryKey starts the Key of a git history. Its folder follows.
+const HistoryKey = "commits of "
+
 func historyAt(path string) *Input {
 	if _, err := os.Stat(path); err != nil {
 		return missing(path, "no such folder; check the path")
 	}
 	abs, _ := filepath.Abs(path) // fails only without a working folder
-	return &Input{Path: path, Key: "commits of " + abs, git: &ingest.History{Dir: path}}
+	return &Input{Path: path, Key: HistoryKey + abs, git: &ingest.History{Dir: path}}
 }
 
 func missing(path, reason string) *Input {

@@ -22,3 +22,15 @@ SELECT id FROM (
     UNION ALL SELECT id FROM hearsay_tables.citations UNION ALL SELECT message_id FROM hearsay_tables.corrections
     UNION ALL SELECT message_id FROM hearsay_tables.replays WHERE message_id IS NOT NULL
 ) ids ANTI JOIN (SELECT DISTINCT lower(address) AS address FROM hearsay_tables.mails) senders ON lower(id) = address;
+
+-- name: lineage
+SELECT mail, hash, coalesce(parent, ''), repository = $1 FROM hearsay_tables.commits;
+
+-- name: other histories
+SELECT path, stamp FROM hearsay_tables.files WHERE starts_with(path, $1) AND path <> $2;
+
+-- name: set mark
+INSERT INTO hearsay_tables.files (path, stamp) VALUES ($1, $2);
+
+-- name: drop problems of commits
+DELETE FROM hearsay_tables.problems WHERE id IN (SELECT id FROM hearsay_tables.mails WHERE list_contains($1::UBIGINT[], mail));

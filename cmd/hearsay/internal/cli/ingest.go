@@ -28,7 +28,8 @@ A PATH is a mail, an mbox, saved text, a saved page, a Maildir, a public-inbox r
 or archive of those, compressed or not; the URL of a message page or an mbox; or - for standard input.
 
 With --commits it loads the commit messages of a repository's current branch, and links each to the
-threads that its Discussion trailers cite, whichever is loaded first.` + statuses + ".",
+threads that its Discussion trailers cite, whichever is loaded first. Commits that an amend, a reset
+or a rebase has dropped from the branch are taken out.` + statuses + ".",
 		Example: "  hearsay ingest examples/\n  hearsay ingest --db hackers.duckdb archive/\n  hearsay ingest --commits ~/postgres",
 		Args: func(cmd *cobra.Command, args []string) error {
 			return needs("mail to load: files, folders, or - for standard input")(cmd, slices.Concat(args, commits))
@@ -87,6 +88,9 @@ func (a *app) summarise(ctx context.Context, w *warehouse.Warehouse, s warehouse
 	}
 	a.out.Printf("%s.\n", strings.Join(parts, ", "))
 	a.account(s)
+	if s.Dropped > 0 {
+		a.out.Printf("Took out %s that the history no longer has; replays and corrections are kept.\n", phrase.Count(s.Dropped, "commit"))
+	}
 	if s.Commits > 0 {
 		c, err := w.CommitTotals(ctx)
 		if err != nil {
