@@ -68,7 +68,7 @@ func unpackMembers(archive string, content []byte) (out []Attachment, size int, 
 				a.Text = text
 				out = append(out, a)
 			}
-		case !isBinary(member):
+		case !isBinary(member) || hasBOM(member):
 			a.Text = toUTF8(member, "")
 			out = append(out, a)
 		}

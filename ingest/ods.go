@@ -8,9 +8,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// An odsReader follows the content.xml of an OpenDocument spreadsheet, which has each cell's text as it is shown.
+// An odsReader follows the content.xml of an OpenDocument spreadsheet.
 type odsReader struct {
 	book          *workbook
 	isSpreadsheet bool
@@ -96,7 +97,7 @@ func (r *odsReader) end(element string) error {
 }
 
 func (r *odsReader) putCell() error {
-	text, columns := r.shown(), count(r.cell, "number-columns-repeated")
+	text, columns := r.value(), count(r.cell, "number-columns-repeated")
 	tall, wide := count(r.cell, "number-rows-spanned"), count(r.cell, "number-columns-spanned")
 	if text != "" && tall*wide > 1 {
 		r.sheet.spans = append(r.sheet.spans, span{r.row, r.column, tall, wide})
@@ -112,35 +113,75 @@ func (r *odsReader) putCell() error {
 }
 
 var (
-	shownNumber = regexp.MustCompile(`^-?\d([\d.,' ]*\d)?`)
-	english     = strings.NewReplacer(",", "")
-	continental = strings.NewReplacer(".", "", ",", ".", "'", "", " ", "")
+	shownNumber = regexp.MustCompile(`^[-+−]?(\d(?:[\d.,'’ ]*\d)?)([eE][-+]?\d+)?(.*)`)
+	isoDuration = regexp.MustCompile(`^(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?$`)
 )
 
-// shown returns a cell's text. A number is shown in its author's locale, where "1.234" may be a thousand,
-// so it is rewritten unless it reads as its value in English.
-func (r *odsReader) shown() string {
-	text, kind := cellText(r.text.String()), xmlAttribute(r.cell, "value-type")
+// value writes a cell's value. Its text is as shown in its author's locale, and gives only the unit and the decimals.
+func (r *odsReader) value() string {
+	shown := oneLine(r.text.String())
 	value, err := strconv.ParseFloat(xmlAttribute(r.cell, "value"), 64)
-	if err != nil || kind != "float" && kind != "percentage" {
-		return text
+	switch kind := xmlAttribute(r.cell, "value-type"); {
+	case strings.HasPrefix(shown, "#") && strings.Trim(shown, "#") != "" || strings.HasPrefix(shown, "Err:"):
+		// a formula that failed, whose value is stored as 0
+	case kind == "time" && !strings.HasSuffix(shown, "M"): // with AM or PM it is a time of day
+		if seconds, ok := isoSeconds(xmlAttribute(r.cell, "time-value")); ok {
+			return durationText(seconds)
+		}
+	case kind == "date":
+		for _, layout := range []string{time.DateOnly, "2006-01-02T15:04:05"} {
+			if moment, err := time.Parse(layout, xmlAttribute(r.cell, "date-value")); err == nil {
+				return dateText(moment)
+			}
+		}
+	case err == nil && kind == "percentage":
+		return strings.TrimRight(asShown(value*100, shown), " %") + "%"
+	case err == nil && kind == "float":
+		return asShown(value, shown)
 	}
-	sign := ""
-	if kind == "percentage" {
-		value, sign = value*100, "%"
-	}
-	number := shownNumber.FindString(text)
-	switch rewritten := continental.Replace(number); {
-	case roundsFrom(english.Replace(number), value):
-		return text
-	case roundsFrom(rewritten, value):
-		return rewritten + text[len(number):]
-	}
-	return tenDigits(value) + sign
+	return shown
 }
 
-func roundsFrom(number string, value float64) bool {
-	shown, err := strconv.ParseFloat(number, 64)
-	_, fraction, _ := strings.Cut(number, ".")
-	return err == nil && math.Abs(shown-value) <= 0.501*math.Pow10(-len(fraction))
+// asShown writes a value with the decimals and the unit that it is shown with, in thousands if it is shown so.
+func asShown(value float64, shown string) string {
+	m := shownNumber.FindStringSubmatch(shown)
+	if m == nil || m[2] != "" {
+		return numberText(value, 0)
+	}
+	digits, _ := strconv.ParseFloat(strings.Map(onlyDigits, m[1]), 64) // they are digits
+	readings := []int{0}
+	if mark := strings.LastIndexAny(m[1], ".,"); mark >= 0 {
+		readings = append(readings, len(m[1])-1-mark)
+	}
+	for _, scaled := range []float64{value, value / 1e3, value / 1e6} {
+		for _, decimals := range readings {
+			if math.Abs(math.Abs(scaled)*math.Pow10(decimals)-digits) <= 0.501 {
+				return numberText(scaled, decimals) + m[3]
+			}
+		}
+	}
+	return numberText(value, 0)
+}
+
+func onlyDigits(r rune) rune {
+	if r < '0' || r > '9' {
+		return -1
+	}
+	return r
+}
+
+// isoSeconds reads a duration such as PT01H12M00.5S.
+func isoSeconds(duration string) (seconds float64, ok bool) {
+	m := isoDuration.FindStringSubmatch(duration)
+	if m == nil {
+		return 0, false
+	}
+	for i, unit := range []float64{24 * 3600, 3600, 60, 1} {
+		n, _ := strconv.ParseFloat(m[2+i], 64) // absent means none
+		seconds += n * unit
+	}
+	if m[1] == "-" {
+		seconds = -seconds
+	}
+	return seconds, true
 }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -150,21 +149,4 @@ func (w *workbook) add(s *sheet) error {
 		}
 	}
 	return nil
-}
-
-var longFraction = regexp.MustCompile(`^-?\d+\.\d{8,}$`)
-
-// cellText puts a cell on one line, and gives a number with no format ten digits, as a column of usual width does.
-func cellText(text string) string {
-	if text = oneLine(text); longFraction.MatchString(text) {
-		if value, err := strconv.ParseFloat(text, 64); err == nil {
-			return tenDigits(value)
-		}
-	}
-	return text
-}
-
-func tenDigits(value float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 10, 64), 64) // it was just written
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-const sheetsText = "Reads\nclients\ttps\ttps\nclients\told\tnew\n1\t18,210\t0.3333333333\n\n\t8%\n\nNotes\ntwo lines\n"
+const sheetsText = "Reads\nclients\ttps\ttps\nclients\told\tnew\n1\t18210.4\t0.3333333333\n\n\t8.1%\n\nNotes\ntwo lines\n"
 
 func xlsxFile(t testing.TB) string {
 	f := excelize.NewFile()
@@ -92,11 +92,46 @@ func TestSpreadsheets(t *testing.T) {
 
 func TestNumbersOfAnotherLocale(t *testing.T) {
 	for _, c := range []struct{ value, shown, want string }{
-		{"1234", "1.234", "1234"}, {"1.234", "1,234", "1.234"}, {"1.234", "1.234", "1.234"},
-		{"1234.56", "1 234,6 ms", "1234.6 ms"}, {"52000", "52k", "52000"}, {"120000", "###", "120000"},
+		{"1234", "1.234", "1234"}, {"1.234", "1,234", "1.2340"}, {"1.234", "1.234", "1.2340"},
+		{"1234.56", "1 234,6 ms", "1234.56 ms"}, {"52000", "52k", "52k"}, {"120000", "###", "120000"},
+		{"12", "12,00", "12.00"}, {"123456", "1,23E+05", "123456"}, {"-5", "(5)", "-5"}, {"0", "#DIV/0!", "#DIV/0!"},
 	} {
 		content := odsOf(t, odsSheet("S", odsRow("", odsNumber("float", c.value, c.shown))))
 		equal(t, c.shown, read(t, content).only(t).Body, "S\n"+c.want+"\n")
+	}
+}
+
+func TestTimesAndDatesOfODS(t *testing.T) {
+	for _, c := range []struct{ kind, value, shown, want string }{
+		{"time", "PT00H01M12.5S", "01:12,50", "0:01:12.5"}, {"time", "PT26H06M20S", "06:20", "26:06:20"},
+		{"time", "PT14H30M00S", "2:30 PM", "2:30 PM"}, {"date", "2019-05-06", "06.05.19", "2019-05-06"},
+		{"date", "2019-05-06T14:30:00", "06.05.", "2019-05-06 14:30:00"},
+	} {
+		cell := odsCell(fmt.Sprintf("office:value-type=%q office:%s-value=%q", c.kind, c.kind, c.value), c.shown)
+		equal(t, c.shown, read(t, odsOf(t, odsSheet("S", odsRow("", cell)))).only(t).Body, "S\n"+c.want+"\n")
+	}
+}
+
+func TestAFormatDoesNotChangeAValue(t *testing.T) {
+	const day = 24 * 3600.0
+	for _, c := range []struct {
+		format string
+		value  any
+		want   string
+	}{
+		{"mm:ss.0", 3980.8 / day, "1:06:20.8"}, {"h:mm", 0.05, "1:12:00"}, {"[h]:mm:ss", 1.5, "36:00:00"}, {"[s]", 90 / day, "0:01:30"},
+		{"h:mm AM/PM", 0.75, "6:00:00 PM"}, {"dd.mm.yy", 43591, "2019-05-06"}, {"mmm", 43591.5, "2019-05-06 12:00:00"},
+		{"# ##0", 123456, "123456"}, {"#,##0", 1234.5, "1234.5"}, {"0.00", 12, "12.00"}, {"0.00E+00", 123456, "123456"},
+		{"0%", 0.134, "13.4%"}, {"+0.0%;-0.0%", -0.05, "-5.0%"}, {"#,##0_);(#,##0)", -1200, "-1200"}, {"# ?/?", 1.5, "1.5"},
+		{`0.0" ms"`, 12.34, "12.34 ms"}, {`0.0\ "ms"`, 12, "12.0 ms"}, {`0.0,"k"`, 52340, "52.34k"}, {`0.00"x"`, 1.5, "1.50x"},
+		{"General", 1.113, "1.1130"}, {"General", 12345678901, "12345678901"}, {"0.00", "007", "007"}, {"General", true, "TRUE"},
+	} {
+		f := excelize.NewFile()
+		style, err := f.NewStyle(&excelize.Style{CustomNumFmt: &c.format})
+		must(t, errors.Join(err, f.SetCellValue("Sheet1", "B3", c.value), f.SetCellStyle("Sheet1", "B3", "B3", style)))
+		out, err := f.WriteToBuffer()
+		must(t, err)
+		equal(t, c.format, read(t, out.String()).only(t).Body, "Sheet1\n"+c.want+"\n")
 	}
 }
 
