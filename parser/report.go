@@ -67,7 +67,7 @@ func (r *reading) results() ([]Result, ids) {
 	for _, f := range r.kept() {
 		v := Result{
 			ID: len(out) + 1, Number: Number{f.Value, f.Step}, Spread: f.Spread, Kind: Kind(f.Measure.Kind), Metric: f.Metric(), Basis: Basis(f.Basis),
-			Headline: f.Headline && !f.Summary, Aggregate: Aggregate(f.Aggregate), KindAssumed: f.Assumed,
+			Headline: f.Headline && !f.Summary, Aggregate: Aggregate(f.Aggregate), KindAssumed: f.Assumed, Separator: separators[f.Style],
 			Setup: f.Setup.ID, Label: caseOf(f.Setup), Config: Config(f.Config), Source: sourceOf(r.doc, f.Start, f.End),
 		}
 		if u := f.Measure.Unit; u != nil {
@@ -83,6 +83,8 @@ func (r *reading) results() ([]Result, ids) {
 	}
 	return out, id
 }
+
+var separators = map[token.Style]Separator{token.EitherComma: Customary, token.EitherPoint: Customary, token.Guessed: Guessed}
 
 const longestName = 200
 

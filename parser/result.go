@@ -39,6 +39,15 @@ const (
 	Best   Aggregate = "best"
 )
 
+// Separator says how a number such as 1.113 or 1,113 was read, which may have decimals or thousands.
+type Separator string
+
+// The readings. Any other number has none.
+const (
+	Customary Separator = "customary" // as in English, or as the decimal commas beside it show
+	Guessed   Separator = "guessed"   // the continental way, which is only the likelier
+)
+
 // A Number is a number as it was written. Its Step is 0 if there is none.
 type Number struct {
 	Value float64
@@ -73,6 +82,7 @@ type Result struct {
 	Aggregate Aggregate
 	// KindAssumed is set when nothing near the number says whether higher is better.
 	KindAssumed bool
+	Separator   Separator
 
 	Variant string
 	Role    Role

@@ -25,6 +25,13 @@ type safeguard struct {
 
 // safeguards are what verdicts.md asks of an accusation beyond its ground.
 var safeguards = []safeguard{
+	{parser.Ambiguous, "a point or comma in the figures may mark either decimals or thousands", func(h *hearing) bool {
+		return slices.ContainsFunc(h.rests, func(r row) bool { return h.hangsOnSeparator(r.pair) })
+	}},
+	{parser.Ambiguous, "the text that holds the figures was too long to be read whole", func(h *hearing) bool {
+		cut := func(s parser.Span) bool { return s.Part == h.rests[0].base.Part }
+		return h.claim.Ground != parser.Inline && slices.ContainsFunc(h.mail.Unread, cut)
+	}},
 	{parser.Ambiguous, "the sentence stands too far from the figures", func(h *hearing) bool {
 		return h.claim.Ground == parser.Distant
 	}},
@@ -113,6 +120,30 @@ func (h *hearing) mayMatchByChance() bool {
 		loose := a.Bound == parser.Over || a.Bound == parser.Under || a.Low != a.High
 		return !r.holds(false) || loose && len(claim.Results) > many && len(h.others) > 2*len(h.rests)
 	}
+}
+
+// hangsOnSeparator reports whether a pair's ratio depends on how a number such as 1.113 is read. It does not if all
+// are written so, or if the other reading would set it further from a whole number such as 985 than it is.
+func (h *hearing) hangsOnSeparator(p pair) bool {
+	const near = 10 // times
+	var either, whole []float64
+	guessed := false
+	for _, id := range slices.Concat(p.base.ids, p.other.ids) {
+		r := h.result(id)
+		switch value := r.Value * cmp.Or(r.Common, 1); {
+		case r.Separator != "" && r.Step < 1:
+			either = append(either, value*1000)
+		case r.Separator != "":
+			either = append(either, value/1000)
+		case r.Step == 1:
+			whole = append(whole, value)
+		}
+		guessed = guessed || r.Separator == parser.Guessed
+	}
+	if len(either) == 0 || len(whole) == 0 {
+		return false
+	}
+	return guessed || slices.Min(either) < near*slices.Max(whole) && slices.Min(whole) < near*slices.Max(either)
 }
 
 // mixedRepeats is the spread beyond which figures under one label may be different tests.

@@ -33,9 +33,24 @@ type delimiter byte
 // spaces stands for any run of white space.
 const spaces delimiter = ' '
 
+// isRecord reports whether the segment is a whole line of a sheet, which the outline has cut into cells.
+// Whatever parts them, it counts as parted by tabs.
+func (s *Segment) isRecord() bool {
+	return len(s.Cells) > 1 && s.Start <= s.Cells[0].Start && s.Cells[len(s.Cells)-1].End <= s.End()
+}
+
+func (s *Segment) isPartedBy(d delimiter) bool {
+	if s.isRecord() {
+		return d == '\t'
+	}
+	return strings.IndexByte(s.Text, byte(d)) >= 0
+}
+
 func delimiterOf(s *Segment) delimiter {
 	text := strings.TrimSpace(s.Text)
 	switch {
+	case s.isRecord():
+		return '\t'
 	case strings.Contains(text, "|"):
 		return '|'
 	case s.Part > 0 && strings.Contains(text, "\t") && !strings.Contains(text, "  "): // a sheet, whose cells may be empty
@@ -62,9 +77,15 @@ const (
 func (p *Page) split(i int, d delimiter, at cut) []cell {
 	s := &p.Segments[i]
 	var cells []cell
-	if d == spaces {
+	switch {
+	case d == spaces:
 		cells = splitSpaced(withoutComment(s.Unbulleted()), at)
-	} else {
+	case s.isRecord():
+		cells = make([]cell, len(s.Cells))
+		for j, c := range s.Cells {
+			cells[j] = cellIn(s.Tokens.Within(c.Start, c.End), c.Start, c.End)
+		}
+	default:
 		cells = p.splitAt(s, byte(d))
 	}
 	column, offset := 0, s.Start
@@ -112,13 +133,18 @@ func (p *Page) splitAt(s *Segment, d byte) []cell {
 			l = token.Between(p.Doc.Text, s.Start+from, s.Start+i)
 		}
 		if outer := d == '|' && len(l) == 0 && (from == 0 || i == len(s.Text)); !outer {
-			c := cellOf(withoutComment(l).Trim(`"`, "*", "`"))
-			c.start, c.end = s.Start+from, s.Start+i
-			cells = append(cells, c)
+			cells = append(cells, cellIn(l, s.Start+from, s.Start+i))
 		}
 		from = i + 1
 	}
 	return cells
+}
+
+// cellIn returns the cell that takes a range of the text.
+func cellIn(l token.List, start, end int) cell {
+	c := cellOf(withoutComment(l).Trim(`"`, "*", "`"))
+	c.start, c.end = start, end
+	return c
 }
 
 func splitSpaced(l token.List, at cut) []cell {

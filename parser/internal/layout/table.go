@@ -46,7 +46,7 @@ func (tableReader) read(p *Page) []*Block {
 
 // tableAt reads the table whose first line with figures is segment i. It also returns where to look next.
 func (p *Page) tableAt(i int) (*table, int) {
-	if !p.figured(i) {
+	if !p.mayBeRow(i) {
 		return nil, i + 1
 	}
 	d := delimiterOf(&p.Segments[i])
@@ -71,12 +71,17 @@ func (p *Page) tableAt(i int) (*table, int) {
 	return t, t.last().segment + 1
 }
 
+// mayBeRow reports whether segment i has figures. In a sheet, a date in one cell and a clock in another are no moment.
+func (p *Page) mayBeRow(i int) bool {
+	return p.figured(i) || p.free(i) && p.Segments[i].isRecord() && p.Segments[i].Tokens.Any((*token.Token).Numeric)
+}
+
 // longestRow bounds the lines that are tried as rows.
 const longestRow = 2000
 
 // rowAt reads segment i as a row of data.
 func (p *Page) rowAt(i int, d delimiter) (row, bool) {
-	if !p.figured(i) {
+	if !p.mayBeRow(i) {
 		return row{}, false
 	}
 	s := &p.Segments[i]

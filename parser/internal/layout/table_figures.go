@@ -42,6 +42,7 @@ func (p *Page) tableBlock(t *table) *Block {
 	if len(b.Figures) == 0 {
 		return nil
 	}
+	p.settleCells(b.Figures, p.Segments[t.rows[0].segment].Separator)
 	for i := t.first; i <= t.last().segment; i++ {
 		if p.free(i) {
 			p.Segments[i].Taken = Table

@@ -76,7 +76,7 @@ func (p *Page) fitHeads(t *table, i int, how fit) []head {
 		return nil
 	}
 	s, columns := &p.Segments[i], t.columns()
-	if t.delimiter != spaces && strings.Contains(s.Text, string(rune(t.delimiter))) {
+	if t.delimiter != spaces && s.isPartedBy(t.delimiter) {
 		cells := p.split(i, t.delimiter, atWideGaps)
 		if heads := headsByCount(cells, len(columns), len(columns)-1); heads != nil || how == exactly || t.delimiter != '|' {
 			return heads
@@ -266,7 +266,7 @@ func (p *Page) addUpperHeads(t *table, i int) bool {
 		return false
 	}
 	d, columns := t.delimiter, t.columns()
-	if !strings.Contains(p.Segments[i].Text, string(rune(d))) {
+	if !p.Segments[i].isPartedBy(d) {
 		if d != '|' && d != spaces {
 			return false
 		}

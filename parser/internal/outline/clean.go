@@ -34,7 +34,11 @@ func clean(parts []string) *Doc {
 		all := unstack(stretches(text))
 		for i := 0; i < len(all); i++ {
 			d.Lines = append(d.Lines, Line{Start: b.text.Len(), Depth: all[i].depth, Part: part})
-			if b.add(all[i]); isWrappedRow(all, i) {
+			for b.add(all[i]); breaksInCell(all, i); b.add(all[i]) {
+				b.text.WriteByte(' ')
+				i++
+			}
+			if isWrappedRow(all, i) {
 				b.text.WriteString("  ")
 				i++
 				b.add(all[i])

@@ -70,6 +70,7 @@ var markers = []marker{
 	{Session, commandSpan},
 	{Code, scriptSpan},
 	{Code, listingSpan},
+	{Table, sheetSpan},
 	{Code, oneLine(isCode)},
 	{Settings, oneLine(isOptions)},
 }
@@ -98,7 +99,7 @@ func (d *Doc) mark(i int) int {
 	if text == "" {
 		d.Lines[i].Genre = Blank
 	}
-	if d.Lines[i].Genre != Prose {
+	if d.Lines[i].Genre != Prose || d.Lines[i].Cells != nil {
 		return 1
 	}
 	for _, m := range markers {

@@ -5,6 +5,7 @@
 package outline
 
 import (
+	"bufio"
 	"slices"
 	"sort"
 	"strings"
@@ -23,6 +24,9 @@ type Line struct {
 	Voice  int        // index into Doc.Voices
 	Part   int        // which text it is from
 	Genre  Genre
+	// Cells are those of a sheet's line, and Separator is what parts them. No token runs from one cell into the next.
+	Cells     []Cell
+	Separator byte
 }
 
 // End returns the offset in Doc.Text just after the line.
@@ -52,6 +56,7 @@ type Doc struct {
 	anchors      []anchor
 	terms, plain token.List // of all the lines
 	splitter     token.Splitter
+	buffer       *bufio.Reader // for encoding/csv, which would make one for each line
 }
 
 // spare keeps the memory of outlines that are done with, since allocating it costs as much as filling it.
@@ -60,7 +65,7 @@ var spare = sync.Pool{New: func() any { return &Doc{} }}
 // Release lets the next outline use this one's memory. Only its strings may be kept.
 func (d *Doc) Release() {
 	d.splitter.Reset()
-	*d = Doc{Lines: d.Lines[:0], Blocks: d.Blocks[:0], anchors: d.anchors[:0], terms: d.terms, plain: d.plain, splitter: d.splitter}
+	*d = Doc{Lines: d.Lines[:0], Blocks: d.Blocks[:0], anchors: d.anchors[:0], terms: d.terms, plain: d.plain, splitter: d.splitter, buffer: d.buffer}
 	spare.Put(d)
 }
 
@@ -84,7 +89,7 @@ func (d *Doc) makeTokens() {
 	ends := make([]int, len(d.Lines))
 	for i := range d.Lines {
 		if l := &d.Lines[i]; l.Genre.isRead() {
-			plain = d.splitter.Split(plain, d.Text, l.Start, l.End())
+			plain = d.split(plain, l)
 		}
 		ends[i] = len(plain)
 	}
@@ -105,6 +110,20 @@ func (d *Doc) makeTokens() {
 		}
 	}
 	d.terms, d.plain = terms, plain
+}
+
+func (d *Doc) split(to token.List, l *Line) token.List {
+	if l.Cells == nil {
+		return d.splitter.Split(to, d.Text, l.Start, l.End())
+	}
+	first := len(to)
+	for _, c := range l.Cells {
+		to = d.splitter.SplitCell(to, d.Text, c.Start, c.End)
+	}
+	if len(to) > first {
+		to[first].Gap = token.Break
+	}
+	return to
 }
 
 // Plain returns the plain tokens in a range of the text.

@@ -214,6 +214,21 @@ func (s *sieve) line(text string) {
 	if l.numbers > 0 && l.tail <= 2 && !endsIn(text, ".:+-;,") {
 		s.setOut += l.numbers
 	}
+	if l.anyNumber && s.seen&governs != 0 {
+		s.setOut += cellsWithFigures(text)
+	}
+}
+
+// cellsWithFigures counts the numbers of a line that may be a row of CSV, where "540,610" is two and a note may follow.
+func cellsWithFigures(text string) (n int) {
+	if strings.Count(text, ",")+strings.Count(text, ";") < 2 {
+		return 0
+	}
+	for cell := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' }) {
+		cell = strings.Trim(cell, ` "`)
+		n += count(cell != "" && strings.Trim(cell, "0123456789.:") == "")
+	}
+	return n * count(n > 1)
 }
 
 func (s *sieve) word(l *lineScan, text string, start int) int {

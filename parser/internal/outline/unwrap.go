@@ -26,7 +26,7 @@ func isWrappedRow(all []stretch, i int) bool {
 		opened := hasPrefix(unindented(row), "|")
 		return opened != endsIn(row, "|") || !opened && strings.Contains(tail, "|") && strings.Count(tail, "|") < pipes-1
 	}
-	if wideGaps(row) < 3 {
+	if tabs := strings.Count(row, "\t"); wideGaps(row) < 3 || tabs > 0 && tabs == strings.Count(tail, "\t") {
 		return false
 	}
 	if token.HasNumber(row) {

@@ -15,6 +15,7 @@ const (
 	DecimalComma       // 12,5 or 1.234,5
 	EitherComma        // 1,234: read as thousands unless its neighbours use a decimal comma
 	EitherPoint        // 1.234: read as decimals unless its neighbours use a decimal comma
+	Guessed            // one of those two, read the other way on no more than a likelihood
 )
 
 // longestNumber bounds the look-ahead, so that a line of digits and commas is read in linear time.
