@@ -43,6 +43,10 @@ func TestSheetsAreReadAsCells(t *testing.T) {
 		"counts as heads":      {"clients,1,64\nmaster tps,182,540\npatched tps,181,610\n", "182 540 181 610"},
 		"percentages":          {"clients,master tps,patched tps,change\n1,182,181,-0.5%\n64,540,610,13%\n", rates},
 		"dates":                {"date," + head + "2019-05-06,1,182,181\n2019-05-07,64,540,610\n", rates},
+		"dates with slashes":   {"date," + head + "5/6/2019,1,182,181\n27/5/19,64,540,610\n", rates},
+		"a merged head":        {",tps,\nclients,master,patched\n1,182,181\n64,540,610\n", rates},
+		"a total":              {"run," + head + "a,1,182,181\nb,64,540,610\nTotal,65,722,791\n", rates},
+		"a tab in a cell":      {"query,master (ms),patched (ms)\nbig\tjoin,540,610\nscan,182,181\n", "540 610 182 181"},
 		"moments":              {"date," + head + "2019-05-06 14:30:00,1,182,181\n2019-05-06 14:40:00,64,540,610\n", rates},
 		"decimal commas":       {semicolons + "1;18,2;18,125\n64;1.054,5;1.061\n", "18.2 18.125 1054.5 1061"},
 		"three decimals":       {"query;master (ms);patched (ms)\nq1;12,345;10,125\n", "12.345 10.125"},
@@ -81,6 +85,7 @@ func TestAnAmbiguousSeparatorAccusesNobody(t *testing.T) {
 		{head + "64;985;1.113\n", 40, verify.Unverifiable},
 		{head + "64;985,0;1.113\n", 40, verify.Overstated},
 		{head + "64;1.985;2.243\n", 40, verify.Overstated}, // the ratio is the same either way
+		{head + "1.0;182.0;181.0\n64.0;540.0;610.0\n", 40, verify.Overstated},
 		{head + "64;985;1,113\n", 40, verify.Overstated},
 		{"clients | master tps | patched tps\n64 | 985 | 1.113\n", 13, verify.Supported},
 		{"64 clients:\nmaster: 985 tps\npatched: 1.113 tps\n", 13, verify.Unverifiable},

@@ -15,6 +15,7 @@ func (p *Page) tableBlock(t *table) *Block {
 	if len(t.heads) != width {
 		t.heads = make([]head, width)
 	}
+	t.settleCounts()
 	keys := t.keyColumns()
 	if !slices.Contains(keys, false) {
 		return nil

@@ -279,6 +279,11 @@ func (p *Page) addUpperHeads(t *table, i int) bool {
 	if t.spanHeads(slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return c.empty() })) {
 		return true
 	}
+	for j := 2; j < len(cells) && p.Segments[i].isRecord(); j++ {
+		if cells[j].empty() { // a merged head is saved in the first of its columns
+			cells[j].words = cells[j-1].words
+		}
+	}
 	upper := headsByCount(cells, len(columns), len(columns)-1)
 	if d == spaces && (upper == nil || len(cells) < len(columns) && !overlapsEach(cells, columns[len(columns)-len(cells):])) {
 		upper = headsByPosition(p.split(i, spaces, atAnySpace), columns)

@@ -16,7 +16,7 @@ type sheet struct {
 	records   []record
 	head      record
 	sided     bool // it names a baseline or a candidate
-	full      bool // some row has a cell for each head
+	fits      bool // some row shows which head each cell is under
 }
 
 const (
@@ -121,17 +121,17 @@ func (s *sheet) readRows(d *Doc, i int) bool {
 		}
 		switch isRow := s.isRow(r); {
 		case isRow:
-			s.full = s.full || len(r.cells) >= len(s.head.cells)
+			s.fits = s.fits || len(r.cells) >= len(s.head.cells) || s.separator == '\t' && s.head.cells[0].filled()
 			s.records, between, last = append(append(s.records, between...), r), nil, j
 		case s.separator == '\t' && r.count(token.HasNumber) > 0 && j == last+1 && len(r.cells) > 1:
 			return false // its tabs line columns up, and part no cells
 		case r.filled() <= 1 && len(r.cells) == len(s.head.cells):
 			between = append(between, r)
 		case len(r.cells) > 1 && s.isHead(r) || len(s.records) == heads:
-			return s.full
+			return s.fits
 		}
 	}
-	return s.full
+	return s.fits
 }
 
 func (s *sheet) isRow(r record) bool {
@@ -145,7 +145,7 @@ func (s *sheet) isRow(r record) bool {
 		return false
 	case r.count(isMoment) > 0 && !s.namesSides(r): // a monitor's log
 		return false
-	case s.attached && s.separator != '\t':
+	case s.separator != '\t' && (s.attached || width > 2 && !r.spaced && !s.head.spaced && !isSeveral(r.line.Text)):
 		return true
 	}
 	isSentence := r.spaced && s.separator != '\t' && (endsIn(r.line.Text, ".,") || r.count(isClause) > 0)
