@@ -31,7 +31,7 @@ type Bench struct {
 	Setup, SQL string
 	Pgbench    []string
 	Clients    []int
-	Superuser  bool
+	Superuser  bool    // as by Plan.SetSuperuser
 	Precision  float64 // as in a Plan
 }
 
@@ -57,6 +57,7 @@ func (b Bench) Plan(ctx context.Context) (*Plan, error) {
 		return nil, err
 	}
 	p.Subject = p.Candidate.Variant + " against " + p.Baseline.Variant
+	p.ownSuperuser = b.Superuser
 	p.Superuser = b.Superuser || slices.ContainsFunc(p.Workloads[0].statements(), script.Statement.NeedsSuperuser) ||
 		slices.ContainsFunc(p.Workloads[0].measured(), func(s script.Statement) bool { return s.Verb() == "checkpoint" })
 	return p, cmp.Or(p.validate(), p.readable())

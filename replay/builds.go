@@ -50,6 +50,9 @@ func (p *Plan) SetBuilds(baseline, candidate string) error {
 			side.Patches = append(side.Patches, patch)
 		}
 	}
+	for i, name := range []string{baseline, candidate} {
+		p.fileBuilds = slices.DeleteFunc(p.fileBuilds, func(build string) bool { return name != "" && build == p.sides()[i].Build })
+	}
 	// An install or a server that serves both sides is taken to hold the patch that both need.
 	if shared && candidate == "" && baseline != "" && !isRevision(baseline) {
 		p.Candidate.Patches = nil
@@ -87,12 +90,24 @@ func (p *Plan) Locate(ctx context.Context, checkout string) error {
 	if b.Build == "" && p.candidateFollows() {
 		b.Build, b.url = a.Build, a.url
 	}
+	if b.Build == a.Build && b.url == "" { // a stored plan has no password, and one server needs it given only once
+		b.url = a.url
+	}
 	for i, side := range p.sides() {
+		fromFile := isRevision(side.Build) && slices.Contains(p.fileBuilds, side.Build)
 		if err := side.locate(ctx, sideNames[i], checkout); err != nil {
 			return err
 		}
+		if fromFile && !isOfficial(ctx, checkout, side.Build) {
+			p.fileCommits = appendNew(p.fileCommits, side.Build)
+		}
 	}
 	return nil
+}
+
+func isOfficial(ctx context.Context, checkout, commit string) bool {
+	repo, err := source.Open(ctx, checkout)
+	return err == nil && repo.Official(ctx, commit)
 }
 
 // candidateFollows reports whether the candidate can be made from the baseline's build.
@@ -178,24 +193,34 @@ func (p *Plan) Calibrate() {
 	p.forget("candidate patches")
 }
 
-// resolve finds or makes each side's build.
-func (s *session) resolve(ctx context.Context) error {
+// admit makes the sides, and visits the running servers among them. It comes first, so that a refusal precedes all work.
+func (s *session) admit(ctx context.Context) error {
 	for i, side := range s.plan.sides() {
 		srv := &server{session: s, Side: side, name: sideNames[i], loaded: map[string]string{}, build: Build{Side: sideNames[i], Name: side.Build}}
-		var err error
+		if s.sides[i] = srv; !postgres.IsURL(side.Build) {
+			continue
+		}
+		if err := srv.visit(ctx); err != nil {
+			return srv.blame(ctx, err)
+		}
+	}
+	return nil
+}
+
+// resolve finds or makes each side's build.
+func (s *session) resolve(ctx context.Context) (err error) {
+	for _, srv := range s.sides {
 		switch {
-		case postgres.IsURL(side.Build):
-			srv.guest, err = postgres.Visit(ctx, s.box, cmp.Or(side.url, side.Build))
-		case isRevision(side.Build):
-			srv.install, err = s.compile(ctx, side)
+		case srv.guest != nil:
+		case isRevision(srv.Build):
+			srv.install, err = s.compile(ctx, srv.Side)
 		default:
-			srv.install, err = postgres.Inspect(ctx, s.box, side.Build)
+			srv.install, err = postgres.Inspect(ctx, s.box, srv.Build)
 		}
 		if err != nil {
 			return srv.blame(ctx, err)
 		}
 		srv.identify()
-		s.sides[i] = srv
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ type Plan struct {
 	MailCores int `toml:"mail_cores" json:"mail_cores"`
 	// Calibration is set for a plan that measures only the machine's noise.
 	Calibration bool     `toml:"calibration,omitempty" json:"calibration"`
-	Superuser   bool     `toml:"superuser" json:"superuser" comment:"true: the SQL runs as a superuser, which needs --trust"`
+	Superuser   bool     `toml:"superuser" json:"superuser" comment:"true: the SQL runs as a superuser, which needs --trust, or on a running server --superuser"`
 	OwnPgbench  bool     `toml:"own_pgbench" json:"own_pgbench" comment:"true: each side is driven by its own pgbench"`
 	Configure   []string `toml:"configure" json:"configure" comment:"further options for building both sides"`
 	Deviations  []string `toml:"deviations,multiline" json:"deviations" comment:"how this differs from the mail"`
@@ -46,6 +46,10 @@ type Plan struct {
 	// These are what the user typed, which needs no trust.
 	ownConfigure []string
 	ownBuilding  Building
+	ownSuperuser bool
+
+	fileBuilds  []string // those that a plan file names, and the user has not typed
+	fileCommits []string // the commits among them that are outside the project's own history
 
 	stray []string // commits that the mail led to, outside the project's own history
 }

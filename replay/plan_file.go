@@ -32,7 +32,7 @@ func IsPlan(content []byte) bool {
 	return planTop.Match(content) || planKey.Match(content) && toml.Unmarshal(content, new(Plan)) == nil
 }
 
-// ReadPlan reads a plan from TOML.
+// ReadPlan reads a plan from TOML. Anyone may have written it, so the builds that it names are among its [Plan.Risks].
 func ReadPlan(content []byte) (*Plan, error) {
 	p := &Plan{}
 	err := toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff")))).DisallowUnknownFields().Decode(p)
@@ -49,7 +49,9 @@ func ReadPlan(content []byte) (*Plan, error) {
 		return nil, err
 	}
 	for _, side := range p.sides() {
-		side.setBuild(side.Build)
+		if side.setBuild(side.Build); side.Build != "" {
+			p.fileBuilds = append(p.fileBuilds, side.Build)
+		}
 	}
 	return p, p.validate()
 }

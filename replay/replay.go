@@ -30,6 +30,9 @@ import (
 type Options struct {
 	// Trust allows what Plan.Risks lists.
 	Trust bool
+	// TrustOnServer is for a running server, where the SQL otherwise runs only as a scratch role. It allows the URL's own user
+	// where no such role can be had, unless that is a superuser (see Plan.SetSuperuser), and the meta-commands that need trust.
+	TrustOnServer bool
 	// Checkout is the user's PostgreSQL git checkout, for builds that are revisions.
 	Checkout string
 	// Installs are prefixes on this machine. The workload is tried on one before anything is built.
@@ -70,6 +73,9 @@ func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, s.close()) }()
+	if err := s.admit(ctx); err != nil {
+		return nil, err
+	}
 	if err := s.rehearse(ctx); err != nil {
 		return nil, err
 	}

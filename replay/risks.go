@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/settings"
 )
@@ -32,14 +33,12 @@ func (p *Plan) Risks() []string {
 			add("%s = %s%s %s", name, given[name], p.where("setting "+name), why)
 		}
 	}
-	for _, s := range p.scripts() {
-		for _, d := range script.Dangers(s.Script, s.dialect) {
-			add("line %d of the %s%s %s: %s", d.Line, s.of, p.where(s.of), d.Why, d.Text)
-		}
-	}
-	if p.Superuser {
+	risks = appendNew(risks, p.dangers()...)
+	// On a running server trust is not enough, and Run says what is.
+	if p.Superuser && !p.ownSuperuser && !p.usesRunningServer() {
 		add("the SQL runs as a superuser")
 	}
+	risks = appendNew(risks, p.fileRisks()...)
 	for _, side := range p.sides() {
 		for _, f := range side.Patches {
 			add("building the patch %s runs its code", f.Name)
@@ -58,6 +57,32 @@ func (p *Plan) Risks() []string {
 		}
 	}
 	return appendNew(risks, p.Building.risks(p.ownBuilding)...)
+}
+
+// dangers lists the commands of the scripts that may do more than send SQL.
+func (p *Plan) dangers() (all []string) {
+	for _, s := range p.scripts() {
+		for _, d := range script.Dangers(s.Script, s.dialect) {
+			all = append(all, fmt.Sprintf("line %d of the %s%s %s: %s", d.Line, s.of, p.where(s.of), d.Why, d.Text))
+		}
+	}
+	return all
+}
+
+// fileRisks lists the builds that only a plan file vouches for.
+func (p *Plan) fileRisks() (risks []string) {
+	for _, side := range p.sides() {
+		switch {
+		case slices.Contains(p.fileCommits, side.Build):
+			risks = append(risks, fmt.Sprintf("the plan file's commit %.12s is on no main or release branch, and building it runs its code", side.Build))
+		case !slices.Contains(p.fileBuilds, side.Build) || isRevision(side.Build):
+		case postgres.IsURL(side.Build):
+			risks = append(risks, fmt.Sprintf("the plan file names the server %s, which would get your credentials and the SQL", side.Build))
+		default:
+			risks = append(risks, fmt.Sprintf("the plan file names the install %s, whose programs would be run", side.Build))
+		}
+	}
+	return risks
 }
 
 func (p *Plan) where(of string) string {

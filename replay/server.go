@@ -23,7 +23,7 @@ type server struct {
 	guest   *postgres.Guest
 
 	admin    postgres.Address
-	bench    postgres.Address            // an ordinary role, unless the plan says otherwise
+	bench    postgres.Address            // an ordinary role, unless the plan or, on a running server, the user says otherwise
 	offers   map[string]postgres.Setting // the settings that it has
 	sessions map[string]string           // on someone else's server, the settings that our sessions get
 	loaded   map[string]string           // a cell's dataset to the database that holds it
@@ -46,9 +46,6 @@ func (s *server) start(ctx context.Context) (err error) {
 	}
 	if err != nil {
 		return err
-	}
-	if s.plan.Superuser {
-		s.bench = s.admin
 	}
 	s.build.Settings, err = s.admin.NonDefault(ctx)
 	for name, value := range s.sessions {
@@ -86,7 +83,9 @@ func (s *server) configureCluster(ctx context.Context) error {
 	if err := s.cluster.Configure(ctx, given); err != nil {
 		return err
 	}
-	s.bench = s.admin
+	if s.bench = s.admin; s.plan.Superuser {
+		return nil
+	}
 	s.bench.User = "bench"
 	return s.admin.Exec(ctx, "CREATE ROLE bench LOGIN")
 }
@@ -106,14 +105,7 @@ func initdbOptions(given map[string]string) (options []string) {
 
 // join prepares a running server. Only what a session can set is set there.
 func (s *server) join(ctx context.Context) (err error) {
-	s.admin = s.guest.Address
 	s.deviate("%s is not ours, so it is not restarted between rounds", s.Build)
-	if s.bench, err = s.guest.NewRole(ctx); err != nil {
-		if !s.Trust && s.plan.hasSQL() {
-			return fmt.Errorf("cannot use an ordinary role there (%w); pass --trust to run the mail's SQL as %s", err, s.admin.User)
-		}
-		s.bench = s.admin
-	}
 	s.sessions, err = s.settings(ctx)
 	return err
 }
@@ -145,5 +137,5 @@ func (s *server) blame(ctx context.Context, err error) error {
 			err = crash
 		}
 	}
-	return fmt.Errorf("%s: %w", s.name, err)
+	return fmt.Errorf("%s: %w", s.name, s.explainDenial(err))
 }

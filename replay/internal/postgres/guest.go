@@ -39,6 +39,8 @@ type Guest struct {
 	Address
 	Name    string
 	Version string
+	// Superuser is set if the URL's user is one, or can become one.
+	Superuser bool
 	// host stays open, so that other replays can tell that the name is in use.
 	host *pgx.Conn
 }
@@ -58,6 +60,9 @@ func Visit(ctx context.Context, box *sandbox.Box, address string) (*Guest, error
 		return nil, fmt.Errorf("cannot connect to %s: %w", Redact(address), err)
 	}
 	g.Version = g.host.PgConn().ParameterStatus("server_version")
+	if err := g.readRights(ctx); err != nil {
+		return nil, errors.Join(err, g.host.Close(ctx))
+	}
 	rows, _ := g.host.Query(ctx, `SELECT DISTINCT substr(name, 1, $2) FROM (SELECT datname FROM pg_database UNION SELECT rolname FROM pg_roles) x(name)
 		WHERE name ~ $1 AND substr(name, 1, $2) NOT IN (SELECT application_name FROM pg_stat_activity WHERE application_name IS NOT NULL)`,
 		"^"+guestPrefix+"[a-z2-7]{10}(_[a-z0-9_]+)?$", len(g.Name)) // the error shows below
@@ -68,15 +73,74 @@ func Visit(ctx context.Context, box *sandbox.Box, address string) (*Guest, error
 	return g, nil
 }
 
+func (g *Guest) readRights(ctx context.Context) error {
+	var makesDatabases bool
+	err := g.With(ctx, func(conn *pgx.Conn) error {
+		return conn.QueryRow(ctx, `SELECT rolsuper OR rolcreatedb, EXISTS (SELECT 1 FROM pg_roles WHERE rolsuper AND pg_has_role(session_user, oid, 'member'))
+			FROM pg_roles WHERE rolname = current_user`).Scan(&makesDatabases, &g.Superuser)
+	})
+	if err == nil && !makesDatabases {
+		return fmt.Errorf("refused: %s cannot make the scratch databases, not even with --trust; give the URL of a user with CREATEDB and CREATEROLE", g.User)
+	}
+	return err
+}
+
 // NewRole makes an ordinary role and returns its address. The server may refuse to make it, or to let it in.
 func (g *Guest) NewRole(ctx context.Context) (Address, error) {
-	role := g.Address
+	// The login is tried in a database like those that it will have: the URL's own may be closed to it.
+	role := g.In(g.Name + "_login")
 	role.User, role.Password = g.Name, rand.Text()
-	err := g.Exec(ctx, fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s'", role.User, role.Password), fmt.Sprintf("GRANT %s TO %s", role.User, pgx.Identifier{g.User}.Sanitize()))
+	err := g.Exec(ctx,
+		fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s'", role.User, role.Password),
+		fmt.Sprintf("GRANT %s TO %s", role.User, pgx.Identifier{g.User}.Sanitize()))
 	if err == nil {
-		err = role.Exec(ctx, "SELECT 1")
+		err = g.inherits(ctx, role.User)
 	}
-	return role, err
+	if err == nil {
+		err = g.Exec(ctx, fmt.Sprintf("CREATE DATABASE %s OWNER %s TEMPLATE template0", role.Database, role.User))
+	}
+	if err != nil {
+		return role, err
+	}
+	return role, role.With(ctx, func(conn *pgx.Conn) error {
+		// A pooler can put a user of its own in the place of the one that logs in.
+		var user string
+		err := conn.QueryRow(ctx, "SELECT session_user::text").Scan(&user)
+		if err == nil && user != role.User {
+			return fmt.Errorf("its sessions run as %s", user)
+		}
+		return err
+	})
+}
+
+// inherits makes sure that the URL's user will be able to drop what a role owns.
+func (g *Guest) inherits(ctx context.Context, role string) error {
+	return g.With(ctx, func(conn *pgx.Conn) error {
+		var does bool
+		err := conn.QueryRow(ctx, "SELECT pg_has_role($1::name, 'usage')", role).Scan(&does)
+		if err == nil && !does {
+			return fmt.Errorf("%s is NOINHERIT, and could not drop its databases", g.User)
+		}
+		return err
+	})
+}
+
+// rollBackPrepared ends a database's prepared transactions, which would keep it from being dropped and hold back every vacuum.
+// It logs in as the role that made them, since a trap for a greater one could lie in there.
+func (g *Guest) rollBackPrepared(ctx context.Context, conn *pgx.Conn, role, database string) error {
+	rows, _ := conn.Query(ctx, "SELECT owner::text, 'ROLLBACK PREPARED ' || quote_literal(gid) FROM pg_prepared_xacts WHERE database = $1", database) // the error shows below
+	prepared, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct{ Owner, Rollback string }])
+	for _, p := range prepared {
+		owner := g.In(database)
+		if p.Owner == role {
+			owner.User, owner.Password = role, rand.Text()
+			err = errors.Join(err, g.Exec(ctx, fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'", role, owner.Password)))
+		}
+		if p.Owner == owner.User {
+			err = errors.Join(err, owner.Exec(ctx, p.Rollback))
+		}
+	}
+	return err
 }
 
 func (g *Guest) drop(ctx context.Context, name string) error {
@@ -86,6 +150,9 @@ func (g *Guest) drop(ctx context.Context, name string) error {
 		for _, database := range databases {
 			// A client that was killed can leave its query running.
 			_, _ = conn.Exec(ctx, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1", database)
+			// Its owner may have made it a template, which cannot be dropped. A server before 9.5 has no such statement.
+			_, _ = conn.Exec(ctx, "ALTER DATABASE "+pgx.Identifier{database}.Sanitize()+" IS_TEMPLATE false")
+			err = errors.Join(err, g.rollBackPrepared(ctx, conn, name, database))
 			_, dropErr := conn.Exec(ctx, "DROP DATABASE "+pgx.Identifier{database}.Sanitize())
 			err = errors.Join(err, dropErr)
 		}

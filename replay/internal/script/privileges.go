@@ -41,6 +41,20 @@ func (s Statement) NeedsSuperuser() bool {
 	return w.is(0, "update", "delete") && w.is(w.past(1, "from", "pg_catalog", "."), "pg_class", "pg_index", "pg_attribute", "pg_statistic", "pg_proc")
 }
 
+// NeedsServerRights reports whether a statement is seen to need more than a database of its own, where no superuser prepares that.
+func (s Statement) NeedsServerRights() bool {
+	w := s.words
+	switch sort, name := s.Object(); sort {
+	case "system", "database", "tablespace":
+		return true
+	case "role", "user", "group":
+		return !w.is(2, "current_user", "current_role", "session_user", "mapping")
+	case "extension":
+		return w.is(0, "create") && !slices.Contains(trusted, name)
+	}
+	return s.NeedsSuperuser()
+}
+
 // UsesModule reports whether a statement asks for an extension or a library.
 func (s Statement) UsesModule() bool {
 	sort, _ := s.Object()

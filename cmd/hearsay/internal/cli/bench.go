@@ -34,7 +34,8 @@ date in the checkout with any patch files after it (master+fix.patch), or a chec
 its uncommitted work. With no --candidate, the sides differ in their settings or, failing that, the
 candidate is the uncommitted work in --source. The baseline is then HEAD by default.
 
-Your own files and branches need no --trust.` + statuses + ".",
+Your own files and branches need no --trust. On a running server their SQL runs only as a scratch
+role, unless you pass --superuser or, where no such role can be had, --trust.` + statuses + ".",
 		Example: `  hearsay bench --source ~/postgres --baseline master --candidate my-branch --clients 1,8,32 -- -S -M prepared
   hearsay bench --baseline /opt/pg --candidate-set jit=off --setup setup.sql --sql query.sql
   hearsay bench --source ~/postgres --precision 2% -- -f lookup.sql`,
@@ -56,11 +57,11 @@ Your own files and branches need no --trust.` + statuses + ".",
 	f.Var(assignments{&o.bench.Settings}, "set", "a server setting for both sides; may be repeated")
 	f.Var(assignments{&o.bench.BaselineSettings}, "baseline-set", "a server setting for the baseline; may be repeated")
 	f.Var(assignments{&o.bench.CandidateSettings}, "candidate-set", "a server setting for the candidate; may be repeated")
-	f.BoolVar(&o.bench.Superuser, "superuser", false, "run the SQL as a superuser (default: where a statement is seen to need it)")
+	f.BoolVar(&o.superuser, "superuser", false, superuserUsage)
 	o.bench.Precision = 0.01
 	f.Var(percentage{&o.bench.Precision}, "precision", "stop once each interval reaches no further than this from its estimate; 0 spends the budget")
 	f.BoolVarP(&o.yes, "yes", "y", false, "as for replay; bench does not ask")
-	f.BoolVar(&o.trust, "trust", false, "as for replay; bench does not need it")
+	f.BoolVar(&o.trust, "trust", false, "on a running server, allow the URL's own user where no scratch role can be had, and psql's or pgbench's own commands")
 	f.BoolVar(&o.calibrate, "calibrate", false, "run the baseline against itself, to find the smallest change that this machine can see")
 	f.StringVar(&o.resume, "resume", "", "add rounds to the bench with this `ID`, within a new budget")
 	a.queueingFlags(cmd, &o.enqueueOptions)
@@ -78,7 +79,7 @@ func (a *app) bench(ctx context.Context, o benchOptions, given func(flag string)
 	case err != nil:
 		return err
 	case o.resume != "" && (len(b.Pgbench) > 0 || len(o.candidates) > 1 ||
-		slices.ContainsFunc([]string{"clients", "setup", "sql", "set", "baseline-set", "candidate-set", "superuser", "queue"}, given)):
+		slices.ContainsFunc([]string{"clients", "setup", "sql", "set", "baseline-set", "candidate-set", "queue"}, given)):
 		return usageError("a bench goes on as it began: --resume takes only a new --budget and --precision")
 	case o.resume != "":
 		o.candidate = cmp.Or(o.candidates...)
@@ -120,6 +121,7 @@ func (a *app) bench(ctx context.Context, o benchOptions, given func(flag string)
 // plans returns a plan for each candidate, with its share of the budget.
 func (o *benchOptions) plans(ctx context.Context) (plans []*replay.Plan, err error) {
 	b := o.bench
+	b.Superuser = o.superuser
 	if b.Baseline = o.baseline; b.Baseline == "" && len(o.candidates) == 0 && o.source != "" {
 		b.Baseline = "HEAD"
 	}

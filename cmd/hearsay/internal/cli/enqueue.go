@@ -94,6 +94,7 @@ func newRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
 	if err := plan.SetBuilding(replay.Building{}); err != nil {
 		return queue.Request{}, err
 	}
+	plan.Superuser = plan.Superuser || o.superuser
 	if o.calibrate && plan.Baseline.Build+plan.Candidate.Build != "" { // otherwise the worker must find the base first
 		plan.Calibrate()
 	}
@@ -102,7 +103,7 @@ func newRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
 	return queue.Request{Plan: plan, Overrides: o.Overrides, Calibrate: o.calibrate, Needs: queue.Means{
 		Cores:    cmp.Or(o.cores, needs.Cores),
 		MemoryGB: cmp.Or(o.memoryGB, int(math.Ceil(float64(needs.Memory)/(1<<30)))),
-		Trust:    len(plan.Risks()) > 0, Checkout: needs.Checkout,
+		Trust:    len(plan.Risks()) > 0 || plan.Superuser, Checkout: needs.Checkout,
 	}}, err
 }
 

@@ -22,10 +22,12 @@ import (
 type replayOptions struct {
 	planOptions
 	enqueueOptions
-	yes, trust, calibrate bool
-	format, resume        string
-	precision             *float64 // a new one, for a bench that is resumed
+	yes, trust, superuser, calibrate bool
+	format, resume                   string
+	precision                        *float64 // a new one, for a bench that is resumed
 }
+
+const superuserUsage = "run the SQL as a superuser; on a running server, as the URL's user with all its rights"
 
 func (a *app) replayCommand() *cobra.Command {
 	var o replayOptions
@@ -58,7 +60,8 @@ Given a mail, it loads that and takes its first own claim that can be replayed.
 	}
 	a.planFlags(cmd, &o.planOptions)
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask before running")
-	cmd.Flags().BoolVar(&o.trust, "trust", false, "allow what the plan lists under \"needs trust\"")
+	cmd.Flags().BoolVar(&o.trust, "trust", false, "allow what the plan lists under \"needs trust\", and a running server's own user where no scratch role can be had")
+	cmd.Flags().BoolVar(&o.superuser, "superuser", false, superuserUsage)
 	cmd.Flags().BoolVar(&o.calibrate, "calibrate", false, "run the baseline against itself, to find the smallest change that this machine can see")
 	cmd.Flags().StringVar(&o.resume, "resume", "", "add rounds to the replay with this `ID`, within a new budget")
 	a.enqueueFlags(cmd, &o.enqueueOptions)
@@ -70,6 +73,9 @@ func (a *app) replay(ctx context.Context, o replayOptions, what string) error {
 	plan, err := a.makePlan(ctx, &o.planOptions, what)
 	if err != nil {
 		return err
+	}
+	if o.superuser {
+		plan.SetSuperuser()
 	}
 	if err := fitHere(ctx, plan, o.source, o.Overrides, o.calibrate); err != nil {
 		return err
@@ -102,6 +108,12 @@ func (a *app) resume(ctx context.Context, o replayOptions) error {
 		return err
 	}
 	plan := earlier.Plan
+	if o.superuser { // consent is not stored, so it is given again
+		if !plan.Superuser {
+			return usageError("a replay goes on as it began, and %s began without --superuser", earlier.ID)
+		}
+		plan.SetSuperuser()
+	}
 	if o.Budget > 0 {
 		plan.BudgetSeconds = int(math.Ceil(o.Budget.Seconds()))
 	}
@@ -126,14 +138,15 @@ func (a *app) askAndRun(ctx context.Context, o replayOptions, plan *replay.Plan,
 // askAndMeasure returns a report if the replay has ended, even if it could not be saved.
 func (a *app) askAndMeasure(ctx context.Context, o replayOptions, plan *replay.Plan, earlier *replay.Report) (*replay.Report, error) {
 	a.log.Plan(plan)
-	o.trust = o.trust || plan.Own
-	if err := plan.Runnable(o.trust); err != nil {
+	// The user's own files are trusted on throw-away clusters. A running server has more to lose, and takes the flag itself.
+	run := replay.Options{Trust: o.trust || plan.Own, TrustOnServer: o.trust, Checkout: o.source, Installs: doctor.Prefixes(), Resume: earlier}
+	if err := plan.Runnable(run.Trust); err != nil {
 		return nil, err
 	}
 	if err := a.confirm(ctx, o.yes || plan.Own, "Run it"); err != nil {
 		return nil, err
 	}
-	return a.runReplay(ctx, plan, replay.Options{Trust: o.trust, Checkout: o.source, Installs: doctor.Prefixes(), Resume: earlier})
+	return a.runReplay(ctx, plan, run)
 }
 
 func (a *app) confirm(ctx context.Context, yes bool, question string) error {
@@ -162,6 +175,8 @@ func (a *app) confirm(ctx context.Context, yes bool, question string) error {
 const saveEvery = 20 * time.Second
 
 func (a *app) runReplay(ctx context.Context, plan *replay.Plan, run replay.Options) (*replay.Report, error) {
+	ctx, done := a.untilLogCloses(ctx)
+	defer done()
 	// The warehouse is opened only to save, so that it is free while benchmarks run. An interrupt must not stop that.
 	saving := context.WithoutCancel(ctx)
 	save := func(r *replay.Report) error {

@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,9 +61,13 @@ func (a *app) worker(ctx context.Context, o workerOptions) error {
 		Offers: queue.Means{Cores: machine.Cores, MemoryGB: int(math.Ceil(float64(machine.Memory) / (1 << 30))), Trust: o.trust, Checkout: o.source != ""},
 		Say:    func(line string) { a.log.Printf("%s %s\n", time.Now().Format(time.DateTime), render.SafeLines(line)) },
 	}
-	return a.onQueue(ctx, func(q *queue.Queue) error {
-		return q.Work(ctx, w)
-	})
+	ctx, done := a.untilLogCloses(ctx)
+	defer done()
+	err := a.onQueue(ctx, func(q *queue.Queue) error { return q.Work(ctx, w) })
+	if cause := context.Cause(ctx); err == nil && errors.Is(cause, syscall.EPIPE) {
+		return cause
+	}
+	return err
 }
 
 // run takes nothing on a job's word: replay.Run works out again whether the plan needs trust.
