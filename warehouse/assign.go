@@ -129,15 +129,15 @@ func writeCorrections(ctx context.Context, conn *sql.Conn, ids []string, all map
 
 // addCorrections gives stored mails their corrections, so that whatever checks one applies it.
 func addCorrections(ctx context.Context, q querier, mails []storedMail) error {
-	byKey := map[uint64][]*ingest.Message{}
+	byKey := map[uint64]*ingest.Message{}
 	for _, m := range mails {
-		byKey[m.Key] = append(byKey[m.Key], m.Message)
+		byKey[m.Key] = m.Message
 	}
 	return each(ctx, q, "corrections of", func(rows *sql.Rows) error {
 		var key uint64
 		var text, madeOn string
 		err := rows.Scan(&key, &text, &madeOn)
-		for _, m := range byKey[key] {
+		if m := byKey[key]; m != nil {
 			m.Correction = correction.Stamped(text, madeOn, time.Time{})
 		}
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/hearsay/hearsay/internal/checked"
 	"github.com/hearsay/hearsay/internal/identity"
 	"github.com/hearsay/hearsay/internal/pipeline"
+	"github.com/hearsay/hearsay/internal/tie"
 	"github.com/hearsay/hearsay/internal/words"
 )
 
@@ -91,16 +92,25 @@ func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions)
 		return s, err
 	}
 	s.Unreadable = unreadable()
-	before, err := w.aliases(ctx)
+	before, err := w.census(ctx)
 	if err == nil {
 		err = w.settle(ctx)
 	}
 	if err != nil {
 		return s, err
 	}
-	after, err := w.aliases(ctx)
-	s.Clashes = max(0, len(after)-len(before))
+	after, err := w.census(ctx)
+	s.Clashes = max(0, after.aliases-before.aliases)
+	s.New = max(0, s.New-(before.mails-after.mails)) // a cut copy and the whole are one mail
 	return s, err
+}
+
+// A census counts the mails, and those that had to give up their Message-ID.
+type census struct{ mails, aliases int }
+
+func (w *Warehouse) census(ctx context.Context) (c census, err error) {
+	err = w.db.QueryRowContext(ctx, statement("census")).Scan(&c.mails, &c.aliases)
+	return c, err
 }
 
 // changed returns the inputs that are not as they were when they were last loaded whole.
@@ -122,6 +132,9 @@ func (w *Warehouse) changed(ctx context.Context, inputs []*pipeline.Input) ([]*p
 	return slices.DeleteFunc(slices.Clone(inputs), same), err
 }
 
+// addedInput is the origin of mail that came by [Warehouse.Add].
+const addedInput = "added"
+
 // Add loads messages that are decoded already.
 // Where an older, different mail has a message's ID too, that is changed to the one that the message is stored under.
 // A message also gets its stored correction.
@@ -131,7 +144,7 @@ func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error 
 	for i, m := range messages {
 		mail, _ := checked.Check(m) // a mail that cannot be parsed is still kept
 		ids[i] = identity.Of(m)
-		if _, err := l.add(ids[i], mail, words.Of(m)); err != nil {
+		if _, err := l.add(addedInput, ids[i], mail, words.Of(m)); err != nil {
 			return err
 		}
 	}
@@ -141,27 +154,30 @@ func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error 
 	if err := w.settle(ctx); err != nil {
 		return err
 	}
-	aliases, err := w.aliases(ctx)
-	stored := make([]storedMail, len(messages))
+	var names []string
+	for _, m := range messages {
+		names = append(names, identity.BareID(m.ID))
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	mails, err := readNamesakes(ctx, w.db, names)
+	if err != nil {
+		return err
+	}
 	for i, m := range messages {
+		id := names[i]
 		c, _ := l.met.get(ids[i].Text)
 		kept, _ := c.covering(ids[i])
-		m.ID = cmp.Or(aliases[kept.key], m.ID)
-		stored[i] = storedMail{Key: kept.key, Message: m}
+		stored := mails[id].first(func(s storedMail) bool { return s.Key == kept.key })
+		if stored == nil { // a longer copy is kept
+			stored = mails[id].nearest(tie.Of(m))
+		}
+		if stored != nil {
+			m.ID, m.Correction = stored.ID, stored.Correction
+		}
 	}
-	return cmp.Or(err, addCorrections(ctx, w.db, stored))
-}
-
-// aliases returns, by key, the ids of the mails that had to give up their Message-ID.
-func (w *Warehouse) aliases(ctx context.Context) (map[uint64]string, error) {
-	all := map[uint64]string{}
-	return all, each(ctx, w.db, "aliases", func(rows *sql.Rows) error {
-		var key uint64
-		var id string
-		err := rows.Scan(&key, &id)
-		all[key] = id
-		return err
-	})
+	return nil
 }
 
 func (l *loader) take(e pipeline.Event, s *Summary) error {
@@ -176,7 +192,7 @@ func (l *loader) take(e pipeline.Event, s *Summary) error {
 		if e.Mail.Commit != nil {
 			s.Commits++
 		}
-		isNew, err := l.add(e.Identity, e.Mail, e.Words)
+		isNew, err := l.add(file, e.Identity, e.Mail, e.Words)
 		if isNew {
 			s.New++
 		}

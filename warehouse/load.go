@@ -40,6 +40,7 @@ type batch struct {
 	mails    []keptMail
 	replaced []uint64 // copies that give way to fuller ones
 	postings []posting
+	origins  origins
 	begun    []string // files whose old problems are void
 	files    [][2]string
 	problems []fileProblem
@@ -59,8 +60,8 @@ func (w *Warehouse) newLoader(ctx context.Context) *loader {
 	return &loader{w: w, stock: w.newStock(ctx), met: newLedger(), batch: &batch{}}
 }
 
-// add puts a mail in the batch, and reports whether it is new.
-func (l *loader) add(id identity.Identity, m *checked.Mail, its []words.Word) (isNew bool, err error) {
+// add puts a mail from some input in the batch, and reports whether it is new.
+func (l *loader) add(file string, id identity.Identity, m *checked.Mail, its []words.Word) (isNew bool, err error) {
 	b := l.batch
 	c, met := l.met.get(id.Text)
 	if !met {
@@ -74,12 +75,15 @@ func (l *loader) add(id identity.Identity, m *checked.Mail, its []words.Word) (i
 			b.postings = append(b.postings, posting{kept.key, m.List})
 		}
 	}
-	if c.cover(id) {
+	if kept, ok := c.covering(id); ok {
+		b.origins.note(kept.key, file, false)
 		return false, nil
 	}
 	kept := keptCopy{id.Key(), id}
 	replaced := c.keep(kept)
 	b.drop(replaced)
+	b.origins.pass(replaced, kept.key)
+	b.origins.note(kept.key, file, len(replaced) == 0)
 	b.mails = append(b.mails, keptMail{kept, threads.Links(m.Message), m, its})
 	for _, list := range c.lists {
 		b.postings = append(b.postings, posting{kept.key, list})
@@ -109,7 +113,7 @@ func (l *loader) flush(ctx context.Context) error {
 		return err
 	}
 	b := l.batch
-	if len(b.mails)+len(b.postings)+len(b.begun)+len(b.files)+len(b.problems) == 0 {
+	if len(b.origins.rows)+len(b.begun)+len(b.files)+len(b.problems) == 0 {
 		return nil
 	}
 	l.batch, l.writing = &batch{}, make(chan error, 1)
@@ -140,6 +144,9 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 		if err := deleteMails(ctx, conn, slices.Concat(readTables, derivedTables), b.replaced); err != nil {
 			return err
 		}
+	}
+	if err := b.origins.write(ctx, conn); err != nil {
+		return err
 	}
 	restamped := slices.Clone(b.begun)
 	for _, f := range b.files {

@@ -22,7 +22,7 @@ func (w *Warehouse) tidy(ctx context.Context) error {
 		if _, loads, err := smallTail(ctx, conn, "identities"); err != nil || loads < tidyEvery {
 			return err
 		}
-		for _, table := range slices.Concat(readTables, derivedTables, []string{"words", "threads", "echoes", "cited", "inherited", "files"}) {
+		for _, table := range slices.Concat(readTables, derivedTables, []string{"words", "threads", "echoes", "cited", "inherited", "files", "origins"}) {
 			if err := mergeTail(ctx, conn, table); err != nil {
 				return err
 			}

@@ -117,7 +117,7 @@ func TestMailOfFormat1IsKnownAgain(t *testing.T) {
 	contains(t, output(t, "ingest", "--db", db, again), fmt.Sprintf("Read %d messages, 0 new ones", len(stored)), "holds 6 messages")
 
 	// A mail that format 1 would have taken for a copy.
-	changed := writeMbox(t, stored[0]+"That was the wrong build.\n")
+	changed := writeMbox(t, strings.TrimSuffix(stored[0], ".\n\n")+", but that was the wrong build.\n")
 	contains(t, output(t, "ingest", "--db", db, changed), "1 new one", "holds 7 messages")
 
 	// After a reparse, ids are those of a new warehouse.

@@ -19,7 +19,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"verify": {"parser", "internal/median", "internal/phrase"},
 		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/pattern", "internal/phrase", "internal/post", "internal/sqlscan"},
 		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/correction", "internal/dbfile", "internal/identity",
-			"internal/mask", "internal/pipeline", "internal/sqlfile", "internal/trailer", "internal/words"},
+			"internal/mask", "internal/pipeline", "internal/sqlfile", "internal/tie", "internal/trailer", "internal/words"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	must(t, err)

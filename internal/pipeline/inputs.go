@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/hearsay/hearsay/ingest"
@@ -83,7 +84,7 @@ func FindExcept(paths, histories []string, isWarehouse func(path string) bool) (
 func inputsAt(path string, isWarehouse func(string) bool) iter.Seq[*Input] {
 	return func(yield func(*Input) bool) {
 		if path == "-" {
-			yield(&Input{Path: path, Key: "standard input"})
+			yield(&Input{Path: path, Key: stdinKey})
 			return
 		}
 		if ingest.IsURL(path) {
@@ -130,6 +131,20 @@ func historyAt(path string) *Input {
 	}
 	abs, _ := filepath.Abs(path) // fails only without a working folder
 	return &Input{Path: path, Key: HistoryKey + abs, git: &ingest.History{Dir: path}}
+}
+
+const stdinKey = "standard input"
+
+// Keys returns the keys that a path's input may have had, and how those of the inputs under it start. The path need not exist.
+func Keys(path string) (keys, prefixes []string) {
+	if path == "-" {
+		return []string{stdinKey}, []string{}
+	} else if ingest.IsURL(path) {
+		return []string{ingest.Redact(path)}, []string{}
+	}
+	abs, _ := filepath.Abs(path) // fails only without a working folder
+	folder := strings.TrimSuffix(abs, string(filepath.Separator)) + string(filepath.Separator)
+	return []string{abs, HistoryKey + abs}, []string{folder, HistoryKey + folder}
 }
 
 func missing(path, reason string) *Input {

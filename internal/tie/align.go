@@ -86,8 +86,12 @@ func (s stream) offset(at int) int {
 func (s stream) resembles(p part) bool {
 	covered := make([]bool, len(s.essence))
 	size, shared, lostFigures := 0, 0, false
-	for i, at := range s.align(p.lines) {
+	places := s.align(p.lines)
+	for i, at := range places {
 		l := p.lines[i]
+		if at == lost && i == len(places)-1 && shared > 0 && !l.figured { // a cut may garble the last line
+			break
+		}
 		if size += l.size; at == lost {
 			lostFigures = lostFigures || l.figured
 			continue

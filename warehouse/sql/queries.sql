@@ -40,8 +40,8 @@ SELECT mail FROM hearsay_tables.mails;
 UPDATE hearsay_tables.{table} t SET mail = k.new
 FROM (SELECT unnest($1::UBIGINT[]) AS old, unnest($2::UBIGINT[]) AS new) k WHERE t.mail = k.old;
 
--- name: aliases
-SELECT mail, message_id FROM hearsay_tables.aliases;
+-- name: census
+SELECT count(*), (SELECT count(*) FROM hearsay_tables.aliases) FROM hearsay_tables.mails;
 
 -- name: known files
 SELECT path, stamp FROM hearsay_tables.files WHERE path IN (SELECT unnest($1::VARCHAR[]));
