@@ -86,19 +86,20 @@ type rewinder struct {
 
 // hold notes what must stay: all that HEAD, some readings, some more revisions and the other clones lead to.
 func (r *rewinder) hold(ctx context.Context, kept []reading, revisions ...string) (err error) {
-	r.here, r.elsewhere, r.cut = map[string]bool{}, map[string]bool{}, nil
-	for _, other := range slices.Concat(kept, readings(strings.Join(r.Clones, "\n"))) {
-		revisions = append(revisions, other.tip)
-		for hash := other.tip; hash != "" && !r.elsewhere[hash]; hash = r.Parents[hash] {
-			r.elsewhere[hash] = true
-		}
-	}
-	held, err := r.list(ctx, append(revisions, r.head)...)
-	if err != nil {
+	r.cut = nil
+	if r.here, err = r.reached(ctx, kept, append(revisions, r.head)...); err != nil {
 		return err
 	}
-	for _, hash := range held {
-		r.here[hash] = true
+	clones := readings(strings.Join(r.Clones, "\n"))
+	if r.elsewhere, err = r.reached(ctx, clones); err != nil {
+		return err
+	}
+	// This repository may lack what the others were read up to.
+	walked := map[string]bool{}
+	for _, other := range slices.Concat(kept, clones) {
+		for hash := other.tip; hash != "" && !walked[hash]; hash = r.Parents[hash] {
+			walked[hash], r.elsewhere[hash] = true, true
+		}
 	}
 	roots, err := r.list(ctx, "--max-parents=0", r.head)
 	for _, root := range roots {
@@ -108,6 +109,21 @@ func (r *rewinder) hold(ctx context.Context, kept []reading, revisions ...string
 		}
 	}
 	return err
+}
+
+func (h *History) reached(ctx context.Context, from []reading, revisions ...string) (map[string]bool, error) {
+	for _, r := range from {
+		revisions = append(revisions, r.tip)
+	}
+	all := map[string]bool{}
+	if len(revisions) == 0 {
+		return all, nil
+	}
+	hashes, err := h.list(ctx, revisions...)
+	for _, hash := range hashes {
+		all[hash] = true
+	}
+	return all, err
 }
 
 // drop notes the commits that only a tip leads to, and returns the one at which they branch off, or "".

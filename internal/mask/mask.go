@@ -33,6 +33,8 @@ var address = regexp.MustCompile(`(?im)` + strings.Join([]string{
 var (
 	// cited is what stands before a Message-ID in an archive's link or a header.
 	cited = regexp.MustCompile(`(?i)(?:(?:postgr\.es/m|/message-id)/[^\s@]*|\b(?:message-id|in-reply-to): *<[^\s@]*)$`)
+	// post is the end of a job's title in a signature.
+	post = regexp.MustCompile(`\s\p{Lu}\p{Ll}+ @ $`)
 	// place is a word after which "at" tells where something is.
 	place = regexp.MustCompile(`(?i)(?:^|\s)(?:look(?:s|ed|ing)?|available|found|hosted|posted|published|archives?|is|are|it|them) at $`)
 )
@@ -80,7 +82,7 @@ func (ids IDs) spare(text string, start, end int) bool {
 	if strings.HasSuffix(before, " at ") {
 		return place.MatchString(before) || strings.HasPrefix(domain, "the ") || strings.HasPrefix(domain, "a ")
 	}
-	if domain == "git.invalid" || cited.MatchString(strings.TrimSuffix(before, "@")) {
+	if post.MatchString(before) || domain == "git.invalid" || cited.MatchString(strings.TrimSuffix(before, "@")) {
 		return true
 	}
 	if i := strings.IndexAny(after, bounds); i >= 0 {

@@ -22,6 +22,7 @@ func TestText(t *testing.T) {
 		"bob (at) example (dot) org":                          "bob (at) *****************",
 		"bob @ example.org":                                   "bob @ ***********",
 		`"bob b."@example.org`:                                `"bob b."@***********`,
+		"Head Gardener @ example.org":                         "Head Gardener @ example.org",
 		"bob@[192.0.2.1]":                                     "bob@***********",
 		"it stops at the dot in a name":                       "it stops at the dot in a name",
 		"it is available at example.org":                      "it is available at example.org",
