@@ -20,7 +20,8 @@ type head struct{ mail.Header }
 // the fields that could be read, and the body starts with the rest.
 func readHead(raw []byte) (h head, body []byte, err error) {
 	end, body, err := headerEnd(raw)
-	fields, refused := textproto.ReadHeader(bufio.NewReaderSize(bytes.NewReader(raw[:end]), min(end, 4096)))
+	// go-message may drop a last field that has no line end.
+	fields, refused := textproto.ReadHeader(bufio.NewReader(io.MultiReader(bytes.NewReader(raw[:end]), strings.NewReader("\n"))))
 	h.Header.Header.Header = fields
 	return h, body, cmp.Or(err, refused)
 }
@@ -30,7 +31,7 @@ func headerEnd(raw []byte) (end int, body []byte, _ error) {
 	for line := range bytes.Lines(raw) {
 		rest := raw[end+len(line):]
 		switch folded := end > 0 && (line[0] == ' ' || line[0] == '\t'); {
-		case isBlank(line) || len(bytes.TrimSpace(line)) == 0 && !goesOnWithHeader(rest):
+		case isBlank(line) || len(bytes.TrimSpace(line)) == 0 && !foldGoesOn(rest):
 			return end, rest, nil
 		case end+len(line) > maxHeaderSize:
 			return end, raw[end:], fmt.Errorf("its header is larger than the limit of %d MB", maxHeaderSize>>20)
@@ -43,6 +44,11 @@ func headerEnd(raw []byte) (end int, body []byte, _ error) {
 		}
 	}
 	return end, nil, nil
+}
+
+// foldGoesOn reports whether the lines after one of only spaces are still header.
+func foldGoesOn(rest []byte) bool {
+	return goesOnWithHeader(rest) && (rest[0] == ' ' || rest[0] == '\t' || len(nameOf(firstLine(rest))) > 0)
 }
 
 // goesOnWithHeader reports whether a field that only a mail has comes soon, and before any empty line.

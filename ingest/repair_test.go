@@ -105,6 +105,7 @@ func TestMissingHeaders(t *testing.T) {
 	for _, c := range []struct{ content, subject, body string }{
 		{"Subject: Only this\n\nText.\n", "Only this", "Text.\n"},
 		{"From: ann@example.org\nSubject: No body", "No body", ""},
+		{"Subject: One line and no end", "One line and no end", ""},
 		{"From: ann@example.org\nSubject: No gap\ntps = 120\n\nMore.\n", "No gap", "tps = 120\n\nMore.\n"},
 		{"master: 120\npatched: 130\n", "", "master: 120\npatched: 130\n"},
 		{"From what I see, it is faster.\n", "", "From what I see, it is faster.\n"},
@@ -134,6 +135,7 @@ func TestMIME(t *testing.T) {
 		{"empty plain text", multipart("alternative", "b", "\n", rich), "Rich.\n", ""},
 		{"file in the HTML branch", multipart("alternative", "b", plain, multipart("mixed", "b2", rich, patch)), "Plain.\n", "p=+new"},
 		{"part with no type", multipart("mixed", "b", "\nOne.", "\nmaster: 120\npatched: 130"), "One.\nmaster: 120\npatched: 130\n", ""},
+		{"spaces in the gap", strings.Replace(multipart("mixed", "b", plain, patch), "\n\n", "\n \n", 1), "Plain.\n", "p=+new"},
 		{"no parts", "Content-Type: multipart/mixed; boundary=b\n\nText.\n", "Text.\n", ""},
 		{"no closing boundary", strings.TrimSuffix(multipart("mixed", "b", plain, patch), "--b--\n"), "Plain.\n", "p=+new"},
 		{"cut in a part's header", strings.TrimSuffix(multipart("mixed", "b", plain, "Content-Ty"), "\n--b--\n"), "Plain.\n", ""},
