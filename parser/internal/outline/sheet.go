@@ -22,6 +22,7 @@ type sheet struct {
 const (
 	mostHeadLines = 3
 	longestBreak  = 3 // lines between two rows that are none
+	sparsestRow   = 4 // heads for each of its cells, so that filling short rows up costs little
 	widestSheet   = 200
 )
 
@@ -123,7 +124,7 @@ func (s *sheet) readRows(d *Doc, i int) bool {
 		case isRow:
 			s.fits = s.fits || len(r.cells) >= len(s.head.cells) || s.separator == '\t' && s.head.cells[0].filled()
 			s.records, between, last = append(append(s.records, between...), r), nil, j
-		case s.separator == '\t' && r.count(token.HasNumber) > 0 && j == last+1 && len(r.cells) > 1:
+		case s.separator == '\t' && !s.attached && r.count(token.HasNumber) > 0 && j == last+1 && len(r.cells) > 1:
 			return false // its tabs line columns up, and part no cells
 		case r.filled() <= 1 && len(r.cells) == len(s.head.cells):
 			between = append(between, r)
@@ -139,7 +140,7 @@ func (s *sheet) isRow(r record) bool {
 	switch {
 	case len(r.cells) < 2 || r.count(isFigure) == 0 || slices.ContainsFunc(r.cells[min(width, len(r.cells)):], Cell.filled):
 		return false
-	case len(r.cells) < width && s.separator == ',' && !s.attached:
+	case sparsestRow*len(r.cells) < width, len(r.cells) < width && s.separator == ',' && !s.attached:
 		return false
 	case width == 2 && s.separator == ',' && s.head.spaced && !r.spaced: // "12,345" under "Results, in tps"
 		return false
