@@ -32,6 +32,8 @@ type Message struct {
 	Commit *Commit
 	// Correction is a user's correction of how the mail is read, as TOML. Only a warehouse sets it, never the mail.
 	Correction string
+	// Reading is a language model's answer on how the mail is read. As with Correction, the mail never sets it.
+	Reading string
 }
 
 // An Attachment is a file sent with a mail.

@@ -2,6 +2,7 @@
 package checked
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -28,7 +29,7 @@ type Mail struct {
 
 // Unchecked returns a message as a mail with no results.
 func Unchecked(m *ingest.Message) *Mail {
-	return &Mail{Message: m, Parsed: &parser.Report{}, Verified: &verify.Report{}}
+	return &Mail{Message: m, Parsed: &parser.Report{ReadBy: parser.ByParser}, Verified: &verify.Report{}}
 }
 
 // Check parses and verifies a message. If that fails, in whole or in part, the mail is returned with what there is, and the error.
@@ -43,13 +44,14 @@ func check(m *ingest.Message, answered parser.Answered, edits ...*correction.Edi
 		}
 	}()
 	mail = &Mail{Message: m, Parsed: parser.ParseReply(Text(m), answered)}
+	misfit := mail.takeReading()
 	mail.numberClaims(answered.End)
 	if m.Correction != "" && edits == nil {
 		edits = append(edits, editsOf(m, mail.Parsed))
 	}
 	mail.correct(edits)
 	mail.Verified = verify.Check(mail.Parsed)
-	return mail, mail.unread()
+	return mail, cmp.Or(misfit, mail.unread())
 }
 
 // Conditions returns what a mail's sender states of the server, the machine and the workload, in its body.

@@ -8,7 +8,7 @@ import (
 	"github.com/hearsay/hearsay/parser"
 )
 
-// Uncorrected returns a message as the parser alone reads it.
+// Uncorrected returns a message as it is read without its correction.
 func Uncorrected(m *ingest.Message) *Mail {
 	plain := *m
 	plain.Correction = ""

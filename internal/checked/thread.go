@@ -12,6 +12,10 @@ import (
 // InThread checks a reply as if it began with the text of the mail that it answers.
 // Its own claims keep their ids. Its spans point into the joined text, which is the result's Body.
 func InThread(reply, parent *ingest.Message) *Mail {
+	if reply.Reading != "" { // an answer points into the reply alone, and the parser must not overrule it
+		mail, _ := Check(reply)
+		return mail
+	}
 	var lead strings.Builder
 	// People who follow up their own mail speak of their own figures. Anyone else is quoting.
 	own := reply.Address != "" && strings.EqualFold(reply.Address, parent.Address)

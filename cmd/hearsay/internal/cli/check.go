@@ -20,6 +20,7 @@ type checkOptions struct {
 	failOn  []string
 	explain bool
 	draft   bool
+	reader  readerOptions
 }
 
 type checkedJSON struct {
@@ -43,7 +44,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: `Check reads mail and says, for each claim of a change in speed, whether the mail's figures bear it
 out. It needs no warehouse. A FILE is anything that ingest takes; - is standard input.
 With --fail-on, it fails if any part of the input was not read.` + statuses + ", 3 --fail-on matched.",
-		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml\n  hearsay check --draft draft.txt",
+		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml\n  hearsay check --draft draft.txt\n  hearsay check --reader ./ask-model mail.eml",
 		Args:    needs("a mail to check, or - for standard input"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), o, args) },
 	}
@@ -51,6 +52,7 @@ With --fail-on, it fails if any part of the input was not read.` + statuses + ",
 	cmd.Flags().StringSliceVar(&o.failOn, "fail-on", nil, "exit with 3 if a claim gets one of these `verdicts`, and with 1 if part of the input was not read")
 	cmd.Flags().BoolVar(&o.explain, "explain", false, "show, line by line, how each mail was read")
 	cmd.Flags().BoolVar(&o.draft, "draft", false, "for a mail that is not yet sent: list what a reviewer would ask for")
+	o.reader.addFlags(cmd, "have a language model read each mail: a `command` that takes a prompt on standard input and prints the answer")
 	return cmd
 }
 
@@ -61,13 +63,20 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 	if o.explain && o.format != "text" {
 		return usageError("--explain goes only with --format text")
 	}
+	if o.explain && o.reader.line != "" {
+		return usageError("--explain shows the parser's reading, so it does not go with --reader")
+	}
+	model, err := o.reader.command()
+	if err != nil {
+		return err
+	}
 	report := struct {
 		Messages []checkedJSON `json:"messages"`
 	}{[]checkedJSON{}}
 	var first *checked.Mail
 	read, shown, matched, whole := 0, 0, false, true
 	inputs, unreadable := pipeline.Find(paths)
-	err := pipeline.Read(ctx, inputs, pipeline.Options{Stdin: a.in}, func(e pipeline.Event) error {
+	err = pipeline.Read(ctx, inputs, pipeline.Options{Stdin: a.in}, func(e pipeline.Event) (err error) {
 		if e.Problem != nil {
 			a.warn("%v", e.Problem)
 			whole = false
@@ -75,6 +84,12 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 		m := e.Mail
 		if m == nil {
 			return nil
+		}
+		if model != nil {
+			if m, err = a.readByModel(ctx, model, e.Input.Path, m); err != nil {
+				return err
+			}
+			whole = whole && m.Reading != ""
 		}
 		if read++; first == nil {
 			first = m

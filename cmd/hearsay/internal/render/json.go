@@ -15,6 +15,7 @@ type MailJSON struct {
 	Author      *string          `json:"author"`
 	SentAt      *time.Time       `json:"sent_at"`
 	URL         *string          `json:"url"`
+	ReadBy      parser.ReadBy    `json:"read_by"`
 	Results     []resultJSON     `json:"results"`
 	Runs        []runJSON        `json:"runs"`
 	Comparisons []comparisonJSON `json:"comparisons"`
@@ -163,7 +164,7 @@ func printed(n parser.Number) *float64 {
 
 // NewMailJSON converts a mail.
 func NewMailJSON(m *checked.Mail) MailJSON {
-	out := MailJSON{MessageID: m.ID, Subject: Known(m.Subject), Author: Known(m.Author), SentAt: Known(m.Sent), URL: Known(m.URL), BaseCommit: Known(m.Parsed.BaseCommit)}
+	out := MailJSON{MessageID: m.ID, ReadBy: m.Parsed.ReadBy, Subject: Known(m.Subject), Author: Known(m.Author), SentAt: Known(m.Sent), URL: Known(m.URL), BaseCommit: Known(m.Parsed.BaseCommit)}
 	if m.Correction != "" {
 		out.Correction = &correctionJSON{Known(m.Marks.Note), Known(m.Marks.Misfit)}
 	}

@@ -39,6 +39,9 @@ func byline(m *checked.Mail) string {
 	return strings.Join(append(parts, m.ID), ", ")
 }
 
+// ModelNotice says that a mail's reading is a model's.
+const ModelNotice = "Read by a language model. The arithmetic and the verdicts are hearsay's."
+
 // CorrectionNotice says that a mail is read with a correction.
 func CorrectionNotice(m *checked.Mail) string {
 	if m.Marks.Misfit != "" {
@@ -68,6 +71,9 @@ func claimNotes(m *checked.Mail, i int) string {
 // With a claim's index it writes that claim alone, and with -1 all.
 func (t *Terminal) Mail(m *checked.Mail, claim int) {
 	t.Printf("%s\n%s\n", t.styled(bold, Safe(cmp.Or(m.Subject, "(no subject)"))), t.styled(dim, Safe(byline(m))))
+	if m.Parsed.ReadBy == parser.ByModel {
+		t.wrapped("", 0, ModelNotice)
+	}
 	if m.Correction != "" {
 		t.wrapped("", 0, CorrectionNotice(m))
 	}
@@ -109,6 +115,9 @@ func (t *Terminal) Mail(m *checked.Mail, claim int) {
 // MailMarkdown is Mail in Markdown.
 func (t *Terminal) MailMarkdown(m *checked.Mail) {
 	t.Printf("## %s\n\n%s\n", Markdown(cmp.Or(m.Subject, "(no subject)")), Markdown(byline(m)))
+	if m.Parsed.ReadBy == parser.ByModel {
+		t.Printf("\n%s\n", ModelNotice)
+	}
 	if m.Correction != "" {
 		t.Printf("\n%s\n", Markdown(CorrectionNotice(m)))
 	}
