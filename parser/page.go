@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"regexp"
 	"sort"
 
 	"github.com/hearsay/hearsay/parser/internal/claim"
@@ -69,7 +70,23 @@ func (p *Page) Claim(words Span) (Claim, bool) {
 }
 
 // ParseAmount reads the size of a change, such as "25%", "about 1.8x", "up to 3-7%" or "twice". It returns nil if there is none.
-func ParseAmount(words string) *Amount { return amountOf(claim.AmountIn(token.Of(words))) }
+func ParseAmount(words string) *Amount {
+	for _, r := range rewordings {
+		words = r.rare.ReplaceAllString(words, r.usual)
+	}
+	return amountOf(claim.AmountIn(token.Of(words)))
+}
+
+// rewordings are spellings that are safe to take for an amount only in words that are known to state a change.
+var rewordings = []struct {
+	rare  *regexp.Regexp
+	usual string
+}{
+	{regexp.MustCompile(`(?i)\bper cent\b`), "percent"},
+	{regexp.MustCompile(`(?i)(\pL)fold\b`), "$1 fold"},
+	{regexp.MustCompile(`(?i)\b(?:a|one) (third|quarter|fifth|tenth) (off|less|more|faster|slower|longer|quicker)\b`), "by a $1 $2"},
+	{regexp.MustCompile(`(?i)\bhalf (?:of )?the (?:speed|throughput|rate|time)\b`), "half as fast"},
+}
 
 func amountOf(a *claim.Amount) *Amount {
 	if a == nil {

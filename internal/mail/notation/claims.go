@@ -2,6 +2,7 @@ package notation
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +37,10 @@ func (r *resolver) claim(c *claim, report *parser.Report) parser.Claim {
 		// Turned round, a false claim would be borne out, which a doubt does not prevent.
 		out.Direction, out.Cause, out.Doubt = l.worded, parser.Ambiguous, "the model reads it the other way round than its words go"
 		return out
+	case out.Amount == nil && !isNoChange(c.direction) && looksLikeAmount.MatchString(out.Phrase):
+		// As a bare direction, it would be borne out by a change of any size.
+		out.Cause, out.Doubt = parser.Ambiguous, "its amount could not be read"
+		return out
 	}
 	for _, p := range c.pairs {
 		out.Sides = append(out.Sides, parser.Sides{Baseline: p.against.ids(), Candidate: p.subject.ids()})
@@ -49,6 +54,8 @@ func (r *resolver) claim(c *claim, report *parser.Report) parser.Claim {
 	}
 	return out
 }
+
+var looksLikeAmount = regexp.MustCompile(`(?i)\d ?(?:%|x\b|×|times\b)|\bper ?cent\b|fold\b`)
 
 var opposite = map[parser.Direction]parser.Direction{parser.Better: parser.Worse, parser.Worse: parser.Better}
 
