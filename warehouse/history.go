@@ -72,7 +72,7 @@ func (w *Warehouse) rewindOne(ctx context.Context, in *pipeline.Input, folder st
 	// The mark goes back in the same transaction, so that it never stands for commits that are not there.
 	return len(gone), w.inTransaction(ctx, func(conn *sql.Conn) error {
 		if len(gone) > 0 {
-			if err := exec(ctx, conn, "drop problems of commits", gone); err != nil {
+			if err := exec(ctx, conn, "drop problems of", gone); err != nil {
 				return err
 			}
 		}

@@ -31,6 +31,3 @@ SELECT path, stamp FROM hearsay_tables.files WHERE starts_with(path, $1) AND pat
 
 -- name: set mark
 INSERT INTO hearsay_tables.files (path, stamp) VALUES ($1, $2);
-
--- name: drop problems of commits
-DELETE FROM hearsay_tables.problems WHERE id IN (SELECT id FROM hearsay_tables.mails WHERE list_contains($1::UBIGINT[], mail));
