@@ -49,7 +49,12 @@ func check(m *ingest.Message, answered parser.Answered, edits ...*correction.Edi
 	if m.Correction != "" && edits == nil {
 		edits = append(edits, editsOf(m, mail.Parsed))
 	}
-	mail.correct(edits)
+	if len(edits) > 0 {
+		mail.releaseSides()
+	}
+	if mail.correct(edits); len(edits) > 0 && mail.Marks.Misfit == "" {
+		mail.Parsed.ReadBy = parser.ByPerson
+	}
 	mail.Verified = verify.Check(mail.Parsed)
 	return mail, cmp.Or(misfit, mail.unread())
 }

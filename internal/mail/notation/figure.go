@@ -100,7 +100,7 @@ func (f *figure) settleUnit() error {
 }
 
 func unitNamed(name string) (unit string, common float64, kind parser.Kind) {
-	all := parser.ParseFigures("1 " + name)
+	all := parser.ParseFigures("1 " + micro.Replace(name))
 	if len(all) != 1 || all[0].Kind != parser.Throughput && all[0].Kind != parser.Time {
 		return name, 0, ""
 	}

@@ -97,9 +97,13 @@ func (t *text) isRecord(line Line, start, end int) bool {
 
 var (
 	spacedGroups = regexp.MustCompile(`^\d{1,3}(?:[ \x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?$`)
+	nextKey      = regexp.MustCompile(`^ +[\pL/]+ ?[:=] *\d`) // in "lat: 5 tps: 300", tps is not the unit of 5
 	anyDigit     = regexp.MustCompile(`\d`)
 	leadingDigit = regexp.MustCompile(`^\.?\d`)
 )
+
+// micro spells the sign as the units have it, in as many bytes, so that offsets hold.
+var micro = strings.NewReplacer("µ", " u", "μ", " u")
 
 // readNumber reads a figure with the multiplier and the unit that follow it. Its End counts from its start.
 func readNumber(written, after string, comma bool) (parser.Result, bool) {
@@ -114,7 +118,10 @@ func readNumber(written, after string, comma bool) (parser.Result, bool) {
 		after = after[:cut]
 	}
 	after, _, _ = strings.Cut(after, "   ")
-	all := parser.ParseFigures(plain + after)
+	if nextKey.MatchString(after) {
+		after = ""
+	}
+	all := parser.ParseFigures(micro.Replace(plain + after))
 	if len(all) == 0 || all[0].Start > 0 {
 		return parser.Result{}, false
 	}

@@ -96,3 +96,11 @@ END OF THE MAIL
 		t.Errorf("got %s", strings.TrimPrefix(prompts[0], instructions))
 	}
 }
+
+func TestCorrectionIsAppliedOnTop(t *testing.T) {
+	m := &ingest.Message{Body: "The patch is 25% faster.\n\nold 70 800\nnew 1000\n", Correction: "[[result]]\nvalue = 70\ndrop = true\n"}
+	mail, _ := read(t, m, "setup 1 throughput | base \"old\" 3:70 3:800 | cand \"new\" 4:1000\nclaim 1 \"25% faster\" better adjacent of 1\nend")
+	if j := mail.Verified.Judgements[0]; len(mail.Parsed.Results) != 2 || j.Verdict != verify.Supported || mail.Parsed.ReadBy != "person" {
+		t.Errorf("read by %s: %+v", mail.Parsed.ReadBy, j)
+	}
+}
