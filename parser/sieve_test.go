@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/internal/testenv"
 	"github.com/hearsay/hearsay/parser"
 )

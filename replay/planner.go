@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/verify"
 )

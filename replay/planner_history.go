@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/pattern"
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/pattern"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/settings"

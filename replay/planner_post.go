@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/post"
+	"github.com/hearsay/hearsay/internal/text/post"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 	"github.com/hearsay/hearsay/verify"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/source"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/phrase"
-	"github.com/hearsay/hearsay/internal/post"
+	"github.com/hearsay/hearsay/internal/text/phrase"
+	"github.com/hearsay/hearsay/internal/text/post"
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 	"github.com/hearsay/hearsay/replay/internal/script"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hearsay/hearsay/internal/median"
+	"github.com/hearsay/hearsay/internal/text/median"
 	"github.com/hearsay/hearsay/parser"
 )
 

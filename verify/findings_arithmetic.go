@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/parser"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/parser"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/trailer"
+	"github.com/hearsay/hearsay/internal/mail/trailer"
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 

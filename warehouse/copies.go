@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/mail/identity"
 )
 
 // A keptCopy is the copy of a mail that is stored.

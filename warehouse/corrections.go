@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/correction"
-	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/correction"
+	"github.com/hearsay/hearsay/internal/mail/identity"
 )
 
 // A Correction is a user's correction of how one mail is read.

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"slices"
 
-	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/mail/identity"
 )
 
 // dropCutCopies takes out each unsettled mail that is only the start of another. That one takes over its lists and origins.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/pipeline"
+	"github.com/hearsay/hearsay/internal/mail/pipeline"
 )
 
 // rewind takes out the commits that rewritten histories no longer have, and returns how many.

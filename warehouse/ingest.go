@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/identity"
-	"github.com/hearsay/hearsay/internal/pipeline"
-	"github.com/hearsay/hearsay/internal/tie"
-	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/identity"
+	"github.com/hearsay/hearsay/internal/mail/pipeline"
+	"github.com/hearsay/hearsay/internal/mail/tie"
+	"github.com/hearsay/hearsay/internal/mail/words"
 )
 
 // IngestOptions say what else Ingest reads, and whom it tells.

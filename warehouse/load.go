@@ -7,9 +7,9 @@ import (
 	"unique"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/identity"
-	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/identity"
+	"github.com/hearsay/hearsay/internal/mail/words"
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 

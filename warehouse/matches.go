@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/internal/mask"
-	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/internal/mail/words"
+	"github.com/hearsay/hearsay/internal/text/mask"
 )
 
 // A Match is a mail that a search found. Its ParentID is not set.

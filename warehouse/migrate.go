@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/identity"
-	"github.com/hearsay/hearsay/internal/sqlfile"
-	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/internal/mail/identity"
+	"github.com/hearsay/hearsay/internal/mail/words"
+	"github.com/hearsay/hearsay/internal/text/sqlfile"
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 

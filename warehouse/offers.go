@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/correction"
-	"github.com/hearsay/hearsay/internal/identity"
-	"github.com/hearsay/hearsay/internal/tie"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/correction"
+	"github.com/hearsay/hearsay/internal/mail/identity"
+	"github.com/hearsay/hearsay/internal/mail/tie"
 )
 
 // An offer is a correction file on its way into the warehouse.

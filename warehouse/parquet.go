@@ -9,8 +9,8 @@ import (
 
 	"github.com/duckdb/duckdb-go/v2"
 
-	"github.com/hearsay/hearsay/internal/dbfile"
-	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/mail/dbfile"
+	"github.com/hearsay/hearsay/internal/text/mask"
 )
 
 // ExportParquet writes the answer to a query on the warehouse at path to a file, with mail addresses masked.

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/identity"
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 

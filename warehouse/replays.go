@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/mail/identity"
 	"github.com/hearsay/hearsay/replay"
 )
 

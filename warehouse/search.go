@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/internal/mail/words"
 	"github.com/hearsay/hearsay/warehouse/internal/concordance"
 )
 

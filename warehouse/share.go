@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hearsay/hearsay/internal/dbfile"
+	"github.com/hearsay/hearsay/internal/mail/dbfile"
 )
 
 // held lists the warehouses that this process has open. A file that is listed is never opened again, under

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/identity"
-	"github.com/hearsay/hearsay/internal/tie"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/identity"
+	"github.com/hearsay/hearsay/internal/mail/tie"
 )
 
 // A mail's id changes as others with its Message-ID come and go, and its text as fuller copies come.

@@ -11,7 +11,9 @@ func TestForgettingLeavesWhatNeverLoadingWould(t *testing.T) {
 	t.Parallel()
 	mail := slices.Concat(madeUpMail(4, 0), clashingMail()[:3], clashingMail()[7:])
 	// Of a cross-posted mail the stored copy stays, whichever source it came from.
-	mail = slices.DeleteFunc(mail, func(m string) bool { return !strings.Contains(m, "List-Id: <hackers") && strings.Contains(m, "List-Id") })
+	mail = slices.DeleteFunc(mail, func(m string) bool {
+		return !strings.Contains(m, "List-Id: <hackers") && strings.Contains(m, "List-Id")
+	})
 	seeded(1).Shuffle(len(mail), func(i, j int) { mail[i], mail[j] = mail[j], mail[i] })
 	halves := []string{writeMbox(t, mail[:len(mail)/2]...), writeMbox(t, mail[len(mail)/2:]...)}
 	db := newDB(t)

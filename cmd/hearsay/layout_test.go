@@ -2,6 +2,7 @@ package main
 
 import (
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,24 +16,26 @@ func TestImportsPointOneWay(t *testing.T) {
 	t.Parallel()
 	const module = "github.com/hearsay/hearsay/"
 	mayImport := map[string][]string{
-		"ingest": {}, "parser": {"internal/pattern", "internal/post", "internal/sqlscan"}, "notebooks": {},
-		"verify": {"parser", "internal/median", "internal/phrase"},
-		"replay": {"ingest", "parser", "verify", "internal/checked", "internal/pattern", "internal/phrase", "internal/post", "internal/sqlscan"},
-		"warehouse": {"ingest", "parser", "verify", "replay", "internal/checked", "internal/correction", "internal/dbfile", "internal/identity",
-			"internal/mask", "internal/pipeline", "internal/sqlfile", "internal/tie", "internal/trailer", "internal/words"},
+		"ingest": {}, "notebooks": {}, "internal/text": {},
+		"parser":        {"internal/text"},
+		"verify":        {"internal/text", "parser"},
+		"internal/mail": {"internal/text", "ingest", "parser", "verify"},
+		"replay":        {"internal/text", "internal/mail", "ingest", "parser", "verify"},
+		"warehouse":     {"internal/text", "internal/mail", "ingest", "parser", "verify", "replay"},
 	}
+	folderOf := regexp.MustCompile(`^(internal/)?\w+`).FindString
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	must(t, err)
 	seen := map[string]bool{}
 	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
 		paths := strings.Fields(line)
-		top := strings.Split(paths[0], "/")[1]
+		top := folderOf(strings.TrimPrefix(paths[0], "./"))
 		seen[top] = true
 		for _, path := range paths[1:] {
 			own, isOwn := strings.CutPrefix(path, "./")
 			allowed, limited := mayImport[top]
 			switch {
-			case isOwn && limited && !strings.HasPrefix(own+"/", top+"/") && !slices.Contains(allowed, own),
+			case isOwn && limited && folderOf(own) != top && !slices.Contains(allowed, folderOf(own)),
 				(path == "C" || strings.Contains(path, "duckdb")) && top != "warehouse",
 				(top == "parser" || top == "verify") && slices.Contains([]string{"os", "os/exec", "net", "net/http", "database/sql"}, path):
 				t.Errorf("%s imports %s", paths[0], path)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 )
 
 // historyDB returns a warehouse with the examples, and the commit of the patch that three of them discuss.

@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/pattern"
+	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/stated"
 	"github.com/hearsay/hearsay/parser/internal/token"

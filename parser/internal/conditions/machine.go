@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/pattern"
+	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/parser/internal/stated"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/pattern"
+	"github.com/hearsay/hearsay/internal/text/pattern"
 )
 
 // release is a number that PostgreSQL has had or soon will, with any minor number and stage.

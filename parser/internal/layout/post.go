@@ -3,7 +3,7 @@ package layout
 import (
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/post"
+	"github.com/hearsay/hearsay/internal/text/post"
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 )
 

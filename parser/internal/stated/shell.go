@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hearsay/hearsay/internal/pattern"
+	"github.com/hearsay/hearsay/internal/text/pattern"
 )
 
 // shellCommand matches a line up to a command that can hold SQL: any prompt, and the start of any loop around it.

@@ -5,7 +5,7 @@ package stated
 import (
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/pattern"
+	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/parser/internal/command"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"

@@ -3,8 +3,8 @@ package stated
 import (
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/pattern"
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/pattern"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"

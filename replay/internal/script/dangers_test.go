@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hearsay/hearsay/internal/sqlscan"
 	"github.com/hearsay/hearsay/internal/testenv"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/sandbox"
 )

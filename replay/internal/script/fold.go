@@ -3,7 +3,7 @@ package script
 import (
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 )
 
 // Fold breaks a script's long lines at blanks, wherever its tool would still read the same commands.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/pattern"
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/pattern"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 )
 
 // Lacks is what a workload uses and neither it nor pgbench makes.

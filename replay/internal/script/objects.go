@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 )
 
 // objects are the things that a statement speaks of.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 )
 
 func TestPort(t *testing.T) {

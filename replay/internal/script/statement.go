@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/sqlscan"
+	"github.com/hearsay/hearsay/internal/text/sqlscan"
 )
 
 // A Kind is what a statement is for.

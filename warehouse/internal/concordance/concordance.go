@@ -9,7 +9,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/internal/mail/words"
 )
 
 // Contents is the page that lists the mails: for each, 8 bytes that name it and a varint of how many words it has.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 )
 
 // Kind is how points are drawn.

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/hearsay/hearsay/internal/median"
+	"github.com/hearsay/hearsay/internal/text/median"
 )
 
 // A row has its label above it, at the chart's whole width, so that the label need not be cut.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/draft"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/phrase"
-	"github.com/hearsay/hearsay/internal/pipeline"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/pipeline"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/verify"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/correction"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/correction"
 	"github.com/hearsay/hearsay/verify"
 	"github.com/hearsay/hearsay/warehouse"
 )

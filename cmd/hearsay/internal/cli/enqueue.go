@@ -12,7 +12,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/queue"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/rows"
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
-	"github.com/hearsay/hearsay/internal/dbfile"
+	"github.com/hearsay/hearsay/internal/mail/dbfile"
 )
 
 func unknownExtension(path string) error {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/command"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/reader"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 )
 
 // readerOptions name the command through which a language model is asked.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/doctor"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )

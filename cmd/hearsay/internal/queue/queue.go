@@ -22,7 +22,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
-	"github.com/hearsay/hearsay/internal/sqlfile"
+	"github.com/hearsay/hearsay/internal/text/sqlfile"
 )
 
 // schema keeps our tables apart from any other use of River in the database.

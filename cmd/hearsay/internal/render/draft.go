@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/draft"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 )
 
 // Asks writes what a reviewer would ask of a draft.

@@ -3,7 +3,7 @@ package render
 import (
 	"time"
 
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/verify"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/replay"
 )
 

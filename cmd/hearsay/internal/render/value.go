@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/warehouse"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
-	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/text/mask"
 	"github.com/hearsay/hearsay/warehouse"
 )
 

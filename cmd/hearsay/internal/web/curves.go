@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/chart"
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/mask"
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/text/mask"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/parser"
 )
 

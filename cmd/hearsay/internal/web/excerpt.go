@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/text/mask"
 	"github.com/hearsay/hearsay/parser"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/chart"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/verify"
 )
 

@@ -6,7 +6,7 @@ import (
 	"net/url"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/warehouse"
 )

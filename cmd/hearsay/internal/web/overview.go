@@ -9,7 +9,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/chart"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/rows"
-	"github.com/hearsay/hearsay/internal/checked"
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/warehouse"
 )
 

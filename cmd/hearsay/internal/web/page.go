@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/mask"
-	"github.com/hearsay/hearsay/internal/phrase"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/text/mask"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 )
 
 //go:embed templates static

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/rows"
-	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/text/mask"
 )
 
 // A table is what the template of that name shows.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"regexp"
 
-	"github.com/hearsay/hearsay/internal/mask"
+	"github.com/hearsay/hearsay/internal/text/mask"
 	"github.com/hearsay/hearsay/warehouse"
 )
 

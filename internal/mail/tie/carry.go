@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/mail/identity"
 	"github.com/hearsay/hearsay/parser"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/correction"
+	"github.com/hearsay/hearsay/internal/mail/correction"
 	"github.com/hearsay/hearsay/parser"
 )
 

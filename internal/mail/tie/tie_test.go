@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/mail/identity"
 	"github.com/hearsay/hearsay/parser"
 )
 

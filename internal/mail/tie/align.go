@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/identity"
+	"github.com/hearsay/hearsay/internal/mail/identity"
 	"github.com/hearsay/hearsay/parser"
 )
 

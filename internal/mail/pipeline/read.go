@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/checked"
-	"github.com/hearsay/hearsay/internal/identity"
-	"github.com/hearsay/hearsay/internal/trailer"
-	"github.com/hearsay/hearsay/internal/words"
+	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/internal/mail/identity"
+	"github.com/hearsay/hearsay/internal/mail/trailer"
+	"github.com/hearsay/hearsay/internal/mail/words"
 )
 
 // An Event is one thing that happened to an input: it began, it gave a mail or a problem, or it was read to its end.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/identity"
-	"github.com/hearsay/hearsay/internal/tie"
+	"github.com/hearsay/hearsay/internal/mail/identity"
+	"github.com/hearsay/hearsay/internal/mail/tie"
 	"github.com/hearsay/hearsay/parser"
 )
 

@@ -19,7 +19,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/hearsay/hearsay/internal/tie"
+	"github.com/hearsay/hearsay/internal/mail/tie"
 	"github.com/hearsay/hearsay/parser"
 )
 

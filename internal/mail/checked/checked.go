@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/correction"
+	"github.com/hearsay/hearsay/internal/mail/correction"
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/verify"
 )

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/hearsay/hearsay/internal/pattern"
+	"github.com/hearsay/hearsay/internal/text/pattern"
 )
 
 func FuzzAgreesWithRegexp(f *testing.F) {
