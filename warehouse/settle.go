@@ -5,13 +5,11 @@ import (
 	"context"
 	"database/sql"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/hearsay/hearsay/internal/mail/checked"
-	"github.com/hearsay/hearsay/verify"
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 
@@ -107,64 +105,6 @@ func storePlaces(ctx context.Context, conn *sql.Conn) error {
 			a.derived(m.Key, mail)
 		}
 	})
-}
-
-func judgeInThreads(ctx context.Context, conn *sql.Conn) error {
-	if _, err := conn.ExecContext(ctx, statement("drop stale thread verdicts")); err != nil {
-		return err
-	}
-	var pairs [][2]uint64
-	err := each(ctx, conn, "claims wanting figures", func(rows *sql.Rows) error {
-		var p [2]uint64
-		err := rows.Scan(&p[0], &p[1])
-		pairs = append(pairs, p)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	for chunk := range slices.Chunk(pairs, 1000) {
-		var keys []uint64
-		for _, p := range chunk {
-			keys = append(keys, p[:]...)
-		}
-		stored, err := readMails(ctx, conn, keys)
-		if err != nil {
-			return err
-		}
-		byKey := map[uint64]storedMail{}
-		for _, m := range stored {
-			byKey[m.Key] = m
-		}
-		read := inParallel(chunk, func(p [2]uint64) [2]*checked.Mail {
-			alone, _ := checked.Check(byKey[p[0]].Message) // a mail that cannot be parsed has no claims
-			return [2]*checked.Mail{alone, checked.InThread(alone.Message, byKey[p[1]].Message)}
-		})
-		err = appendTo(conn, func(a *appenders) {
-			for i, p := range chunk {
-				a.threadVerdicts(byKey[p[0]], byKey[p[1]], read[i][0], read[i][1])
-			}
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// threadVerdicts writes a row for each claim of a reply; the verdict is null where the parent's figures settle nothing.
-func (a *appenders) threadVerdicts(reply, parent storedMail, alone, joined *checked.Mail) {
-	for n, id := range alone.ClaimIDs {
-		i := slices.Index(joined.ClaimIDs, id)
-		if i < 0 || alone.Parsed.Claims[n].Quoted || joined.Verified.Judgements[i].Verdict == verify.Unverifiable {
-			a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank, nil, nil, nil, nil, nil, nil, nil, nil, false)
-			continue
-		}
-		j := joined.Verified.Judgements[i]
-		a.row("thread_verdicts", reply.Key, n, parent.Key, parent.Rank,
-			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil,
-			orNull(string(j.Ground)), nil, joined.Marks.Claims[i])
-	}
 }
 
 // inParallel maps a list on all cores.

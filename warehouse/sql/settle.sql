@@ -98,24 +98,38 @@ SELECT source, mail, n FROM (FROM quotes WHERE NOT exact) a SEMI JOIN firsts b
 ON b.source = a.source AND b.thread_id = a.thread_id AND b.print = a.print AND b.turn < a.turn AND b.mail <> a.mail
     AND (a.bare OR b.bare OR a.source = 'claims' AND (contains(a.kind, b.kind) OR contains(b.kind, a.kind)));
 
--- name: drop stale thread verdicts
-DELETE FROM hearsay_tables.thread_verdicts WHERE mail IN (
-    SELECT mail FROM placed
-    EXCEPT
-    SELECT v.mail FROM hearsay_tables.thread_verdicts v
-    JOIN placed t ON t.mail = v.mail AND t.parent = v.parent
-    JOIN placed p ON p.mail = v.parent AND NOT p.clashes
-    JOIN hearsay_tables.mails m ON m.mail = v.parent AND m.rank = v.parent_rank
-);
+-- name: drop thread verdicts
+DELETE FROM hearsay_tables.thread_verdicts WHERE mail IN (FROM hearsay_tables.unsettled);
 
--- name: claims wanting figures
--- Own claims without figures, in answer to a mail that has its own, which were not yet checked against those.
-SELECT DISTINCT c.mail, t.parent FROM hearsay_tables.claims c JOIN placed t USING (mail)
-WHERE NOT c.quoted AND c.verdict = 'unverifiable'
-  AND c.mail NOT IN (SELECT mail FROM hearsay_tables.comparisons)
-  AND t.parent IN (SELECT mail FROM hearsay_tables.comparisons WHERE NOT quoted)
-  AND t.parent NOT IN (SELECT mail FROM placed WHERE clashes) -- the reply may be to the other mail with that id
-  AND c.mail NOT IN (SELECT mail FROM hearsay_tables.thread_verdicts);
+-- name: lenders of figures
+-- For each reply, the mails that may have the figures of its claims, in the order to try them.
+WITH RECURSIVE claimants AS MATERIALIZED (
+    SELECT mail, parent,
+        bool_or(verdict = 'unverifiable') AND mail NOT IN (SELECT mail FROM hearsay_tables.comparisons) AS bare
+    FROM hearsay_tables.claims JOIN placed USING (mail) WHERE NOT quoted AND parent IS NOT NULL GROUP BY mail, parent
+), links AS MATERIALIZED (
+    -- A reply to a mail that shares its id may be to the other one.
+    SELECT mail, parent, message_id, mail IN (SELECT mail FROM hearsay_tables.corrected) AS corrected FROM placed
+    WHERE NOT clashes AND thread_id IN (SELECT thread_id FROM placed SEMI JOIN claimants USING (mail))
+), ancestors AS (
+    SELECT c.mail, c.bare, l.mail AS lender, l.parent, l.message_id, l.corrected, 1 AS steps FROM claimants c JOIN links l ON l.mail = c.parent
+    WHERE c.bare OR EXISTS (FROM hearsay_tables.corrected)
+    UNION ALL
+    SELECT a.mail, a.bare, l.mail, l.parent, l.message_id, l.corrected, a.steps + 1 FROM ancestors a JOIN links l ON l.mail = a.parent
+    WHERE a.steps < 50
+)
+SELECT mail, lender, message_id, if_named FROM (
+    -- With more of them to choose from, an amount would match by chance.
+    SELECT mail, lender, message_id, false AS if_named, steps FROM ancestors
+    WHERE bare AND lender IN (SELECT mail FROM hearsay_tables.comparisons WHERE NOT quoted)
+    QUALIFY row_number() OVER (PARTITION BY mail ORDER BY steps) <= 3
+    UNION ALL
+    SELECT mail, lender, message_id, false, steps FROM ancestors
+    WHERE NOT bare AND corrected AND mail IN (SELECT mail FROM hearsay_tables.results WHERE quoted)
+    UNION ALL
+    SELECT a.mail, b.mail, b.message_id, true, 0 FROM placed a JOIN placed b USING (thread_id)
+    WHERE a.mail IN (SELECT mail FROM hearsay_tables.corrected) AND a.mail <> b.mail
+) ORDER BY mail, steps, lender;
 
 -- name: some heir
 SELECT mail FROM (SELECT mail, unsaid FROM hearsay_tables.results UNION ALL SELECT mail, unsaid FROM hearsay_tables.comparisons)

@@ -25,6 +25,8 @@ type Mail struct {
 	Verified *verify.Report
 	ClaimIDs []string // one for each claim
 	Marks    correction.Marks
+	// Borrows is set by [InThread], at the index of each claim that is judged on the earlier mail.
+	Borrows map[int]bool
 }
 
 // Unchecked returns a message as a mail with no results.
@@ -33,27 +35,18 @@ func Unchecked(m *ingest.Message) *Mail {
 }
 
 // Check parses and verifies a message. If that fails, in whole or in part, the mail is returned with what there is, and the error.
-func Check(m *ingest.Message) (*Mail, error) { return check(m, parser.Answered{}) }
-
-// check applies some edits, or else the message's own correction.
-func check(m *ingest.Message, answered parser.Answered, edits ...*correction.Edits) (mail *Mail, err error) {
+func Check(m *ingest.Message) (mail *Mail, err error) {
 	// One mail that trips the parser must not stop an archive.
 	defer func() {
 		if cause := recover(); cause != nil {
 			mail, err = Unchecked(m), fmt.Errorf("its text is kept, but a bug in hearsay kept it from being parsed: %v", cause)
 		}
 	}()
-	mail = &Mail{Message: m, Parsed: parser.ParseReply(Text(m), answered)}
+	mail = &Mail{Message: m, Parsed: parser.Parse(Text(m))}
 	misfit := mail.takeReading()
-	mail.numberClaims(answered.End)
-	if m.Correction != "" && edits == nil {
-		edits = append(edits, editsOf(m, mail.Parsed))
-	}
-	if len(edits) > 0 {
-		mail.releaseSides()
-	}
-	if mail.correct(edits); len(edits) > 0 && mail.Marks.Misfit == "" {
-		mail.Parsed.ReadBy = parser.ByPerson
+	mail.ClaimIDs = claimIDs(m.ID, mail.Parsed.Claims)
+	if m.Correction != "" {
+		mail.correct()
 	}
 	mail.Verified = verify.Check(mail.Parsed)
 	return mail, cmp.Or(misfit, mail.unread())
@@ -80,19 +73,16 @@ func (m *Mail) unread() error {
 		s.End-s.Start, part, parser.LongestText>>20, parser.LongestLine>>10)
 }
 
-// numberClaims gives an id to each claim that starts at or after an offset of the body, or in an attachment.
-func (m *Mail) numberClaims(from int) {
-	m.ClaimIDs = make([]string, len(m.Parsed.Claims))
-	seen := map[string]int{}
-	for i, c := range m.Parsed.Claims {
-		if c.Part == 0 && c.Start < from {
-			continue
-		}
+// claimIDs returns an id for each of a mail's claims.
+func claimIDs(messageID string, claims []parser.Claim) []string {
+	ids, seen := make([]string, len(claims)), map[string]int{}
+	for i, c := range claims {
 		// Neither spacing nor letter case may change an id.
 		wording := strings.ToLower(strings.Join(strings.Fields(c.Text+"|"+c.Phrase), ""))
 		seen[wording]++
-		m.ClaimIDs[i] = ID(m.ID, wording, strconv.Itoa(seen[wording]))
+		ids[i] = ID(messageID, wording, strconv.Itoa(seen[wording]))
 	}
+	return ids
 }
 
 // ID returns a short id that depends on nothing but the given content.

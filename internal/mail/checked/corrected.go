@@ -2,6 +2,7 @@ package checked
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/mail/correction"
@@ -27,16 +28,57 @@ func editsOf(m *ingest.Message, report *parser.Report) *correction.Edits {
 	return file.Resolve(Text(m), report)
 }
 
-// correct applies edits. The claims that are left keep their ids.
-func (m *Mail) correct(edits []*correction.Edits) {
-	if len(edits) == 0 {
-		return
+// correct applies the message's correction. The claims that are left keep their ids.
+func (m *Mail) correct() {
+	all := slices.Clone(m.Parsed.Claims)
+	m.Marks = correction.Apply(m.Parsed, editsOf(m.Message, m.Parsed))
+	if m.Marks.Misfit == "" {
+		m.Parsed.ReadBy = parser.ByPerson
 	}
-	m.Marks = correction.Apply(m.Parsed, edits...)
 	for now, before := range m.Marks.Kept {
-		m.ClaimIDs[now] = m.ClaimIDs[before]
+		if before == len(all) { // it is added
+			all = append(all, m.Parsed.Claims[now])
+		}
 	}
-	m.ClaimIDs = m.ClaimIDs[:len(m.Marks.Kept)]
+	ids := claimIDs(m.ID, all)
+	m.ClaimIDs = make([]string, len(m.Marks.Kept))
+	for now, before := range m.Marks.Kept {
+		m.ClaimIDs[now] = ids[before]
+	}
+}
+
+// FiguresIn returns the id of the mail that a correction takes figures from, if there is one.
+func (m *Mail) FiguresIn() string {
+	for _, tie := range m.Marks.Ties {
+		if tie.FiguresIn != "" {
+			return tie.FiguresIn
+		}
+	}
+	return ""
+}
+
+// Lender returns the mail of a thread that a correction takes figures from. It is a mistake if that lacks them.
+func (m *Mail) Lender(thread []*ingest.Message) (*ingest.Message, error) {
+	id := m.FiguresIn()
+	at := slices.IndexFunc(thread, func(o *ingest.Message) bool { return o.ID == id && o.ID != m.ID })
+	var figures []parser.Result
+	if at >= 0 {
+		earlier, _ := Check(thread[at]) // one that cannot be parsed has no figures
+		figures = newThread(m, earlier).figures
+	}
+	for n, c := range m.Parsed.Claims {
+		tie := m.Marks.Ties[n]
+		if tie.FiguresIn == "" {
+			continue
+		}
+		if at < 0 {
+			return nil, tie.Refusal("its thread has no other mail " + id)
+		}
+		if err := tie.Tie(&c, figures); err != nil {
+			return nil, tie.Refusal("in " + id + ", " + err.Error())
+		}
+	}
+	return thread[at], nil
 }
 
 // ComparisonCorrected reports whether a correction bears on a comparison.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/mail/notation"
-	"github.com/hearsay/hearsay/parser"
 )
 
 // WithReading checks a copy of a message with a model's answer as its Reading. Its correction is applied on top.
@@ -27,18 +26,4 @@ func (m *Mail) takeReading() error {
 	}
 	m.Parsed = report
 	return nil
-}
-
-// releaseSides leaves claims tied to their setups and variants only, since a correction may regroup the figures of a side.
-func (m *Mail) releaseSides() {
-	for i := range m.Parsed.Claims {
-		c := &m.Parsed.Claims[i]
-		for _, s := range c.Sides {
-			if m.Result(s.Baseline[0]).Setup != m.Result(s.Candidate[0]).Setup {
-				c.Cause, c.Doubt = parser.Ambiguous, "it sets one setup against another, and those have been corrected"
-				c.Results, c.Ground = nil, ""
-			}
-		}
-		c.Sides = nil
-	}
 }

@@ -3,22 +3,24 @@ package correction
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hearsay/hearsay/parser"
 )
 
-// Corrected is the basis of a result that a correction adds, and the ground of a claim that it ties.
+// Corrected is the basis of a result that a correction adds.
 const Corrected = "corrected"
 
 // Marks say what of a report comes from a correction.
 type Marks struct {
-	Results map[int]bool // by ID
-	Setups  map[int]bool // that gained, lost or changed a result
-	Claims  map[int]bool // by index: those that are tied, or speak of such a setup
-	Kept    []int        // for each claim, its index before
+	Results map[int]bool  // by ID
+	Setups  map[int]bool  // that gained, lost or changed a result
+	Claims  map[int]bool  // by index: those that are added, changed or tied, or speak of such a setup
+	Ties    map[int]Claim // by index: the entries that name a claim's figures
+	Kept    []int         // for each claim, its index before; an added one's is past the end
 	Note    string
 	Misfit  string // why the correction no longer fits
+
+	loose *Mistake // the first tie that gives its claim no sides
 }
 
 // A row is a result while it is being corrected.
@@ -26,7 +28,6 @@ type row struct {
 	parser.Result
 	before parser.Result // with no ID if it is added
 	given  fields
-	file   int // which of the edits it is from
 	edited bool
 }
 
@@ -35,72 +36,99 @@ type place struct{ part, start int }
 
 func placeOf(s parser.Source) place { return place{s.Part, s.Start} }
 
-// Apply changes a report as some edits say. Several are those of a reply and of the mail that it answers.
-func Apply(report *parser.Report, all ...*Edits) Marks {
-	marks := Marks{Results: map[int]bool{}, Setups: map[int]bool{}, Claims: map[int]bool{}}
-	for _, e := range all {
-		if marks.Note = cmp.Or(e.note, marks.Note); e.Misfit != nil {
-			marks.Misfit = e.Misfit.Text
-		}
+// Apply changes a report as some edits say.
+func Apply(report *parser.Report, e *Edits) Marks {
+	marks := Marks{Results: map[int]bool{}, Setups: map[int]bool{}, Claims: map[int]bool{}, Ties: map[int]Claim{}, Note: e.note}
+	if e.Misfit != nil {
+		marks.Misfit = e.Misfit.Text
 	}
-	before := report.Results
-	rows := editRows(before, all, marks.Setups)
+	re := e.applyToResults(report, &marks)
+	e.applyToClaims(report, re, &marks)
+	return marks
+}
+
+func (e *Edits) applyToResults(report *parser.Report, marks *Marks) Rereading {
+	re := Rereading{Before: report.Results, Now: map[int]parser.Result{}, Gained: map[int]bool{}}
+	rows := editRows(re.Before, e.results, marks.Setups)
 	regroup(rows)
 	assignRoles(rows)
 
 	report.Results = nil
-	now := map[int]int{}
 	for i, r := range rows {
-		r.ID, now[r.before.ID] = i+1, i+1
-		r.Metric = cmp.Or(r.Metric, string(r.Kind))
+		r.ID, r.Metric = i+1, cmp.Or(r.Metric, string(r.Kind))
 		if r.edited || r.Role != r.before.Role || r.Variant != r.before.Variant {
 			marks.Results[r.ID], marks.Setups[r.Setup], marks.Setups[r.before.Setup] = true, true, true
 		}
+		if r.before.ID > 0 {
+			re.Now[r.before.ID] = r.Result
+		} else {
+			re.Gained[r.Setup] = true
+		}
 		report.Results = append(report.Results, r.Result)
 	}
-	renumber := func(ids []int) (left []int) {
-		for _, id := range ids {
-			if now[id] > 0 {
-				left = append(left, now[id])
-			}
-		}
-		return left
-	}
 	// A finding is made only on figures whose reading is beyond doubt.
-	report.Changes = slices.DeleteFunc(report.Changes, func(c parser.PrintedChange) bool { return len(renumber(c.Results)) < len(c.Results) })
+	report.Changes = only(report.Changes, func(c parser.PrintedChange) bool { return len(re.ids(c.Results)) == len(c.Results) })
 	for i := range report.Changes {
-		report.Changes[i].Results = renumber(report.Changes[i].Results)
+		report.Changes[i].Results = re.ids(report.Changes[i].Results)
 	}
-	report.Runs = slices.DeleteFunc(report.Runs, func(run parser.Run) bool {
-		return slices.ContainsFunc(before, func(r parser.Result) bool { return r.Run == run.ID && r.Headline && now[r.ID] == 0 })
+	report.Runs = only(report.Runs, func(run parser.Run) bool {
+		return !slices.ContainsFunc(re.Before, func(r parser.Result) bool { return r.Run == run.ID && r.Headline && re.Now[r.ID].ID == 0 })
 	})
+	return re
+}
 
-	var claims []parser.Claim
-	for i, c := range report.Claims {
-		touched := slices.ContainsFunc(c.Results, func(id int) bool { return marks.Setups[before[id-1].Setup] })
-		had := len(c.Results)
-		c.Results, c.Others = renumber(c.Results), renumber(c.Others)
-		c.Subject, c.Against = sideNow(c.Subject, c.Text, rows), sideNow(c.Against, c.Text, rows)
-		switch edit := editOf(c, all); {
-		case edit.Drop:
+func (e *Edits) applyToClaims(report *parser.Report, re Rereading, marks *Marks) {
+	all := e.withAdded(report.Claims)
+	report.Claims = nil
+	for i, c := range all {
+		edit := e.of(c)
+		if edit.Drop {
 			continue
-		case edit.Results != nil:
-			tieClaim(&c, *edit.Results, rows)
-			touched = true
-		case marks.Misfit != "" && had > 0:
-			c.Doubt, c.Cause, touched = "a correction of the figures no longer fits", parser.Ambiguous, true
-		case had > 0 && len(c.Results) == 0:
-			c.Ground, c.Doubt, c.Cause = "", "a correction takes out its figures", parser.NoFigures
 		}
-		marks.Claims[len(claims)] = touched
-		claims, marks.Kept = append(claims, c), append(marks.Kept, i)
+		touched := edit.added || !edit.saysNothing() ||
+			slices.ContainsFunc(c.Results, func(id int) bool { return marks.Setups[re.Before[id-1].Setup] })
+		re.Relink(&c)
+		switch edit.change(&c); {
+		case edit.FiguresIn != "":
+			marks.Ties[len(report.Claims)] = edit.Claim
+			c.Results, c.Others, c.Sides, c.Ground = nil, nil, nil, ""
+			c.Cause, c.Doubt = parser.FiguresElsewhere, "a correction says that its figures are in "+edit.FiguresIn
+		case edit.isTie():
+			marks.Ties[len(report.Claims)] = edit.Claim
+			if err := edit.Tie(&c, report.Results); err != nil && marks.loose == nil {
+				marks.loose = edit.mistake(edit.keyOf(edit.values()[0]), "%v", err)
+			}
+		case marks.Misfit != "" && len(c.Results) > 0:
+			c.Doubt, c.Cause, touched = "a correction of the figures no longer fits", parser.Ambiguous, true
+		}
+		marks.Claims[len(report.Claims)] = touched
+		report.Claims, marks.Kept = append(report.Claims, c), append(marks.Kept, i)
 	}
-	report.Claims = claims
-	return marks
+}
+
+// withAdded returns some claims, and after them those that the edits add.
+func (e *Edits) withAdded(claims []parser.Claim) []parser.Claim {
+	claims = slices.Clone(claims)
+	for _, edit := range e.claims {
+		if edit.added {
+			claims = append(claims, edit.claim)
+		}
+	}
+	return claims
+}
+
+// of returns the edit of a claim, if it has one.
+func (e *Edits) of(c parser.Claim) (last claimEdit) {
+	for _, edit := range e.claims {
+		if edit.names(c) && !last.Drop {
+			last = edit
+		}
+	}
+	return last
 }
 
 // editRows drops, changes and adds results. It notes the setups that lose one.
-func editRows(results []parser.Result, all []*Edits, shrunk map[int]bool) []*row {
+func editRows(results []parser.Result, edits []resultEdit, shrunk map[int]bool) []*row {
 	var rows []*row
 	at, runs := map[place]*row{}, 0
 	for _, r := range results {
@@ -108,24 +136,22 @@ func editRows(results []parser.Result, all []*Edits, shrunk map[int]bool) []*row
 		at[placeOf(r.Source)] = rows[len(rows)-1]
 	}
 	dropped := map[*row]bool{}
-	for file, e := range all {
-		for _, edit := range e.results {
-			r := at[placeOf(edit.number.Source)]
-			switch {
-			case edit.Drop && r != nil:
-				dropped[r], shrunk[r.Setup] = true, true
-				continue
-			case edit.Drop || r == nil && edit.number.ID > 0:
-				continue
-			case r == nil:
-				runs++
-				r = &row{Result: edit.number}
-				r.Run, r.Basis, r.Headline = runs, Corrected, true
-				rows = append(rows, r)
-			}
-			r.given, r.file, r.edited = edit.fields, file, edit.fields != fields{}
-			edit.change(&r.Result)
+	for _, edit := range edits {
+		r := at[placeOf(edit.number.Source)]
+		switch {
+		case edit.Drop && r != nil:
+			dropped[r], shrunk[r.Setup] = true, true
+			continue
+		case edit.Drop:
+			continue
+		case r == nil:
+			runs++
+			r = &row{Result: edit.number}
+			r.Run, r.Basis, r.Headline = runs, Corrected, true
+			rows = append(rows, r)
 		}
+		r.given, r.edited = edit.fields, edit.fields != fields{}
+		edit.change(&r.Result)
 	}
 	return slices.DeleteFunc(rows, func(r *row) bool { return dropped[r] })
 }
@@ -173,54 +199,5 @@ func (f fields) change(r *parser.Result) {
 	}
 	if cores, memory := set(&c.Cores, f.Cores), set(&c.MemoryGB, f.MemoryGB); cores || memory {
 		c.Silent.Machine = false
-	}
-}
-
-// sideNow returns the variant that a sentence's side now is. One that it does not name, as with "the patch", follows its role.
-func sideNow(variant, sentence string, rows []*row) string {
-	recast := func(r *row) bool {
-		return r.before.Variant == variant && r.before.Role != "" && r.Role != r.before.Role
-	}
-	if variant == "" || !strings.Contains(strings.ToLower(sentence), strings.ToLower(variant)) && slices.ContainsFunc(rows, recast) {
-		return ""
-	}
-	if slices.ContainsFunc(rows, func(r *row) bool { return r.Variant == variant }) {
-		return variant
-	}
-	if i := slices.IndexFunc(rows, func(r *row) bool { return r.before.Variant == variant }); i >= 0 {
-		return rows[i].Variant
-	}
-	return variant
-}
-
-func editOf(c parser.Claim, all []*Edits) (last Claim) {
-	for _, e := range all {
-		for _, edit := range e.claims {
-			if placeOf(edit.claim.Source) == placeOf(c.Source) && edit.claim.Phrase == c.Phrase && !last.Drop {
-				last = edit.Claim
-			}
-		}
-	}
-	return last
-}
-
-// tieClaim holds a claim to the results with some values. One that recurs counts in the setups that have the most of them.
-func tieClaim(c *parser.Claim, values []float64, rows []*row) {
-	named, best := map[int]int{}, map[float64]int{}
-	rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !slices.Contains(values, r.Value) })
-	for _, r := range rows {
-		named[r.Setup]++
-	}
-	for _, r := range rows {
-		best[r.Value] = max(best[r.Value], named[r.Setup])
-	}
-	c.Results, c.Others, c.Ground, c.Doubt, c.Cause, c.EitherWay = nil, nil, Corrected, "", "", false
-	for _, r := range rows {
-		if named[r.Setup] == best[r.Value] {
-			c.Results = append(c.Results, r.ID)
-		}
-	}
-	if c.Results == nil {
-		c.Ground, c.Doubt, c.Cause = "", "a correction says that it is about none of these figures", parser.OtherSubject
 	}
 }

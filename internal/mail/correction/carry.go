@@ -22,6 +22,9 @@ func (f *File) TieTo(m *ingest.Message, report *parser.Report) {
 	for _, r := range f.Results {
 		parts = append(parts, r.Attachment)
 	}
+	for _, c := range f.Claims {
+		parts = append(parts, c.Attachment)
+	}
 	f.MessageID, f.MadeOn = identity.BareID(m.ID), tie.Of(m, parts...).String()
 }
 
@@ -97,6 +100,11 @@ func (c carrier) claim(e *Claim) bool {
 		return c.says(e.Text)
 	}
 	span, ok := c.lines.Line(e.Attachment, e.Line)
+	if len(all) == 0 { // it adds a claim
+		if words := slices.DeleteFunc(c.spansOf(anywhere), func(s parser.Span) bool { return !within(s) }); len(words) == 1 {
+			span = words[0]
+		}
+	}
 	if len(meant) > 0 {
 		span = c.report.Claims[meant[0]].Span
 		ok = span == c.report.Claims[meant[len(meant)-1]].Span

@@ -14,6 +14,9 @@ import (
 const (
 	pair  = "master: 1000 tps\npatched: 1200 tps\n\nThat is 20% faster.\n"
 	table = "clients | master tps | patched tps\n1 | 100 | 100\n8 | 700 | 900\n16 | 900 | 1500\n\nAt 8 clients the patch is 50% faster.\n"
+	three = "master: 1000 tps\nv1: 1400 tps\nv2: 1500 tps\n\nThe rewrite is 50% faster than my first attempt.\n"
+	four  = "master: 1000 tps\nv1: 1400 tps\nv2: 1500 tps\nv3: 2100 tps\n\nThe rewrite is 50% faster.\n"
+	aside = "master: 1000 tps\npatched: 1200 tps\n\nThe needle went 20% to the right, and the bill 5% to the left.\n"
 	loose = "The counter stood at 4,000 on Monday and at 5k on Friday.\n\nThe patch is 25% faster.\n"
 )
 
@@ -31,6 +34,9 @@ func outcome(body, file string) string {
 	edits := f.Resolve(mail, report)
 	if edits.Misfit != nil {
 		return edits.Misfit.Error()
+	}
+	if edits.Idle != nil {
+		return edits.Idle.Error()
 	}
 	Apply(report, edits)
 	checked := verify.Check(report)
@@ -67,6 +73,30 @@ var cases = []struct{ body, file, want string }{
 	{"patched: 1000 tps, 1010 tps\n", `R 1010; role = "baseline"; R 1000; role = "candidate"`, "2 results, 1010>1000"},
 	{"apples: 1000 tps\npears: 1200 tps\n", `R 1200; role = "baseline"; R 1000; role = "candidate"`, "2 results, 1200>1000"},
 
+	{three, `C "50%"; results = [1400, 1500]`, "3 results, 1000>1400, 1000>1500, 1400>1500, overstated"},
+	{three, `C "50%"; results = [1500, 1400]`, "3 results, 1000>1400, 1000>1500, 1400>1500, overstated"},
+	{three, `C "50%"; results = [1000, 1400]`, "3 results, 1000>1400, 1000>1500, overstated"},
+	{three, `R 1400; role = "baseline"; C "50%"; results = [1000, 1500]`, "3 results, 1400>1000, 1400>1500, 1000>1500, supported"},
+	{three, `R 1500; role = "baseline"; C "50%"; baseline = [1000]; candidate = [1500]`, "3 results, 1500>1000, 1500>1400, supported"},
+	{three, `C "50%"; baseline = [1500]; candidate = [1400]`, "3 results, 1000>1400, 1000>1500, 1500>1400, contradicted"},
+	{four, `C "50%"; baseline = [1400]; candidate = [2100]`, "4 results, 1000>1400, 1000>1500, 1000>2100, 1400>2100, supported"},
+	{four, `C "50%"; results = [1000, 2100]`, "4 results, 1000>1400, 1000>1500, 1000>2100, understated"},
+	{table, `C "50%"; baseline = [700]; candidate = [1500]`, "6 results, 100>100, 700>900, 900>1500, 700>1500, understated"},
+	{pair, `C "20%"; results = [1200]`, "2 results, 1000>1200, supported"},
+	{pair, `C "20%"; direction = "worse"; results = [1000, 1200]`, "2 results, 1000>1200, contradicted"},
+	{pair, `C "20%"; amount = "20x"; results = [1000, 1200]`, "2 results, 1000>1200, overstated"},
+	{aside, `C "20% to the right"; direction = "better"; results = [1000, 1200]`, "2 results, 1000>1200, supported"},
+	{aside, `C "The needle"; direction = "better"; amount = "5%"; results = [1000, 1200]`, "2 results, 1000>1200, understated"},
+	{aside, `C "20% to the right"; direction = "better"`, "2 results, 1000>1200, unverifiable"},
+	{pair + "\nThe log has 2400 too.\n", `C "20%"; baseline = [1200]; candidate = [2400]`, "3 results, 1000>1200, 1200>2400, understated"},
+	{"The dial read 63-65M IOPS.\n", `R 63000000; kind = "throughput"; role = "baseline"; R 65000000; kind = "throughput"; role = "candidate"`, "2 results, 6.3e+07>6.5e+07"},
+
+	{three, `C "50%"; results = [1400]`, "line 3: nothing is named to set 1400 against; name the sides with baseline and candidate"},
+	{four, `C "50%"; results = [1400, 1500, 2100]`, "line 3: 3 variants are named, and no one of them is the baseline; name the sides with baseline and candidate"},
+	{pair, `C "20%"; baseline = [1000]`, "line 1: a claim needs a figure in both baseline and candidate"},
+	{pair, `C "20%"; baseline = [1000]; candidate = [1000]`, "line 3: 1000 is named more often than it is a result"},
+	{pair, `C "20%"; amount = "90%"`, `line 3: the sentence does not give the amount "90%"; write it with the sentence's own number or words`},
+	{aside, `C "The needle"; results = [1000, 1200]`, `line 2: "The needle" is not read as a claim; to add it, give its direction`},
 	{table, `R 900; drop = true`, "line 2: 900 recurs, on line 3, line 4; say which with line"},
 	{table, `R 100; line = 2; drop = true`, "line 3: 100 is on that line 2 times; say which with nth"},
 	{table, `R 700; line = 4; drop = true`, "line 3: 700 is not at that place, but on line 3"},
@@ -117,6 +147,22 @@ func TestAPrintedReadingMeansWhatItShows(t *testing.T) {
 		}
 		if !reflect.DeepEqual(report, parser.Parse(mail)) {
 			t.Fatalf("printing changes the report:\n%s", text)
+		}
+	}
+}
+
+// A stored correction outlasts the parser that it was written against.
+func TestATieHoldsWhateverTheParserFinds(t *testing.T) {
+	mail := parser.Mail{Body: pair}
+	file, err := Read(shorthand.Replace(`C "That is 20% faster."; baseline = [1000]; candidate = [1200]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole := parser.Parse(mail)
+	for name, report := range map[string]*parser.Report{"all": whole, "no claim": {Results: whole.Results}, "nothing": {}} {
+		marks := Apply(report, file.Resolve(mail, report))
+		if j := verify.Check(report).Judgements; len(j) != 1 || j[0].Verdict != verify.Supported || j[0].Ground != parser.Corrected {
+			t.Errorf("where the parser finds %s: %+v, %s", name, j, marks.Misfit)
 		}
 	}
 }

@@ -8,6 +8,7 @@ package correction
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -70,12 +71,19 @@ type fields struct {
 
 // A Claim names a sentence by some of its words.
 type Claim struct {
-	Text       string     `toml:"text"`
-	Phrase     string     `toml:"phrase"` // where the sentence makes several claims
-	Attachment int        `toml:"attachment"`
-	Line       int        `toml:"line"`
-	Drop       bool       `toml:"drop"`
-	Results    *[]float64 `toml:"results"`
+	Text       string  `toml:"text"`
+	Phrase     string  `toml:"phrase"` // where the sentence makes several claims
+	Attachment int     `toml:"attachment"`
+	Line       int     `toml:"line"`
+	Drop       bool    `toml:"drop"`
+	Direction  *string `toml:"direction"`
+	Amount     *string `toml:"amount"`
+	Rows       *string `toml:"rows"`
+	// Its figures are Results, or else Baseline and Candidate. They are in its own mail, or in the one with the id FiguresIn.
+	Results   *[]float64 `toml:"results"`
+	Baseline  []float64  `toml:"baseline"`
+	Candidate []float64  `toml:"candidate"`
+	FiguresIn string     `toml:"figures_in"`
 
 	lines
 }
@@ -215,10 +223,43 @@ func (f *File) validate() *Mistake {
 			return m
 		}
 	}
-	for _, c := range f.Claims {
-		if strings.TrimSpace(c.Text) == "" {
-			return c.mistake("text", "a claim needs text: some words of its sentence")
+	elsewhere := ""
+	for i := range f.Claims {
+		c := &f.Claims[i]
+		c.FiguresIn = strings.Trim(c.FiguresIn, "<>")
+		if m := c.validate(); m != nil {
+			return m
 		}
+		if elsewhere = cmp.Or(elsewhere, c.FiguresIn); c.FiguresIn != "" && c.FiguresIn != elsewhere {
+			return c.mistake("figures_in", "a mail's claims can take figures from only one other mail, and an entry above names %s", elsewhere)
+		}
+	}
+	return nil
+}
+
+var directions = []parser.Direction{
+	parser.Better, parser.Worse, parser.Same, parser.NoWorse, parser.NoBetter, parser.Higher, parser.Lower, parser.Different,
+}
+
+func (c *Claim) validate() *Mistake {
+	const mostFigures = 5000
+	switch hasSides := c.Baseline != nil || c.Candidate != nil; {
+	case squeezed(c.Text) == "":
+		return c.mistake("text", "a claim needs text: some words of its sentence")
+	case c.Direction != nil && !slices.Contains(directions, parser.Direction(*c.Direction)):
+		return c.mistake("direction", "the direction is %q; it must be one of %q", *c.Direction, directions)
+	case c.Amount != nil && *c.Amount != "" && parser.ParseAmount(*c.Amount) == nil:
+		return c.mistake("amount", `the amount is %q; write it as "25%%", "about 1.8x", "up to 3-7%%" or "twice", or "" for none`, *c.Amount)
+	case c.Rows != nil && !slices.Contains([]string{"all", "average", "any"}, *c.Rows):
+		return c.mistake("rows", `rows is %q; it must be "all", "average" or "any"`, *c.Rows)
+	case hasSides && c.Results != nil:
+		return c.mistake("results", "give results, or baseline and candidate, not both")
+	case hasSides && (len(c.Baseline) == 0 || len(c.Candidate) == 0):
+		return c.mistake("", "a claim needs a figure in both baseline and candidate")
+	case c.FiguresIn != "" && len(c.values()) == 0:
+		return c.mistake("figures_in", "figures_in needs the figures too; %s", nameTheSides)
+	case len(c.values()) > mostFigures:
+		return c.mistake("", "a claim names at most %d figures", mostFigures)
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hearsay/hearsay/parser"
 )
@@ -18,6 +20,7 @@ type page struct {
 	starts  [][]int                            // of each part's lines
 	results map[float64][]parser.Result        // the parser's
 	others  func() map[float64][]parser.Result // the numbers that are no results, and have no ID
+	outline func() *parser.Page
 }
 
 func newPage(mail parser.Mail, report *parser.Report) *page {
@@ -33,6 +36,7 @@ func newPage(mail parser.Mail, report *parser.Report) *page {
 		p.results[r.Value] = append(p.results[r.Value], r)
 	}
 	p.others = sync.OnceValue(p.findOthers)
+	p.outline = sync.OnceValue(func() *parser.Page { return parser.NewPage(mail) })
 	return p
 }
 
@@ -93,14 +97,15 @@ func (p *page) namedIn(e *Result, within func(parser.Span) bool) []parser.Result
 	return found
 }
 
-// entryFor returns the shortest entry that names a number or, with full, one that has its line too.
+// entryFor returns an entry that names a number. It has the line if the value recurs, or with full.
 func (p *page) entryFor(r parser.Result, full bool) Result {
 	e := Result{Value: &r.Value}
 	namesIt := func() bool {
 		found := p.named(&e)
 		return len(found) == 1 && found[0].Span == r.Span
 	}
-	if full || !namesIt() {
+	// Another parser may take another of the places where the value is written.
+	if full || len(p.numbers(r.Value)) > 1 {
 		e.Attachment, e.Line = r.Part, p.line(r.Span)
 	}
 	if !namesIt() {
@@ -124,25 +129,81 @@ func (p *page) where(numbers []parser.Result) string {
 	return strings.Join(slices.Compact(places), ", ")
 }
 
-var unmarked = strings.NewReplacer(">", "", "“", `"`, "”", `"`, "’", "'")
+var straight = map[rune]rune{'“': '"', '”': '"', '’': '\''}
 
-// squeezed leaves out what wrapping, quoting and typing change.
-func squeezed(text string) string {
-	return strings.ToLower(strings.Join(strings.Fields(unmarked.Replace(text)), ""))
+// plain returns a character without what wrapping, quoting and typing change, or -1 if nothing is left.
+func plain(r rune) rune {
+	if r == '>' || unicode.IsSpace(r) {
+		return -1
+	}
+	return unicode.ToLower(cmp.Or(straight[r], r))
+}
+
+func squeezed(text string) string { return strings.Map(plain, text) }
+
+// find returns the places of some words within a span.
+func (p *page) find(words string, within parser.Span) (found []parser.Span) {
+	text, wanted := p.mail.Text(within), squeezed(words)
+	var left []byte
+	var origins []int // of each byte that is left
+	for at, r := range text {
+		if r = plain(r); r >= 0 {
+			for left = utf8.AppendRune(left, r); len(origins) < len(left); {
+				origins = append(origins, at)
+			}
+		}
+	}
+	for rest := string(left); wanted != ""; {
+		i := strings.Index(rest, wanted)
+		if i < 0 {
+			break
+		}
+		first, last := origins[i], origins[i+len(wanted)-1]
+		_, size := utf8.DecodeRuneInString(text[last:])
+		found = append(found, parser.Span{Part: within.Part, Start: within.Start + first, End: within.Start + last + size})
+		rest, origins = rest[i+len(wanted):], origins[i+len(wanted):]
+	}
+	return found
+}
+
+// runsOver reports whether a span is on an entry's line, if that gives one.
+func (p *page) runsOver(s parser.Span, e *Claim) bool {
+	last := parser.Span{Part: s.Part, Start: s.End - 1}
+	return e.Line == 0 || s.Part == e.Attachment && p.line(s) <= e.Line && e.Line <= p.line(last)
 }
 
 // claims returns the indexes of the claims that an entry may mean.
-func (p *page) claims(e *Claim) (found []int) {
-	words := squeezed(e.Text)
+// Another parser may end a sentence or a phrase elsewhere, so words that hold a claim's own name it too.
+func (p *page) claims(e *Claim) []int {
+	words, phrase := squeezed(e.Text), squeezed(e.Phrase)
+	var having, held []int
 	for i, c := range p.report.Claims {
-		last := parser.Span{Part: c.Part, Start: c.End - 1}
-		onLine := e.Line == 0 || c.Part == e.Attachment && p.line(c.Span) <= e.Line && e.Line <= p.line(last)
-		hasWords := strings.Contains(squeezed(c.Text), words) || strings.Contains(squeezed(p.mail.Text(c.Span)), words)
-		if onLine && hasWords && (e.Phrase == "" || squeezed(e.Phrase) == squeezed(c.Phrase)) {
-			found = append(found, i)
+		switch sentence := squeezed(c.Text); {
+		case !p.runsOver(c.Span, e):
+		case strings.Contains(sentence, words) || strings.Contains(squeezed(p.mail.Text(c.Span)), words):
+			having = append(having, i)
+		case strings.Contains(words, sentence) && p.standsIn(c.Span, e.Text):
+			held = append(held, i)
 		}
 	}
-	return found
+	if having == nil {
+		having = held
+	}
+	phraseOf := func(i int) string { return squeezed(p.report.Claims[i].Phrase) }
+	if phrase == "" {
+		return having
+	}
+	having = only(having, func(i int) bool {
+		return strings.Contains(phraseOf(i), phrase) || strings.Contains(phrase, phraseOf(i))
+	})
+	return prefer(having, func(i int) bool { return phraseOf(i) == phrase })
+}
+
+// standsIn reports whether a sentence is part of some words of the mail.
+func (p *page) standsIn(sentence parser.Span, words string) bool {
+	reach := 4 * len(words)
+	around := parser.Span{Part: sentence.Part, Start: max(0, sentence.Start-reach), End: min(len(p.parts()[sentence.Part]), sentence.End+reach)}
+	return slices.ContainsFunc(p.find(words, around), func(s parser.Span) bool { return s.Start < sentence.End && sentence.Start < s.End })
 }
 
 // says reports whether the mail has some words at all.

@@ -14,7 +14,8 @@ const readingHead = `# How hearsay reads a mail. Change what is wrong, and store
 # A [[result]] takes variant, role, kind, unit, metric, workload, label, clients, scale, pg_version, cores and memory_gb;
 # "" or 0 is unknown. Results with the same setup are compared. drop = true takes one out.
 # To add a number that the mail has, give its value and its kind or unit.
-# A [[claim]] takes results = [VALUE, ...] for the figures that it speaks of, or drop = true if it is no claim.
+# A [[claim]] takes baseline = [VALUE, ...] and candidate = [VALUE, ...] for its sides, with figures_in = "MESSAGE-ID" if
+# those are in an earlier mail; direction and amount; or drop = true if it is no claim. To add one, give its words as text.
 `
 
 // Reading returns how a mail is read, as a file to edit. The report is the parser's own; stored may be nil.
@@ -40,7 +41,7 @@ func Reading(messageID, madeOn string, mail parser.Mail, report *parser.Report, 
 		}
 		edits.Misfit = nil
 	}
-	corrected := clone(report)
+	corrected := new(*report)
 	marks := Apply(corrected, edits)
 	for _, r := range corrected.Results {
 		w.reading(p, r)
@@ -52,25 +53,38 @@ func Reading(messageID, madeOn string, mail parser.Mail, report *parser.Report, 
 			w.result(entry, p.lineText(e.number.Span))
 		}
 	}
-	for i, c := range report.Claims {
-		entry := p.claimEntry(c)
-		now := slices.Index(marks.Kept, i)
-		if entry.Drop = now < 0; entry.Drop {
-			w.claim(entry)
-			continue
+	for i, c := range edits.withAdded(report.Claims) {
+		edit := edits.of(c)
+		entry := edit.Claim
+		if !edit.added {
+			name := p.claimEntry(c)
+			entry.Text, entry.Phrase, entry.Attachment, entry.Line = name.Text, name.Phrase, name.Attachment, name.Line
 		}
-		values := valuesOf(corrected, corrected.Claims[now])
-		if entry.Results = editOf(c, []*Edits{edits}).Results; entry.Results != nil {
-			w.claim(entry)
-			continue
-		}
-		// Left as a comment, so that taking off the # confirms a link that is in doubt.
-		w.claim(entry)
-		if w.WriteString("# results = " + list(values) + "\n"); c.Doubt != "" {
-			w.comment("in doubt: " + c.Doubt)
+		if w.claim(entry); !entry.Drop {
+			w.unsaid(entry, corrected, corrected.Claims[slices.Index(marks.Kept, i)])
 		}
 	}
 	return w.String()
+}
+
+// unsaid writes how a claim is read where its entry does not say. These are comments, so that taking off a # confirms one.
+func (w *writer) unsaid(entry Claim, report *parser.Report, c parser.Claim) {
+	if entry.Direction == nil {
+		fmt.Fprintf(w, "# direction = %q\n", c.Direction)
+	}
+	if entry.Amount == nil && c.Amount != nil {
+		fmt.Fprintf(w, "# amount = %q\n", amountText(c.Amount))
+	}
+	switch {
+	case entry.isTie():
+	case len(c.Sides) == 1 && !c.EitherWay:
+		fmt.Fprintf(w, "# baseline = %s\n# candidate = %s\n", list(valuesOf(report, c.Sides[0].Baseline)), list(valuesOf(report, c.Sides[0].Candidate)))
+	default:
+		w.WriteString("# results = " + list(valuesOf(report, c.Results)) + "\n")
+	}
+	if c.Doubt != "" && entry.FiguresIn == "" {
+		w.comment("in doubt: " + c.Doubt)
+	}
 }
 
 func (w *writer) reading(p *page, r parser.Result) {
@@ -80,12 +94,6 @@ func (w *writer) reading(p *page, r parser.Result) {
 	if w.result(entry, p.lineText(r.Span)); r.RoleAssumed {
 		fmt.Fprintf(w, "# role = %q # assumed from the order of the figures\n", r.Role)
 	}
-}
-
-func clone(report *parser.Report) *parser.Report {
-	c := *report
-	c.Changes, c.Runs = slices.Clone(c.Changes), slices.Clone(c.Runs)
-	return &c
 }
 
 // fieldsOf returns every field of a result, but for a role that is only assumed.
@@ -121,8 +129,8 @@ func (f *fields) forget(known fields) {
 	forget(&f.MemoryGB, known.MemoryGB)
 }
 
-func valuesOf(report *parser.Report, c parser.Claim) (values []float64) {
-	for _, id := range c.Results {
+func valuesOf(report *parser.Report, ids []int) (values []float64) {
+	for _, id := range ids {
 		values = append(values, report.Results[id-1].Value)
 	}
 	return values
@@ -145,18 +153,32 @@ const mostEntries = 5000
 
 // Reduce leaves in a file only what changes something. A whole reading needs its mail, and must fit it.
 func (f *File) Reduce(mail parser.Mail, report *parser.Report) error {
-	f.Claims = slices.DeleteFunc(f.Claims, func(c Claim) bool { return !c.Drop && c.Results == nil && f.Whole })
 	if f.Whole {
+		p := newPage(mail, report)
+		f.Claims = slices.DeleteFunc(f.Claims, func(c Claim) bool { return c.saysNothing() && len(p.claims(&c)) > 0 })
 		edits := f.Resolve(mail, report)
 		if edits.Misfit != nil {
 			return edits.Misfit
 		}
-		f.Results, f.Whole = changesIn(newPage(mail, report), edits.results), false
+		f.Results, f.Whole = changesIn(p, edits.results), false
+	} else if f.MadeOn == "" && report != nil && len(f.Results) <= mostEntries {
+		newPage(mail, report).pin(f.Results)
 	}
 	if len(f.Results) > mostEntries {
 		return f.Results[mostEntries].mistake("", "a correction changes at most %d results", mostEntries)
 	}
 	return nil
+}
+
+// pin gives entries the lines of the results that they name now, where their values are written elsewhere too.
+func (p *page) pin(entries []Result) {
+	for i := range entries {
+		e := &entries[i]
+		if found := p.named(e); len(found) == 1 && e.Line == 0 {
+			now := p.entryFor(found[0], false)
+			e.Attachment, e.Line, e.Nth = now.Attachment, now.Line, now.Nth
+		}
+	}
 }
 
 func changesIn(p *page, edits []resultEdit) (changes []Result) {
@@ -178,7 +200,7 @@ func changesIn(p *page, edits []resultEdit) (changes []Result) {
 		if entry.Setup != nil && !gained[*entry.Setup] {
 			entry.Setup = nil
 		}
-		if entry.Drop || entry.fields != (fields{}) {
+		if entry.Drop || entry.fields != (fields{}) || e.number.ID == 0 {
 			changes = append(changes, entry)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 type Edits struct {
 	// Misfit is the first entry that does not fit. Only the claims to drop are then kept.
 	Misfit *Mistake
-	// Idle is the first entry that drops what the parser does not read. In a new file that is likely a slip.
+	// Idle is the first entry that drops what is not read, or whose figures give its claim no sides. In a new file that is a slip.
 	Idle *Mistake
 
 	note    string
@@ -22,11 +22,6 @@ type Edits struct {
 type resultEdit struct {
 	Result
 	number parser.Result // as the parser has it; with no ID if it is to be added
-}
-
-type claimEdit struct {
-	Claim
-	claim parser.Claim
 }
 
 // Resolve finds what a file names in a mail, given the parser's report of that.
@@ -42,6 +37,9 @@ func (f *File) Resolve(mail parser.Mail, report *parser.Report) *Edits {
 	}
 	if e.Misfit != nil {
 		e.results, e.claims = nil, slices.DeleteFunc(e.claims, func(c claimEdit) bool { return !c.Drop })
+	}
+	if e.Idle == nil && slices.ContainsFunc(e.claims, claimEdit.isTie) {
+		e.Idle = Apply(new(*report), e).loose
 	}
 	return e
 }
@@ -73,7 +71,7 @@ func (e *Edits) addResult(p *page, entry Result, named map[parser.Span]int) *Mis
 	number := found[0]
 	if number.ID == 0 {
 		changed := number
-		if entry.change(&changed); entry.fields == (fields{}) || changed.Kind == "" {
+		if entry.change(&changed); changed.Kind == "" {
 			return entry.stale("value", "%s is not read as a result; to add it, give its kind or unit", value)
 		}
 	}
@@ -95,68 +93,4 @@ func (p *page) clash(a, b resultEdit) bool {
 		return r.Setup == a.number.Setup && r.Variant != a.number.Variant && r.Variant != b.number.Variant
 	}
 	return *a.Role == string(parser.Baseline) || !slices.ContainsFunc(p.report.Results, isThird)
-}
-
-func (e *Edits) addClaim(p *page, entry Claim) *Mistake {
-	found := p.claims(&entry)
-	switch {
-	case len(found) == 0 && !p.says(entry.Text):
-		return entry.mistake("text", "the mail does not say %q", entry.Text)
-	case len(found) == 0 && entry.Drop:
-		e.Idle = cmp.Or(e.Idle, entry.mistake("text", "%q is not read as a claim, so there is nothing to drop", entry.Text))
-		return nil
-	case len(found) == 0:
-		return entry.stale("text", "%q is not read as a claim", entry.Text)
-	}
-	// To say that a sentence is no claim takes out all that it was read to make.
-	first, last := p.report.Claims[found[0]], p.report.Claims[found[len(found)-1]]
-	if first.Span != last.Span || len(found) > 1 && !entry.Drop && first.Phrase != last.Phrase {
-		return entry.stale("text", "%d claims have these words; say which with more of them, or with phrase or line", len(found))
-	}
-	if entry.Results != nil && !entry.Drop {
-		for _, value := range *entry.Results {
-			if m := e.checkTie(p, entry, value); m != nil {
-				return m
-			}
-		}
-	}
-	for _, i := range found {
-		e.claims = append(e.claims, claimEdit{entry, p.report.Claims[i]})
-	}
-	return nil
-}
-
-// checkTie makes sure that a value is a result once the file's results are applied.
-func (e *Edits) checkTie(p *page, entry Claim, value float64) *Mistake {
-	count := len(p.results[value])
-	for _, r := range e.results {
-		if r.number.Value == value && r.Drop {
-			count--
-		} else if r.number.Value == value && r.number.ID == 0 {
-			count++
-		}
-	}
-	switch {
-	case count > 0:
-		return nil
-	case p.numbers(value) == nil:
-		return entry.mistake("results", "%s is not in the mail", digits(value))
-	}
-	return entry.stale("results", "%s is not a result; add it with a [[result]]", digits(value))
-}
-
-// Moved returns the edits for a text that holds their mail at other places, less those whose place it lacks.
-func (e *Edits) Moved(move func(*parser.Source) bool) *Edits {
-	moved := &Edits{Misfit: e.Misfit, note: e.note}
-	for _, r := range e.results {
-		if move(&r.number.Source) {
-			moved.results = append(moved.results, r)
-		}
-	}
-	for _, c := range e.claims {
-		if move(&c.claim.Source) {
-			moved.claims = append(moved.claims, c)
-		}
-	}
-	return moved
 }

@@ -101,8 +101,8 @@ func partRepeats(rows []*row) {
 // split parts each setup by whatever was changed in it, and sets apart the results that are added or listed.
 func split(rows []*row) {
 	type key struct {
-		setup, file int
-		listed      bool
+		setup  int
+		listed bool
 		likeness
 	}
 	last, changed := 0, map[int][len(likeness{})]bool{}
@@ -122,7 +122,7 @@ func split(rows []*row) {
 			}
 		}
 		if r.given.Setup != nil {
-			k = key{setup: *r.given.Setup, file: r.file, listed: true}
+			k = key{setup: *r.given.Setup, listed: true}
 		} else if k.likeness == (likeness{}) && changed[r.Setup] == [len(likeness{})]bool{} {
 			continue
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/hearsay/hearsay/parser"
 )
 
 // Stamped adds a tie and a date, where there is one, to what [File.TOML] wrote.
@@ -120,6 +122,30 @@ func (w *writer) claim(c Claim) {
 	if w.place(c.Attachment, c.Line, 0, c.Drop); c.Results != nil {
 		w.WriteString("results = " + list(*c.Results) + "\n")
 	}
+	if c.Baseline != nil {
+		w.WriteString("baseline = " + list(c.Baseline) + "\ncandidate = " + list(c.Candidate) + "\n")
+	}
+	if c.FiguresIn != "" {
+		w.text("figures_in", &c.FiguresIn)
+	}
+	w.text("direction", c.Direction)
+	w.text("amount", c.Amount)
+	w.text("rows", c.Rows)
+}
+
+// amountText writes an amount as a correction gives it.
+func amountText(a *parser.Amount) string {
+	text := digits(a.Low.Value)
+	if a.High != a.Low {
+		text += "-" + digits(a.High.Value)
+	}
+	if a.Hedged {
+		text = "about " + text
+	}
+	if a.Factor {
+		return strings.TrimSpace(string(a.Bound) + " " + text + "x")
+	}
+	return strings.TrimSpace(string(a.Bound) + " " + text + "%")
 }
 
 func list(values []float64) string {

@@ -18,6 +18,7 @@ import (
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/internal/mail/correction"
+	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/verify"
 	"github.com/hearsay/hearsay/warehouse"
 )
@@ -28,8 +29,8 @@ func (a *app) correctCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "correct ID [--print | --file FILE]",
 		Short: "Put right how a mail was read",
-		Long: `Correct changes, drops or adds a mail's results, ties a claim to its results, or says that a sentence
-is no claim. Comparisons and verdicts are then derived again; a correction never sets one.
+		Long: `Correct changes, drops or adds a mail's results and claims, and names the two sides that a claim
+speaks of. Comparisons and verdicts are then derived again; a correction never sets one.
 With neither flag it opens the mail's reading in $VISUAL or $EDITOR.
 
 ID is a Message-ID, or the id of one of the mail's claims. A mail has one correction: a new one replaces
@@ -41,7 +42,8 @@ the old. A file names a result by its value, with line where that recurs, and gi
 
   [[claim]]
   text = "some words of the sentence"
-  drop = true` + statuses + ".",
+  baseline = [3366]
+  candidate = [3634]` + statuses + ".",
 		Example: "  hearsay correct lock-1@example.org\n  hearsay correct 2db590fb --print > fix.toml\n  hearsay correct 2db590fb --file fix.toml",
 		Args:    needsOne("a Message-ID or a claim's id"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -118,7 +120,11 @@ func (a *app) correct(ctx context.Context, m *ingest.Message, path string) error
 	}
 	file.For = m.ID
 	var now warehouse.Found
+	var earlier *ingest.Message
 	err = a.changing(ctx, func(w *warehouse.Warehouse) error {
+		if earlier, err = lenderOf(ctx, w, m, file); err != nil {
+			return err
+		}
 		if err := w.Correct(ctx, file); err != nil {
 			return err
 		}
@@ -139,15 +145,38 @@ func (a *app) correct(ctx context.Context, m *ingest.Message, path string) error
 		a.out.Printf("Stored a correction of %s.\n\n", id)
 	}
 	mail, _ := checked.Check(now.Message) // a mail that cannot be parsed is still shown
+	if earlier != nil {
+		mail = checked.InThread(now.Message, earlier)
+	}
 	a.out.Mail(mail, -1)
 	a.warnOfUnpaired(mail)
 	return nil
 }
 
+// lenderOf returns the mail that a file takes figures from, if any, having made sure that it has them.
+func lenderOf(ctx context.Context, w *warehouse.Warehouse, m *ingest.Message, file warehouse.CorrectionFile) (*ingest.Message, error) {
+	corrected := *m
+	corrected.Correction = file.Text
+	mail, _ := checked.Check(&corrected) // storing the file tells of its other mistakes
+	if mail.FiguresIn() == "" {
+		return nil, nil
+	}
+	thread, err := w.Thread(ctx, m.ID)
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := mail.Lender(thread)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return earlier, nil
+}
+
 func (a *app) warnOfUnpaired(m *checked.Mail) {
 	for _, r := range m.Parsed.Results {
 		inSetup := func(c verify.Comparison) bool { return m.Result(c.Baseline.Results[0]).Setup == r.Setup }
-		if m.Marks.Results[r.ID] && r.Headline && r.Role != "" && !slices.ContainsFunc(m.Verified.Comparisons, inSetup) {
+		isTied := slices.ContainsFunc(m.Parsed.Claims, func(c parser.Claim) bool { return c.Sides != nil && slices.Contains(c.Results, r.ID) })
+		if m.Marks.Results[r.ID] && r.Headline && r.Role != "" && !isTied && !slices.ContainsFunc(m.Verified.Comparisons, inSetup) {
 			a.warn("%v is compared with nothing; if it should be, give it and the other side the same setup", r.Value)
 			return
 		}
