@@ -1,7 +1,6 @@
 package warehouse
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"runtime"
@@ -96,7 +95,7 @@ func storePlaces(ctx context.Context, conn *sql.Conn) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(deleteMails(ctx, conn, derivedTables, keys), exec(ctx, conn, "drop verdicts of replies", keys)); err != nil {
+	if err := deleteMails(ctx, conn, derivedTables, keys); err != nil {
 		return err
 	}
 	return appendTo(conn, func(a *appenders) {

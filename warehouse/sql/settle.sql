@@ -39,9 +39,6 @@ WHERE aliased OR mail IN (SELECT mail FROM hearsay_tables.aliases);
 -- Those that have a correction, or had one.
 SELECT mail FROM placed WHERE mail IN (SELECT mail FROM hearsay_tables.read_with UNION ALL SELECT mail FROM hearsay_tables.corrected);
 
--- name: drop verdicts of replies
-DELETE FROM hearsay_tables.thread_verdicts WHERE parent IN (SELECT unnest($1::UBIGINT[]));
-
 -- name: store places
 DELETE FROM hearsay_tables.threads WHERE mail IN (FROM hearsay_tables.unsettled);
 DELETE FROM hearsay_tables.aliases WHERE mail IN (FROM hearsay_tables.unsettled);

@@ -80,6 +80,8 @@ var cases = []struct{ body, file, want string }{
 	{three, `R 1500; role = "baseline"; C "50%"; baseline = [1000]; candidate = [1500]`, "3 results, 1500>1000, 1500>1400, supported"},
 	{three, `C "50%"; baseline = [1500]; candidate = [1400]`, "3 results, 1000>1400, 1000>1500, 1500>1400, contradicted"},
 	{four, `C "50%"; baseline = [1400]; candidate = [2100]`, "4 results, 1000>1400, 1000>1500, 1000>2100, 1400>2100, supported"},
+	{four, `C "50%"; results = [1400, 1500, 2100]`, "4 results, 1000>1400, 1000>1500, 1000>2100, 1400>2100, supported"},
+	{four, `C "50%"; amount = "50x"; results = [1400, 1500, 2100]`, "4 results, 1000>1400, 1000>1500, 1000>2100, unverifiable"},
 	{four, `C "50%"; results = [1000, 2100]`, "4 results, 1000>1400, 1000>1500, 1000>2100, understated"},
 	{table, `C "50%"; baseline = [700]; candidate = [1500]`, "6 results, 100>100, 700>900, 900>1500, 700>1500, understated"},
 	{pair, `C "20%"; results = [1200]`, "2 results, 1000>1200, supported"},
@@ -92,7 +94,6 @@ var cases = []struct{ body, file, want string }{
 	{"The dial read 63-65M IOPS.\n", `R 63000000; kind = "throughput"; role = "baseline"; R 65000000; kind = "throughput"; role = "candidate"`, "2 results, 6.3e+07>6.5e+07"},
 
 	{three, `C "50%"; results = [1400]`, "line 3: nothing is named to set 1400 against; name the sides with baseline and candidate"},
-	{four, `C "50%"; results = [1400, 1500, 2100]`, "line 3: 3 variants are named, and no one of them is the baseline; name the sides with baseline and candidate"},
 	{pair, `C "20%"; baseline = [1000]`, "line 1: a claim needs a figure in both baseline and candidate"},
 	{pair, `C "20%"; baseline = [1000]; candidate = [1000]`, "line 3: 1000 is named more often than it is a result"},
 	{pair, `C "20%"; amount = "90%"`, `line 3: the sentence does not give the amount "90%"; write it with the sentence's own number or words`},

@@ -26,6 +26,7 @@ func (s side) isBaseline() bool { return s[0].Role == parser.Baseline }
 type facing struct {
 	base, other side
 	unsure      bool // of which is which
+	oneOfMany   bool // the claim may not speak of this pair
 }
 
 const nameTheSides = "name the sides with baseline and candidate"
@@ -49,7 +50,8 @@ func (e Claim) Tie(c *parser.Claim, results []parser.Result) error {
 	}
 	slices.Sort(c.Results)
 	c.Results, c.Ground, c.Subject, c.Against = slices.Compact(c.Results), parser.Corrected, "", ""
-	if sizeIsEnough := c.Amount != nil || c.Direction == parser.Same || c.Direction == parser.Different; c.EitherWay && !sizeIsEnough {
+	sizeIsEnough := c.Amount != nil || c.Direction == parser.Same || c.Direction == parser.Different
+	if c.EitherWay && !sizeIsEnough || slices.ContainsFunc(pairs, func(p facing) bool { return p.oneOfMany }) {
 		c.Cause, c.Doubt = parser.Unpaired, "a correction names its figures, but not which is the baseline"
 	}
 	return nil
@@ -90,7 +92,11 @@ func likeliest(values []float64, results []parser.Result) []parser.Result {
 	for _, r := range named {
 		most[r.Value] = max(most[r.Value], len(has[r.Setup]))
 	}
-	return slices.DeleteFunc(named, func(r parser.Result) bool { return len(has[r.Setup]) < most[r.Value] })
+	best := map[int]bool{}
+	for _, r := range named {
+		best[r.Setup] = best[r.Setup] || len(has[r.Setup]) == most[r.Value]
+	}
+	return only(named, func(r parser.Result) bool { return best[r.Setup] })
 }
 
 // sidesOf groups results. One with no variant is a side by itself, and a printed mean is no repeat.
@@ -188,11 +194,26 @@ func pairsWithin(c *parser.Claim, sides []side, values []float64) (pairs []facin
 		bases = only(sides, side.isBaseline)
 	}
 	if len(bases) != 1 {
-		return nil, fmt.Errorf("%d variants are named, and no one of them is the baseline; %s", len(sides), nameTheSides)
+		return everyPair(c, sides)
 	}
 	others := only(sides, func(s side) bool { return s[0].ID != bases[0][0].ID })
 	for _, other := range prefer(others, func(s side) bool { return isNamed(c, c.Subject, s) }) {
 		pairs = append(pairs, face(c, bases[0], other))
+	}
+	return pairs, nil
+}
+
+// everyPair sets each side against each, since any two may be meant.
+func everyPair(c *parser.Claim, sides []side) (pairs []facing, err error) {
+	const most = 12
+	if len(sides) > most {
+		return nil, fmt.Errorf("%d variants are named, and no one of them is the baseline; %s", len(sides), nameTheSides)
+	}
+	for i, a := range sides {
+		for _, b := range sides[i+1:] {
+			p := face(c, a, b)
+			pairs = append(pairs, facing{base: p.base, other: p.other, unsure: true, oneOfMany: true})
+		}
 	}
 	return pairs, nil
 }
@@ -212,14 +233,14 @@ func face(c *parser.Claim, a, b side) facing {
 	backward := differ && (isNamed(c, c.Subject, a) || isNamed(c, c.Against, b))
 	switch {
 	case forward && !backward:
-		return facing{a, b, false}
+		return facing{base: a, other: b}
 	case backward && !forward:
-		return facing{b, a, false}
+		return facing{base: b, other: a}
 	}
 	stated := a.isBaseline() && !b.isBaseline() && !a[0].RoleAssumed && !b[0].RoleAssumed
 	// As in "without the patch it is slower".
 	mayBeTurned := c.Subject != "" && c.Subject == a[0].Variant || c.Against != "" && c.Against == b[0].Variant
-	return facing{a, b, !stated || mayBeTurned}
+	return facing{base: a, other: b, unsure: !stated || mayBeTurned || c.EitherWay}
 }
 
 // givenPairs returns the pairs that baseline and candidate name.
