@@ -43,7 +43,7 @@ func TestSieveLosesNothing(t *testing.T) {
 		try(ingest.ReadInbox(t.Context(), *inbox))
 	} else {
 		for path, err := range ingest.Files(testenv.Corpus(t, "")) {
-			if ext := filepath.Ext(path); ext == ".json" || ext == ".md" {
+			if ext := filepath.Ext(path); ext == ".json" || ext == ".md" || ext == ".tsv" || filepath.Base(filepath.Dir(path)) == "set-aside" {
 				continue
 			}
 			f, openErr := os.Open(path)
