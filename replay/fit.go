@@ -54,6 +54,7 @@ func (p *Plan) Fit(m Machine, o Overrides) {
 	p.Deviations = slices.DeleteFunc(p.Deviations, refitted.MatchString)
 	p.WholeRuns = p.WholeRuns || o.WholeRuns
 	p.noteBuilding()
+	p.declareDrafts()
 	p.fitCells(m, o)
 	p.fitDuration(o)
 	if !o.Exact {

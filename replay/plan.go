@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/hearsay/hearsay/ingest"
 )
 
 // A Plan is everything that a replay needs but the builds themselves. It can be edited as TOML.
@@ -41,17 +43,20 @@ type Plan struct {
 	Settings  map[string]string `toml:"settings" json:"settings" comment:"server settings for both sides"`
 	Workloads []Workload        `toml:"workload" json:"workloads"`
 	Cells     []Cell            `toml:"cell" json:"cells"`
-	Origins   []Origin          `toml:"origin,inline,multiline" json:"origins" comment:"where each value comes from; for the reader only"`
+	Origins   []Origin          `toml:"origin,inline,multiline" json:"origins" comment:"where each value comes from; reports name those that a model drafted"`
 
 	// These are what the user typed, which needs no trust.
 	ownConfigure []string
 	ownBuilding  Building
 	ownSuperuser bool
 
-	fileBuilds  []string // those that a plan file names, and the user has not typed
+	namedBy     string   // the plan file, job or report that fileBuilds are from
+	fileBuilds  []string // those that it names, and the user has not typed
 	fileCommits []string // the commits among them that are outside the project's own history
 
 	stray []string // commits that the mail led to, outside the project's own history
+
+	mails, earlier []*ingest.Message // what a draft goes by: the claim's own, and its writer's before that
 }
 
 // A Base is what a mail says of the commit that its patches apply to.
@@ -114,6 +119,8 @@ type Cell struct {
 	Scale        int     `toml:"scale" json:"scale"`
 	ClaimedRatio float64 `toml:"claimed_ratio" json:"claimed_ratio" comment:"candidate over baseline"`
 	Mail         Figures `toml:"mail,inline" json:"mail"`
+
+	label string // of its row in the mail
 }
 
 // Figures are what the mail gives for a cell. They are shown beside the replay's and never judged.
@@ -129,7 +136,7 @@ type Figures struct {
 // An Origin says where one of a plan's values comes from.
 type Origin struct {
 	Of    string `toml:"of" json:"of"`
-	How   string `toml:"how" json:"how"` // stated, assumed or adapted
+	How   string `toml:"how" json:"how"` // stated, assumed, adapted or drafted
 	Where string `toml:"where" json:"where"`
 }
 
@@ -137,6 +144,7 @@ const (
 	stated  = "stated"
 	assumed = "assumed"
 	adapted = "adapted"
+	drafted = "drafted"
 )
 
 func (p *Plan) note(of, how, where string, args ...any) {

@@ -49,10 +49,9 @@ func ReadPlan(content []byte) (*Plan, error) {
 		return nil, err
 	}
 	for _, side := range p.sides() {
-		if side.setBuild(side.Build); side.Build != "" {
-			p.fileBuilds = append(p.fileBuilds, side.Build)
-		}
+		side.setBuild(side.Build)
 	}
+	p.NamedBy("plan file", nil)
 	return p, p.validate()
 }
 

@@ -35,6 +35,8 @@ type Request struct {
 	Claim   int
 	// Variants picks the baseline and the candidate, by name, where the mail has more than two.
 	Variants []string
+	// InWords also plans a claim whose workload is told only in words. Its plan lacks the workload, which a [Drafter] can supply.
+	InWords bool
 }
 
 // A planner makes one plan.
@@ -193,6 +195,9 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	}
 	k.checkSurroundings()
 	k.checkTold()
+	if len(k.plan.Missing) > 0 {
+		k.keepMails()
+	}
 	return k.plan, nil
 }
 
@@ -261,6 +266,12 @@ func (k *planner) planStatedChange(claim int) error {
 	if len(commands) == 0 {
 		commands = namedCommand(k.mail.Parsed.Claims[claim])
 	}
+	if len(commands) == 0 && k.InWords {
+		var err error
+		if commands, err = commandInWords(k.mail.Parsed.Claims[claim]); err != nil {
+			return err
+		}
+	}
 	if len(commands) == 0 {
 		return fmt.Errorf("%w: the mail gives neither figures nor a pgbench or sysbench command for the claim", ErrNothingToReplay)
 	}
@@ -315,7 +326,7 @@ func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 	}
 	c := Cell{
 		Workload: w, Metric: metric, Clients: max(1, r.Clients), Threads: max(1, r.Threads), Scale: max(1, r.Scale),
-		Mail: Figures{Clients: r.Clients, Scale: r.Scale, Duration: r.Duration},
+		Mail: Figures{Clients: r.Clients, Scale: r.Scale, Duration: r.Duration}, label: r.Label,
 	}
 	if len(k.plan.Cells) == 0 {
 		for _, v := range []struct {

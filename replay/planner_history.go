@@ -203,7 +203,7 @@ func (k *planner) checkData(history, measured []step, given []string) {
 	all := slices.Concat(history, measured)
 	for _, s := range all {
 		if s.absent != "" {
-			k.plan.lack("the script " + s.absent)
+			k.plan.lack(lacksScript + " " + s.absent)
 		}
 		if !s.IsMeta() && s.Rows == nil && sqlscan.EndingOf(s.Source()) == sqlscan.Open {
 			k.plan.lack("the end of the statement at " + k.placeOf(s.in.mail, s.in.Span))
@@ -215,12 +215,12 @@ func (k *planner) checkData(history, measured []step, given []string) {
 	if whole || emptyOnPurpose.MatchString(k.mail.Body) {
 		l.Rows = nil
 	}
-	list("the setup that makes the table", l.Tables)
-	list("the rows of the table", l.Rows)
-	list("the partitions of the table", l.Partitions)
-	list("the setup that makes the function", only(l.Functions, func(name string) bool { return !k.isInPatch(name) }))
+	list(lacksSetup+"table", l.Tables)
+	list(lacksRows, l.Rows)
+	list(lacksPartitions, l.Partitions)
+	list(lacksSetup+"function", only(l.Functions, func(name string) bool { return !k.isInPatch(name) }))
 	list("the data to copy from the file", l.Files)
-	list("what stands in the SQL for", l.Values)
+	list(lacksValue, l.Values)
 	k.plan.Superuser = k.plan.Superuser || slices.ContainsFunc(all, step.NeedsSuperuser) ||
 		slices.ContainsFunc(measured, func(s step) bool { return s.Verb() == "checkpoint" })
 }

@@ -59,6 +59,9 @@ func (k *planner) planPost(from *post.Post, line, claim int, rows []verify.Compa
 		if how, built := strings.CutPrefix(item, "both sides are built "); built {
 			p.deviate("the mail's sides were built %s", how)
 		}
+		if of, is := strings.CutPrefix(item, draftedLead); is {
+			p.noteDrafted(of)
+		}
 	}
 	k.planPostedSides(from)
 	k.planMachine()

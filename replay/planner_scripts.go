@@ -34,7 +34,7 @@ func (k *planner) findScripts(names []string, r *parser.Result) (files []File, f
 		}
 		p := k.findScript(file.Name, i, len(names), r)
 		if p == nil {
-			k.plan.lack(strings.TrimSuffix("the script "+file.Name, " "+unnamed))
+			k.plan.lack(strings.TrimSuffix(lacksScript+" "+file.Name, " "+unnamed))
 		}
 		files, found = append(files, file), append(found, p)
 	}
@@ -125,13 +125,18 @@ func (k *planner) planScripts(w *Workload, pair [2]*parser.Result, names [2][]st
 		history := k.historyOfRun(r, scripts, len(w.Builtins) > 0)
 		histories[i] = k.completed(history, k.port(files[i], found[i], textOf(history)))
 		measured := k.port(files[i], found[i], textOf(histories[i]))
-		k.checkData(histories[i], measured, append(workload.Variables(w.Options), "scale", "client_id", "random_seed", "default_seed"))
+		k.checkData(histories[i], measured, w.variables())
 	}
 	if w.Scripts = files[0]; !slices.Equal(files[0], files[1]) {
 		w.Scripts, own[0].Scripts, own[1].Scripts = nil, files[0], files[1]
 	}
 	k.planHistories(w, &own, histories)
 	return own
+}
+
+// variables returns the names of those that pgbench gives a workload's scripts.
+func (w *Workload) variables() []string {
+	return append(workload.Variables(w.Options), "scale", "client_id", "random_seed", "default_seed")
 }
 
 // port fills in the scripts' texts as today's pgbench takes them, and returns their commands.

@@ -113,7 +113,7 @@ func (k *planner) checkSides() {
 	both := `"` + a.Variant + `" and "` + b.Variant + `"`
 	switch differ := k.buildsDiffer(); {
 	case namesMachine.MatchString(a.Variant) && namesMachine.MatchString(b.Variant):
-		p.lack(lacksDifference + " " + both + ": they are two machines, so give each as a server's URL")
+		p.lack(lacksDifference + " " + both + twoMachines)
 	case unexplained(a) || unexplained(b) || !differ && !p.sidesDiffer():
 		p.lack(lacksDifference + " " + both + ": give the sides their settings, setup, script or builds")
 	case differ && slices.Equal(a.Patches, b.Patches):

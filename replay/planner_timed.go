@@ -294,9 +294,9 @@ func (k *planner) planStatement(w *Workload, pair [2]*parser.Result) (own [2]Sid
 			steps = append(steps, t.all[m.from])
 		}
 		if len(steps) > 1 {
-			k.plan.lack("which statement was timed, of those at " + k.placesOf(steps))
+			k.plan.lack(lacksChoice + ", of those at " + k.placesOf(steps))
 		} else {
-			k.plan.lack("the statement that was timed")
+			k.plan.lack(lacksStatement)
 		}
 		return own
 	}

@@ -39,7 +39,7 @@ func (k *planner) checkTold() {
 	for _, step := range toldSteps {
 		said := firstDone(step.said, text, func(lead string) bool { return byTheAuthor.MatchString(lead) && !ofThePatch.MatchString(lead) })
 		if said != "" && !step.shown.MatchString(k.plan.allGiven()) {
-			k.plan.lack(`the setup for a step that is only told in words ("` + said + `")`)
+			k.plan.lack(lacksStep + ` ("` + said + `")`)
 		}
 	}
 	// A command with no script of its own does not make the default one right. pgbench's output does.

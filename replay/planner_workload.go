@@ -26,6 +26,8 @@ func (k *planner) toolOf(r *parser.Result) (string, error) {
 	c := k.command(r, "", false)
 	byHand := r.Kind == parser.Time && r.Basis != parser.FromTool && c == nil && !strings.Contains(r.Metric, "latency")
 	switch hasSQL := len(k.passages(k.mail.Message)) > 0; {
+	case tool == inWords:
+		return tool, nil
 	case tool == "psql" || tool == "explain", hasSQL && r.Kind == parser.Time && (tool == "time" || byHand):
 		return "sql", nil
 	case hasSQL && tool == "" && r.Kind == parser.Time && (c == nil || k.transcript(r).under(r).found()):
@@ -40,6 +42,9 @@ func (k *planner) toolOf(r *parser.Result) (string, error) {
 	case tool == "pgbench" || tool == "sysbench" || tool == "time":
 		tool = ""
 	}
+	if tool == "" && k.InWords {
+		return inWords, nil
+	}
 	return "", fmt.Errorf("%s cannot be replayed; hearsay runs pgbench, sysbench's OLTP tests and timed SQL statements",
 		cmp.Or(toolNames[tool], tool, "a benchmark that the mail does not name"))
 }
@@ -53,6 +58,8 @@ func (k *planner) workload(pair [2]*parser.Result) (name string, own [2]Side, er
 	}
 	w := Workload{Tool: tool, Options: map[string]string{}}
 	switch tool {
+	case inWords:
+		k.planWords(&w)
 	case "sql":
 		own = k.planStatement(&w, pair)
 	case "pgbench":
@@ -180,7 +187,7 @@ func (k *planner) scriptNames(r *parser.Result) []string {
 		k.plan.note("workload", stated, "in words")
 		return named
 	}
-	k.plan.lack("the workload: a script, or one of pgbench's builtins (tpcb-like, select-only, simple-update)")
+	k.plan.lack(lacksWorkload + "a script, or one of pgbench's builtins (tpcb-like, select-only, simple-update)")
 	return nil
 }
 
@@ -212,7 +219,7 @@ func (k *planner) planPgbench(w *Workload, pair [2]*parser.Result) (own [2]Side)
 	own = k.planScripts(w, pair, custom)
 	run := slices.IndexFunc(k.mail.Parsed.Runs, func(run parser.Run) bool { return run.ID == r.Run })
 	if _, rated := w.Options["rate"]; run >= 0 && k.mail.Parsed.Runs[run].Throttled && !rated {
-		k.plan.lack("the rate that pgbench was held to (option rate)")
+		k.plan.lack(lacksRate + " (option rate)")
 	}
 	return own
 }

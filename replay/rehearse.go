@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,10 +33,7 @@ func (s *session) rehearse(ctx context.Context) error {
 	s.step("trying the workload on PostgreSQL %s before building", install.Version)
 	limited, cancel := context.WithTimeout(ctx, rehearsalTime)
 	defer cancel()
-	err := s.tryOn(limited, install, s.plan.Baseline)
-	if err == nil && !sameSQL(s.plan.Baseline, s.plan.Candidate) {
-		err = s.tryOn(limited, install, s.plan.Candidate)
-	}
+	err := s.tryBoth(limited, install)
 	if err == nil || limited.Err() != nil {
 		return ctx.Err()
 	}
@@ -49,6 +47,9 @@ func (s *session) rehearse(ctx context.Context) error {
 // atHand returns a side's own install, one of the machine's or a cached build, or nil.
 func (s *session) atHand(ctx context.Context) *postgres.Install {
 	for _, prefix := range append([]string{s.plan.Baseline.Build, s.plan.Candidate.Build}, s.Installs...) {
+		if prefix == "" { // it would be taken for the working folder
+			continue
+		}
 		if install, err := postgres.Inspect(ctx, s.box, prefix); err == nil {
 			return install
 		}
@@ -66,10 +67,28 @@ func (s *session) atHand(ctx context.Context) *postgres.Install {
 	return nil
 }
 
-// tryOn runs each workload once as one side would, but small and with no settings.
+// tryBoth tries the baseline, and the candidate if that would be another trial.
+func (s *session) tryBoth(ctx context.Context, install *postgres.Install) error {
+	a, b := s.plan.Baseline, s.plan.Candidate
+	if err := s.tryOn(ctx, install, a); err != nil || sameSQL(a, b) && maps.Equal(s.triedSettings(a), s.triedSettings(b)) {
+		return err
+	}
+	return s.tryOn(ctx, install, b)
+}
+
+// triedSettings returns a side's drafted settings. The mail's may need its patch, or its machine.
+func (s *session) triedSettings(side Side) map[string]string {
+	all := s.plan.settingsOf(&side)
+	maps.DeleteFunc(all, func(name, _ string) bool { return !s.plan.isDrafted("setting " + name) })
+	return all
+}
+
+var errNoCluster = errors.New("no server could be started for the trial")
+
+// tryOn runs each workload once as one side would, but small and without the mail's settings.
 func (s *session) tryOn(ctx context.Context, install *postgres.Install, side Side) (err error) {
 	plan := *s.plan
-	plan.Settings, side.Settings, plan.DurationSeconds, plan.Cells = nil, nil, 1, nil
+	plan.Settings, side.Settings, plan.DurationSeconds, plan.Cells = s.triedSettings(side), nil, 1, nil
 	for _, w := range plan.Workloads {
 		plan.Cells = append(plan.Cells, Cell{Workload: w.Name, Clients: 1, Threads: 1, Scale: 1})
 	}
@@ -78,9 +97,10 @@ func (s *session) tryOn(ctx context.Context, install *postgres.Install, side Sid
 	trial.sides = [2]*server{srv, srv}
 	srv.identify()
 	defer func() { err = errors.Join(err, srv.close()) }()
-	if err = srv.create(ctx); err == nil {
-		err = srv.start(ctx)
+	if err := srv.create(ctx); err != nil {
+		return fmt.Errorf("%w: %w", errNoCluster, err)
 	}
+	err = srv.start(ctx)
 	for _, c := range plan.Cells {
 		if err == nil {
 			err = srv.load(ctx, c)

@@ -27,13 +27,15 @@ type Report struct {
 	// SmallestChange is what a calibration found: the least change, as a fraction, that a replay like it could tell from noise.
 	SmallestChange *float64 `json:"smallest_change"`
 	// Restarted is set if every round had newly started servers.
-	Restarted bool        `json:"restarted"`
-	Finished  bool        `json:"finished"`
-	Started   time.Time   `json:"started_at"`
-	Machine   Machine     `json:"machine"`
-	Builds    [2]Build    `json:"builds"` // the baseline's, then the candidate's
-	Plan      *Plan       `json:"plan"`
-	Runs      []RunReport `json:"runs"`
+	Restarted bool `json:"restarted"`
+	// Local is set by whoever stores a replay that they ran themselves, and so consented to the builds of.
+	Local    bool        `json:"local,omitempty"`
+	Finished bool        `json:"finished"`
+	Started  time.Time   `json:"started_at"`
+	Machine  Machine     `json:"machine"`
+	Builds   [2]Build    `json:"builds"` // the baseline's, then the candidate's
+	Plan     *Plan       `json:"plan"`
+	Runs     []RunReport `json:"runs"`
 }
 
 // A Build is what one side ran on.
@@ -215,6 +217,10 @@ func (r *Report) summary(c Cell, out CellReport, e verify.Estimate) string {
 		text = "control, which says nothing about the claim"
 	case out.NotOnThisMachine:
 		text = "not on this machine"
+	}
+	// What is quoted alone must not pass for a test of the author's own benchmark.
+	if r.Plan.hasDrafts() {
+		text += ", on a plan that a model drafted"
 	}
 	switch {
 	case e.Interval != nil:

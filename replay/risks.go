@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 
@@ -69,17 +70,36 @@ func (p *Plan) dangers() (all []string) {
 	return all
 }
 
-// fileRisks lists the builds that only a plan file vouches for.
+// NamedBy puts the plan's builds among its [Plan.Risks], since only a source such as a "job" vouches for them. Exempt are
+// the given install prefixes, the revisions of the project's own history, and what [Plan.SetBuilds] names afterwards.
+func (p *Plan) NamedBy(source string, installs []string) {
+	p.namedBy = source
+	for _, side := range p.sides() {
+		if i := slices.IndexFunc(installs, func(prefix string) bool { return sameFolder(prefix, side.Build) }); i >= 0 {
+			side.Build = installs[i] // a link could be turned elsewhere after this look
+		} else if side.Build != "" {
+			p.fileBuilds = append(p.fileBuilds, side.Build)
+		}
+	}
+}
+
+func sameFolder(a, b string) bool {
+	one, errA := os.Stat(a)
+	other, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(one, other)
+}
+
+// fileRisks lists the builds that only a plan file, a job or a report vouches for.
 func (p *Plan) fileRisks() (risks []string) {
 	for _, side := range p.sides() {
 		switch {
 		case slices.Contains(p.fileCommits, side.Build):
-			risks = append(risks, fmt.Sprintf("the plan file's commit %.12s is on no main or release branch, and building it runs its code", side.Build))
+			risks = append(risks, fmt.Sprintf("the %s's commit %.12s is on no main or release branch, and building it runs its code", p.namedBy, side.Build))
 		case !slices.Contains(p.fileBuilds, side.Build) || isRevision(side.Build):
 		case postgres.IsURL(side.Build):
-			risks = append(risks, fmt.Sprintf("the plan file names the server %s, which would get your credentials and the SQL", side.Build))
+			risks = append(risks, fmt.Sprintf("the %s names the server %s, which would get your credentials and the SQL", p.namedBy, side.Build))
 		default:
-			risks = append(risks, fmt.Sprintf("the plan file names the install %s, whose programs would be run", side.Build))
+			risks = append(risks, fmt.Sprintf("the %s names the install %s, whose programs would be run", p.namedBy, side.Build))
 		}
 	}
 	return risks

@@ -26,6 +26,7 @@ type planOptions struct {
 	variants                    []string
 	buildCommand                string
 	buildEnv, buildPatches      []string
+	inWords                     bool // a model is at hand for a workload that is told in words
 	replay.Overrides
 }
 
@@ -40,23 +41,41 @@ A commit's claim is replayed against its parent, from the repository that it was
 
 func (a *app) planCommand() *cobra.Command {
 	var o planOptions
+	var d draftOptions
 	cmd := &cobra.Command{
 		Use:   "plan CLAIM-ID|FILE",
 		Short: "Write a claim's replay plan, to read and edit",
 		Long: `Plan writes what replay would run as TOML, fitted to this machine and the budget. Each value says
 whether it was stated, assumed or adapted, and what the mail leaves out is listed. Replay takes the file.
 
+With --reader, a language model drafts the SQL and the values that the plan lacks. Plan shows the draft,
+asks, and tries it on a throw-away server. Every report of the replay says what was drafted.
+
 ` + aboutBuilds + statuses + ".",
-		Example: "  hearsay plan 2db590fb > plan.toml\n  hearsay plan mail.eml --variants master,v3 --budget 30m",
+		Example: "  hearsay plan 2db590fb > plan.toml\n  hearsay plan mail.eml --variants master,v3 --budget 30m\n  hearsay plan 2db590fb --reader ./ask-model > plan.toml",
 		Args:    needsOne("a claim's id or a file"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.plan(cmd.Context(), o, args[0]) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.plan(cmd.Context(), o, d, args[0]) },
 	}
 	a.planFlags(cmd, &o)
+	d.addFlags(cmd, "have the model behind this `command` draft what the plan lacks; use one that has no tools")
+	cmd.Flags().BoolVarP(&d.yes, "yes", "y", false, "do not ask before trying a draft")
 	return cmd
 }
 
-func (a *app) plan(ctx context.Context, o planOptions, what string) error {
+func (a *app) plan(ctx context.Context, o planOptions, d draftOptions, what string) error {
+	model, err := d.command()
+	if err != nil {
+		return err
+	}
+	o.inWords = model != nil
 	plan, err := a.makePlan(ctx, &o, what)
+	switch {
+	case err != nil || model == nil:
+	case o.Exact:
+		err = usageError("--reader drafts from the mail, so give a claim's id or a mail, not a plan file")
+	case len(plan.Missing) > 0:
+		plan, err = a.draft(ctx, model, plan, d.yes)
+	}
 	if err != nil {
 		return err
 	}
@@ -75,7 +94,11 @@ func (a *app) plan(ctx context.Context, o planOptions, what string) error {
 	}
 	a.out.Printf("# Time: %s.\n%s", render.PlanTime(plan), text)
 	if len(plan.Missing) > 0 {
-		a.warn("the mail does not give %s; fill that in", strings.Join(plan.Missing, ", or "))
+		advice := "fill that in"
+		if model == nil && plan.Draftable() {
+			advice += ", or have a model draft it with --reader"
+		}
+		a.warn("the mail does not give %s; %s", strings.Join(plan.Missing, ", or "), advice)
 	}
 	return nil
 }
@@ -180,7 +203,13 @@ func (a *app) planFor(ctx context.Context, o *planOptions, what string) (*replay
 	if err != nil {
 		return nil, err
 	}
-	// In a file of several mails, it is the first that has something to replay.
+	// In a file of several mails, it is the first that has something to replay. Words alone come last.
+	if o.inWords {
+		for _, r := range requests {
+			r.InWords = true
+			requests = append(requests, r)
+		}
+	}
 	for _, r := range requests {
 		r.Claim, r.Variants = o.claim, o.variants
 		plan, planErr := replay.NewPlan(r)

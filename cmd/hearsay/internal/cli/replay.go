@@ -108,6 +108,9 @@ func (a *app) resume(ctx context.Context, o replayOptions) error {
 		return err
 	}
 	plan := earlier.Plan
+	if !earlier.Local {
+		plan.NamedBy("stored replay", doctor.Prefixes())
+	}
 	if o.superuser { // consent is not stored, so it is given again
 		if !plan.Superuser {
 			return usageError("a replay goes on as it began, and %s began without --superuser", earlier.ID)
@@ -154,9 +157,11 @@ func (a *app) confirm(ctx context.Context, yes bool, question string) error {
 		return nil
 	}
 	a.log.Printf("%s? [y/N] ", question)
+	in := bufio.NewReader(a.in)
+	a.in = in // it may have read the next answer too
 	answer := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is a no
+		line, _ := in.ReadString('\n') // no answer is a no
 		answer <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {
@@ -180,6 +185,7 @@ func (a *app) runReplay(ctx context.Context, plan *replay.Plan, run replay.Optio
 	// The warehouse is opened only to save, so that it is free while benchmarks run. An interrupt must not stop that.
 	saving := context.WithoutCancel(ctx)
 	save := func(r *replay.Report) error {
+		r.Local = true
 		return a.writing(saving, func(w *warehouse.Warehouse) error { return w.SaveReplay(saving, r) })
 	}
 	saved := time.Now()

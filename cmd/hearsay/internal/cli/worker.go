@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"os"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -18,6 +22,7 @@ import (
 
 type workerOptions struct {
 	name, source string
+	installs     []string
 	trust, drain bool
 	lease        time.Duration
 }
@@ -37,6 +42,7 @@ cores and memory can serve. Ctrl-C hands its job back. It needs no warehouse.` +
 	sourceFlag(cmd, &o.source)
 	f := cmd.Flags()
 	f.BoolVar(&o.trust, "trust", false, "also take plans that need trust, such as those that build a patch")
+	f.StringArrayVar(&o.installs, "install", nil, "an install `prefix` that jobs may name, beside those that doctor finds; may be repeated")
 	f.StringVar(&o.name, "name", "", "this machine's `name` in the replays (default: its host name)")
 	f.BoolVar(&o.drain, "drain", false, "stop when no job that this machine can serve is left")
 	f.DurationVar(&o.lease, "lease", 45*time.Second, "the `time` of silence after which its job goes to another worker")
@@ -53,6 +59,13 @@ func (a *app) worker(ctx context.Context, o workerOptions) error {
 			return err
 		}
 	}
+	for i, prefix := range o.installs {
+		if _, err := os.Stat(filepath.Join(prefix, "bin", "postgres")); err != nil {
+			return usageError("--install takes the folder above bin/: %v", err)
+		}
+		o.installs[i], _ = filepath.Abs(prefix) // fails only without a working folder
+	}
+	o.installs = append(o.installs, doctor.Prefixes()...)
 	machine := replay.ThisMachine()
 	o.name = cmp.Or(o.name, machine.Name)
 	w := queue.Worker{
@@ -79,10 +92,15 @@ func (o workerOptions) run(ctx context.Context, r queue.Request, step func(strin
 		return nil, err
 	}
 	r.Overrides.Configure = nil
+	r.Plan.NamedBy("job", o.installs)
 	if err := fitHere(ctx, r.Plan, o.source, r.Overrides, r.Calibrate); err != nil {
 		return nil, queue.NotHere{Err: err}
 	}
-	report, err := replay.Run(ctx, r.Plan, replay.Options{Trust: o.trust, Checkout: o.source, Installs: doctor.Prefixes(), Step: step, Round: func(r *replay.Report) { step(render.SoFar(r)) }})
+	// Only its builds can have added these, and another worker may offer them.
+	if risks := r.Plan.Risks(); len(risks) > 0 && !o.trust {
+		return nil, queue.NotHere{Err: fmt.Errorf("refused: %s; a worker allows that with --trust, or an install with --install", strings.Join(risks, "; "))}
+	}
+	report, err := replay.Run(ctx, r.Plan, replay.Options{Trust: o.trust, Checkout: o.source, Installs: o.installs, Step: step, Round: func(r *replay.Report) { step(render.SoFar(r)) }})
 	if report != nil {
 		report.Machine.Name = o.name
 	}

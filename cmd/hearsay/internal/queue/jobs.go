@@ -137,6 +137,7 @@ func (q *Queue) Report(ctx context.Context, job int64) (*replay.Report, error) {
 	if err := json.Unmarshal(text, r); err != nil || r.Plan == nil || r.Summary == "" || len(r.Cells) == 0 || len(r.Cells) != len(r.Plan.Cells) {
 		return nil, fmt.Errorf("job %d has a report that this version of hearsay cannot read", job)
 	}
+	r.Local = false // anyone who can write to the queue could have said so
 	return r, nil
 }
 

@@ -73,12 +73,7 @@ func (t *Terminal) Plan(p *replay.Plan) {
 		}
 		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, phrase.Percent(c.ClaimedRatio))
 	}))
-	for _, w := range p.Workloads {
-		t.fact("tool", strings.Join(slices.Concat([]string{w.Tool}, w.Builtins, optionList(w.Options)), " "))
-		t.scripts("", w.Setup, w.Scripts)
-	}
-	t.scripts(", on the baseline", p.Baseline.Setup, p.Baseline.Scripts)
-	t.scripts(", on the candidate", p.Candidate.Setup, p.Candidate.Scripts)
+	t.workloads(p)
 	t.fact("time", PlanTime(p))
 	var assumed []string
 	for _, o := range p.Origins {
@@ -92,6 +87,26 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	if !p.Own {
 		t.facts("needs trust", p.Risks())
 	}
+}
+
+// Draft writes what the trial of a model's draft is about to run.
+func (t *Terminal) Draft(p *replay.Plan) {
+	t.Printf("%s\n", t.styled(bold, "Draft for "+Safe(cmp.Or(p.Subject, p.MessageID))))
+	t.fact("claim", p.Claim)
+	t.fact("baseline", describeSide(p.Baseline, p.Baseline.Variant))
+	t.fact("candidate", describeSide(p.Candidate, p.Candidate.Variant))
+	t.fact("settings", strings.Join(settingList(p.Settings), ", "))
+	t.workloads(p)
+	t.facts("deviations", p.Deviations)
+}
+
+func (t *Terminal) workloads(p *replay.Plan) {
+	for _, w := range p.Workloads {
+		t.fact("tool", strings.Join(slices.Concat([]string{w.Tool}, w.Builtins, optionList(w.Options)), " "))
+		t.scripts("", w.Setup, w.Scripts)
+	}
+	t.scripts(", on the baseline", p.Baseline.Setup, p.Baseline.Scripts)
+	t.scripts(", on the candidate", p.Candidate.Setup, p.Candidate.Scripts)
 }
 
 func (t *Terminal) scripts(where, setup string, scripts []replay.File) {
