@@ -46,6 +46,7 @@ func TestADraftFillsTheGaps(t *testing.T) {
 	for _, c := range []struct{ mail, answer, drafted, has string }{
 		{onlyWords, timesOne + "settings.work_mem = '1GB'", "tool, setting work_mem, script statement", "claimed_ratio = 1.4"},
 		{onlyWords, "tool = 'pgbench'\nbuiltin = 'select-only'\nclients = 8", "tool, clients, workload", "clients = 8"},
+		{strings.Replace(onlyWords, "40%", "up to 40%", 1), timesOne, "tool, script statement", "expect = 'nothing'"},
 		{noRows, addsRows + "'", "setup after the mail's", "CREATE TABLE t (a int);\nINSERT"},
 		{noTable, "setup_before = 'CREATE TABLE t AS SELECT 1 AS a -- one;'", "", "does not end"},
 		{noTable, "setup_before = 'CREATE TABLE t AS SELECT 1 AS a'", "setup before the mail's", "AS a\n;\nCREATE INDEX"},

@@ -306,6 +306,10 @@ func (k *planner) planStatedChange(claim int) error {
 	}
 	k.plan.note("claimed_ratio", stated, "%s: the mail has no figures", k.place(c.Span))
 	k.plan.Cells = []Cell{cell}
+	if r.Tool == inWords && isCeiling(c.Amount) {
+		k.plan.Expect, k.plan.Precision = expectNothing, 0.01
+		k.plan.deviate("the claim's amount is only its largest, so the change is measured and not judged")
+	}
 	return nil
 }
 

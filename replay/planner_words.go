@@ -18,6 +18,9 @@ func commandInWords(c parser.Claim) ([]parser.Command, error) {
 	return []parser.Command{{Config: parser.Config{Tool: inWords}, Source: c.Source}}, nil
 }
 
+// isCeiling reports whether an amount is that of the best case, which a workload made from words need not be.
+func isCeiling(a *parser.Amount) bool { return a.Bound == parser.UpTo || a.Bound == parser.Under }
+
 // planWords leaves a workload open, for a model or a person to fill in.
 func (k *planner) planWords(w *Workload) {
 	w.Name, w.Tool, w.Scripts = "statement", "sql", []File{{Name: "statement"}}
