@@ -67,7 +67,7 @@ func judgeReplies(ctx context.Context, conn *sql.Conn, keys []uint64, lenders ma
 	}
 	loans := inParallel(keys, func(key uint64) loan {
 		for _, l := range lenders[key] {
-			if joined := replies[key].mail.After(earlier[l.key].mail); slices.Contains(slices.Collect(maps.Values(joined.Borrows)), true) {
+			if joined := replies[key].mail.After(earlier[l.key].mail); slices.Contains(joined.Borrows, true) {
 				return loan{earlier[l.key].stored, joined}
 			}
 		}
@@ -76,7 +76,7 @@ func judgeReplies(ctx context.Context, conn *sql.Conn, keys []uint64, lenders ma
 	return appendTo(conn, func(a *appenders) {
 		for i, l := range loans {
 			if l.joined != nil {
-				a.threadVerdicts(replies[keys[i]], l.from, l.joined)
+				a.threadVerdicts(keys[i], l.from, l.joined)
 			}
 		}
 	})
@@ -100,13 +100,12 @@ func checkMails(ctx context.Context, conn *sql.Conn, keys []uint64) (map[uint64]
 }
 
 // threadVerdicts writes a row for each claim of a reply that is judged on an earlier mail.
-func (a *appenders) threadVerdicts(reply checkedMail, earlier storedMail, joined *checked.Mail) {
-	for n, id := range reply.mail.ClaimIDs {
-		if i := slices.Index(joined.ClaimIDs, id); joined.Borrows[i] {
-			j := joined.Verified.Judgements[i]
-			a.row("thread_verdicts", reply.stored.Key, n, earlier.Key, earlier.Rank,
+func (a *appenders) threadVerdicts(reply uint64, earlier storedMail, joined *checked.Mail) {
+	for n, j := range joined.Verified.Judgements {
+		if joined.Borrows[n] {
+			a.row("thread_verdicts", reply, n, earlier.Key, earlier.Rank,
 				string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil,
-				orNull(string(j.Ground)), orNull(string(j.Cause)), joined.Marks.Claims[i])
+				orNull(string(j.Ground)), orNull(string(j.Cause)), joined.Marks.Claims[n])
 		}
 	}
 }

@@ -125,6 +125,7 @@ type Found struct {
 	// ClaimID is set if the id is a claim's.
 	ClaimID string
 	// Figures is the earlier mail whose figures the claim was checked against, if there is one.
+	// For a mail's id it is set only where a correction bears on such a claim, which the mail alone would misjudge.
 	Figures *ingest.Message
 }
 
@@ -133,6 +134,11 @@ type Found struct {
 func (w *Warehouse) Find(ctx context.Context, id string) (Found, error) {
 	var found Found
 	keys, err := queryKeys(ctx, w.db, "find mail", strings.Trim(id, "<>"))
+	if err == nil && len(keys) == 1 {
+		var lenders []uint64
+		lenders, err = queryKeys(ctx, w.db, "corrected lender of", keys)
+		keys = append(keys, lenders...)
+	}
 	var parent uint64
 	const shortestPrefix = 4
 	if err == nil && len(keys) == 0 && len(id) >= shortestPrefix {

@@ -72,6 +72,9 @@ FROM hearsay_tables.attachments WHERE list_contains($1::UBIGINT[], mail) ORDER B
 -- name: find mail
 SELECT mail FROM hearsay_tables.named WHERE message_id = $1;
 
+-- name: corrected lender of
+SELECT parent FROM hearsay_tables.thread_verdicts WHERE list_contains($1::UBIGINT[], mail) AND corrected LIMIT 1;
+
 -- name: find claims
 SELECT c.id, c.mail, coalesce(v.parent, 0::UBIGINT)
 FROM hearsay_tables.claims c

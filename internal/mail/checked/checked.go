@@ -25,8 +25,8 @@ type Mail struct {
 	Verified *verify.Report
 	ClaimIDs []string // one for each claim
 	Marks    correction.Marks
-	// Borrows is set by [InThread], at the index of each claim that is judged on the earlier mail.
-	Borrows map[int]bool
+	// Borrows is set by [InThread], and says of each claim whether it is judged on the earlier mail.
+	Borrows []bool
 }
 
 // Unchecked returns a message as a mail with no results.

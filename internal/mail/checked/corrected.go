@@ -57,8 +57,8 @@ func (m *Mail) FiguresIn() string {
 	return ""
 }
 
-// Lender returns the mail of a thread that a correction takes figures from. It is a mistake if that lacks them.
-func (m *Mail) Lender(thread []*ingest.Message) (*ingest.Message, error) {
+// CheckLender returns a mistake unless a thread has the mail, and the figures in it, that a correction names.
+func (m *Mail) CheckLender(thread []*ingest.Message) error {
 	id := m.FiguresIn()
 	at := slices.IndexFunc(thread, func(o *ingest.Message) bool { return o.ID == id && o.ID != m.ID })
 	var figures []parser.Result
@@ -72,13 +72,13 @@ func (m *Mail) Lender(thread []*ingest.Message) (*ingest.Message, error) {
 			continue
 		}
 		if at < 0 {
-			return nil, tie.Refusal("its thread has no other mail " + id)
+			return tie.Refusal("its thread has no other mail " + id)
 		}
 		if err := tie.Tie(&c, figures); err != nil {
-			return nil, tie.Refusal("in " + id + ", " + err.Error())
+			return tie.Refusal("in " + id + ", " + err.Error())
 		}
 	}
-	return thread[at], nil
+	return nil
 }
 
 // ComparisonCorrected reports whether a correction bears on a comparison.

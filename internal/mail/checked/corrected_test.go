@@ -77,10 +77,8 @@ end
 )
 
 func verdicts(m *checked.Mail) (all []verify.Verdict) {
-	for i, j := range m.Verified.Judgements {
-		if m.ClaimIDs[i] != "" {
-			all = append(all, j.Verdict)
-		}
+	for _, j := range m.Verified.Judgements {
+		all = append(all, j.Verdict)
 	}
 	return all
 }

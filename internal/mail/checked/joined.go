@@ -120,10 +120,9 @@ func (m *Mail) take(from *Mail, move func(*parser.Source) bool) map[int]int {
 	for before, now := range ids {
 		re.Now[before] = *m.Result(now)
 	}
-	for i, c := range from.Parsed.Claims {
+	for _, c := range from.Parsed.Claims {
 		if len(renumber(c.Results)) == len(c.Results) && move(&c.Source) {
 			re.Relink(&c)
-			m.Marks.Claims[len(to.Claims)] = from.Marks.Claims[i]
 			to.Claims = append(to.Claims, c)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // InThread checks a reply together with an earlier mail of its thread. Each is taken as it is read alone, by whoever
-// read it. The reply's claims keep their ids. Spans point into the joined text, which is the result's Body.
+// read it. The claims are the reply's, in their order. Spans point into the joined text, which is the result's Body.
 func InThread(reply, earlier *ingest.Message) *Mail {
 	a, _ := Check(reply) // a mail that cannot be parsed has no claims
 	b, _ := Check(earlier)
@@ -26,28 +26,38 @@ func (m *Mail) After(earlier *Mail) (joined *Mail) {
 		}
 	}()
 	t := newThread(m, earlier)
-	for n := range m.Parsed.Claims {
-		t.borrow(n)
+	loans := make([]loan, len(m.Parsed.Claims))
+	for n := range loans {
+		loans[n] = t.borrow(n)
 	}
 	t.Verified = verify.Check(t.Parsed)
 	where := "; the figures are in an earlier mail of its thread"
 	if t.direct {
 		where = "; the figures are in the mail that it answers"
 	}
-	for i := range t.Parsed.Claims {
-		j := &t.Verified.Judgements[i]
-		if t.guessed[i] && j.Verdict != verify.Unverifiable {
-			t.Borrows[i] = true
-		}
-		if t.Borrows[i] && len(j.Comparisons) > 0 {
+	// The earlier mail's claims were there for the safeguards, which ask what else is said of the figures.
+	t.Parsed.Claims, t.Verified.Judgements = t.Parsed.Claims[t.first:], t.Verified.Judgements[t.first:]
+	t.ClaimIDs, t.Borrows = m.ClaimIDs, make([]bool, len(m.ClaimIDs))
+	for n, c := range t.Parsed.Claims {
+		j := &t.Verified.Judgements[n]
+		t.Borrows[n] = loans[n] == byCorrection || loans[n] == byParser && j.Verdict != verify.Unverifiable
+		if t.Borrows[n] && len(j.Comparisons) > 0 {
 			j.Reason += where
 		}
-		if t.Borrows[i] && slices.ContainsFunc(t.Parsed.Claims[i].Results, func(id int) bool { return t.Marks.Setups[t.Result(id).Setup] }) {
-			t.Marks.Claims[i] = true
-		}
+		onCorrected := earlier.Marks.Misfit != "" || slices.ContainsFunc(c.Results, func(id int) bool { return t.Marks.Setups[t.Result(id).Setup] })
+		t.Marks.Claims[n] = m.Marks.Claims[n] || loans[n] == byCorrection || t.Borrows[n] && onCorrected
 	}
 	return t.Mail
 }
+
+// A loan is why a claim is linked to the earlier mail's figures.
+type loan int
+
+const (
+	noLoan       loan = iota
+	byParser          // it counts only if it settles the claim
+	byCorrection      // of either mail
+)
 
 // A thread is two readings made one, while the reply's claims are linked to the earlier mail's results.
 type thread struct {
@@ -58,17 +68,16 @@ type thread struct {
 	ids            map[int]int     // of those, by their IDs in it
 	first          int             // the index of the reply's first claim
 	// parsed is the parser's reading of the joined text. Only its links are used.
-	parsed  *parser.Report
-	guessed map[int]bool // the claims that have such a link
+	parsed *parser.Report
 }
 
 func newThread(reply, earlier *Mail) *thread {
 	j, refs := newJoint(reply.Message, earlier.Message), reply.References
-	t := &thread{reply: reply, earlier: earlier, direct: len(refs) > 0 && refs[len(refs)-1] == earlier.ID, guessed: map[int]bool{}}
+	t := &thread{reply: reply, earlier: earlier, direct: len(refs) > 0 && refs[len(refs)-1] == earlier.ID}
 	t.parsed = parser.ParseReply(Text(&j.Message), parser.Answered{End: j.lead, Direct: t.direct})
 	t.Mail = &Mail{
-		Message: &j.Message, Borrows: map[int]bool{},
-		Parsed: &parser.Report{ReadBy: reply.Parsed.ReadBy, Stated: t.parsed.Stated, Unread: t.parsed.Unread},
+		Message: &j.Message,
+		Parsed:  &parser.Report{ReadBy: reply.Parsed.ReadBy, Stated: t.parsed.Stated, Unread: t.parsed.Unread},
 		Marks: correction.Marks{
 			Results: map[int]bool{}, Setups: map[int]bool{}, Claims: map[int]bool{}, Note: reply.Marks.Note, Misfit: reply.Marks.Misfit,
 		},
@@ -76,28 +85,32 @@ func newThread(reply, earlier *Mail) *thread {
 	t.ids = t.take(earlier, j.fromEarlier)
 	t.figures, t.first = slices.Clip(t.Parsed.Results), len(t.Parsed.Claims)
 	t.take(reply, j.fromReply)
-	t.ClaimIDs = append(make([]string, t.first), reply.ClaimIDs...)
 	return t
 }
 
 // borrow links the reply's nth claim to the earlier mail's results, if it speaks of those.
-func (t *thread) borrow(n int) {
-	i := t.first + n
-	c := &t.Parsed.Claims[i]
+func (t *thread) borrow(n int) (why loan) {
+	c := &t.Parsed.Claims[t.first+n]
+	lacksFigures := len(t.reply.Verified.Comparisons) == 0 && t.reply.Verified.Judgements[n].Verdict == verify.Unverifiable
 	switch tie, isTied := t.reply.Marks.Ties[n]; {
 	case isTied && tie.FiguresIn == t.earlier.ID:
 		_ = tie.Tie(c, t.figures) // the claim's doubt tells of a mistake
-		t.Borrows[i] = true
+		why = byCorrection
 	case isTied || c.Quoted:
-		return
-	case len(t.reply.Verified.Comparisons) == 0 && t.reply.Verified.Judgements[n].Verdict == verify.Unverifiable:
-		t.guessed[i] = t.link(c)
-	case t.earlier.Correction != "" && !t.reply.Marks.Claims[n]:
-		t.Borrows[i] = t.unquote(c, n)
+	case lacksFigures && t.link(c):
+		why = byParser
+	case t.earlier.Correction != "" && !t.onOwnCorrection(n) && t.unquote(c, n):
+		why = byCorrection
 	}
-	if t.earlier.Marks.Misfit != "" && c.Ground != parser.Corrected && (t.guessed[i] || t.Borrows[i]) {
-		c.Doubt, c.Cause, t.Marks.Claims[i] = "a correction of the figures no longer fits", parser.Ambiguous, true
+	if why != noLoan && t.earlier.Marks.Misfit != "" {
+		c.Doubt, c.Cause = "a correction of the figures no longer fits", parser.Ambiguous
 	}
+	return why
+}
+
+// onOwnCorrection reports whether the reply's own correction changes the figures of its nth claim.
+func (t *thread) onOwnCorrection(n int) bool {
+	return slices.ContainsFunc(t.reply.Parsed.Claims[n].Results, func(id int) bool { return t.reply.Marks.Setups[t.reply.Result(id).Setup] })
 }
 
 // link gives a claim with no figures those that the parser finds for it in the earlier text.
@@ -178,7 +191,6 @@ func (t *thread) unquote(c *parser.Claim, n int) bool {
 		moved.Source = c.Source
 		*c = moved
 	}
-	t.Marks.Claims[t.first+n] = true
 	return true
 }
 

@@ -196,7 +196,8 @@ func (p *page) claims(e *Claim) []int {
 	having = only(having, func(i int) bool {
 		return strings.Contains(phraseOf(i), phrase) || strings.Contains(phrase, phraseOf(i))
 	})
-	return prefer(having, func(i int) bool { return phraseOf(i) == phrase })
+	having = prefer(having, func(i int) bool { return phraseOf(i) == phrase })
+	return prefer(having, func(i int) bool { return p.report.Claims[i].Phrase == e.Phrase })
 }
 
 // standsIn reports whether a sentence is part of some words of the mail.

@@ -120,9 +120,8 @@ func (a *app) correct(ctx context.Context, m *ingest.Message, path string) error
 	}
 	file.For = m.ID
 	var now warehouse.Found
-	var earlier *ingest.Message
 	err = a.changing(ctx, func(w *warehouse.Warehouse) error {
-		if earlier, err = lenderOf(ctx, w, m, file); err != nil {
+		if err := checkLender(ctx, w, m, file); err != nil {
 			return err
 		}
 		if err := w.Correct(ctx, file); err != nil {
@@ -145,31 +144,30 @@ func (a *app) correct(ctx context.Context, m *ingest.Message, path string) error
 		a.out.Printf("Stored a correction of %s.\n\n", id)
 	}
 	mail, _ := checked.Check(now.Message) // a mail that cannot be parsed is still shown
-	if earlier != nil {
-		mail = checked.InThread(now.Message, earlier)
+	if now.Figures != nil {
+		mail = checked.InThread(now.Message, now.Figures)
 	}
 	a.out.Mail(mail, -1)
 	a.warnOfUnpaired(mail)
 	return nil
 }
 
-// lenderOf returns the mail that a file takes figures from, if any, having made sure that it has them.
-func lenderOf(ctx context.Context, w *warehouse.Warehouse, m *ingest.Message, file warehouse.CorrectionFile) (*ingest.Message, error) {
+// checkLender makes sure that a mail that a file takes figures from has them.
+func checkLender(ctx context.Context, w *warehouse.Warehouse, m *ingest.Message, file warehouse.CorrectionFile) error {
 	corrected := *m
 	corrected.Correction = file.Text
 	mail, _ := checked.Check(&corrected) // storing the file tells of its other mistakes
 	if mail.FiguresIn() == "" {
-		return nil, nil
+		return nil
 	}
 	thread, err := w.Thread(ctx, m.ID)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	earlier, err := mail.Lender(thread)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	if err := mail.CheckLender(thread); err != nil {
+		return fmt.Errorf("%s: %w", file.Name, err)
 	}
-	return earlier, nil
+	return nil
 }
 
 func (a *app) warnOfUnpaired(m *checked.Mail) {
