@@ -3,6 +3,7 @@ package checked
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/mail/correction"
@@ -29,6 +30,9 @@ func (m *Mail) After(earlier *Mail) (joined *Mail) {
 	loans := make([]loan, len(m.Parsed.Claims))
 	for n := range loans {
 		loans[n] = t.borrow(n)
+	}
+	if slices.Contains(loans, byCorrection) {
+		t.dropQuotes()
 	}
 	t.Verified = verify.Check(t.Parsed)
 	where := "; the figures are in an earlier mail of its thread"
@@ -63,6 +67,7 @@ const (
 type thread struct {
 	*Mail
 	reply, earlier *Mail
+	plain          func() *Mail    // the earlier mail without its correction
 	direct         bool            // no mail stands between the two, which may have had other figures
 	figures        []parser.Result // the earlier mail's
 	ids            map[int]int     // of those, by their IDs in it
@@ -75,17 +80,22 @@ func newThread(reply, earlier *Mail) *thread {
 	j, refs := newJoint(reply.Message, earlier.Message), reply.References
 	t := &thread{reply: reply, earlier: earlier, direct: len(refs) > 0 && refs[len(refs)-1] == earlier.ID}
 	t.parsed = parser.ParseReply(Text(&j.Message), parser.Answered{End: j.lead, Direct: t.direct})
-	t.Mail = &Mail{
-		Message: &j.Message,
-		Parsed:  &parser.Report{ReadBy: reply.Parsed.ReadBy, Stated: t.parsed.Stated, Unread: t.parsed.Unread},
-		Marks: correction.Marks{
-			Results: map[int]bool{}, Setups: map[int]bool{}, Claims: map[int]bool{}, Note: reply.Marks.Note, Misfit: reply.Marks.Misfit,
-		},
-	}
+	t.Mail, t.plain = t.blank(&j.Message), sync.OnceValue(func() *Mail { return Uncorrected(earlier.Message) })
 	t.ids = t.take(earlier, j.fromEarlier)
 	t.figures, t.first = slices.Clip(t.Parsed.Results), len(t.Parsed.Claims)
 	t.take(reply, j.fromReply)
 	return t
+}
+
+// blank returns the joined text as a mail with no results or claims yet.
+func (t *thread) blank(joined *ingest.Message) *Mail {
+	return &Mail{
+		Message: joined,
+		Parsed:  &parser.Report{ReadBy: t.reply.Parsed.ReadBy, Stated: t.parsed.Stated, Unread: t.parsed.Unread},
+		Marks: correction.Marks{
+			Results: map[int]bool{}, Setups: map[int]bool{}, Claims: map[int]bool{}, Note: t.reply.Marks.Note, Misfit: t.reply.Marks.Misfit,
+		},
+	}
 }
 
 // borrow links the reply's nth claim to the earlier mail's results, if it speaks of those.
@@ -166,7 +176,7 @@ func (t *thread) rereading() correction.Rereading {
 
 // unquote moves the reply's nth claim from its quote of some figures to the figures themselves, if those are corrected.
 func (t *thread) unquote(c *parser.Claim, n int) bool {
-	moved, plain := t.reply.Parsed.Claims[n], Uncorrected(t.earlier.Message)
+	moved, plain := t.reply.Parsed.Claims[n], t.plain()
 	re := correction.Rereading{Before: t.reply.Parsed.Results, Now: map[int]parser.Result{}}
 	corrected, foreign := t.earlier.Marks.Misfit != "", false
 	for _, id := range slices.Concat(moved.Results, moved.Others) {
@@ -192,6 +202,23 @@ func (t *thread) unquote(c *parser.Claim, n int) bool {
 		*c = moved
 	}
 	return true
+}
+
+// dropQuotes takes out the reply's quotes of the earlier figures, where no claim rests on them. They would repeat the old reading.
+func (t *thread) dropQuotes() {
+	used, dropped := map[int]bool{}, map[parser.Span]bool{}
+	for _, c := range t.Parsed.Claims {
+		for _, id := range c.Results {
+			used[id] = true
+		}
+	}
+	for i := range t.reply.Parsed.Results {
+		quote, joined := &t.reply.Parsed.Results[i], t.Parsed.Results[len(t.figures)+i]
+		dropped[joined.Span] = !used[joined.ID] && (t.earlier.original(t.reply, quote) != nil || t.plain().original(t.reply, quote) != nil)
+	}
+	all := t.Mail
+	t.Mail = t.blank(all.Message)
+	t.take(all, func(s *parser.Source) bool { return !dropped[s.Span] })
 }
 
 // original returns m's own result that a reply's result quotes, or nil. The words on their lines must agree, however they are wrapped.
