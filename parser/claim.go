@@ -68,6 +68,8 @@ type Claim struct {
 	Phrase    string // the words that state the change
 	Direction Direction
 	Amount    *Amount // nil if it gives none
+	// Confidence is how sure the parser is that it is a claim, and Linking of its Results. 0 means none.
+	Confidence, Linking float64
 
 	// Results are the IDs of the results that it speaks of, on its Ground. With no ground there are none.
 	Results []int

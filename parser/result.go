@@ -76,6 +76,8 @@ type Result struct {
 	Kind   Kind
 	Metric string
 	Basis  Basis
+	// Confidence is how sure the parser is that it is a result, and Pairing of its variant and role. 0 means none.
+	Confidence, Pairing float64
 
 	// Headline is false for a tool's lesser figures, and for a mean that is printed beside its runs.
 	Headline  bool

@@ -21,6 +21,8 @@ type Comparison struct {
 	Interval  *Interval
 	MeanRatio float64
 	Evidence  Evidence
+	// Confidence is how sure the parser is of the pair. 0 means none.
+	Confidence float64
 }
 
 // A Side is one variant's part of a comparison.

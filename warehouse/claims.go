@@ -10,6 +10,7 @@ import (
 type ClaimFilter struct {
 	Verdicts, Evidence []string
 	Grounds, Causes    []string
+	ReadBy             []string // parser, model or person
 	Tool               string
 	Author, Search     string // parts of the author's name, and of the claim or its subject
 	MessageID          string
@@ -36,9 +37,11 @@ type Claim struct {
 	Ground, Cause             string // one of them is set, unless the row is from the first parser
 	Tool                      string
 	Quoted                    bool
-	Commit                    string // that makes it, or cites its thread
-	RevertedBy                string // the commit that undid that one
-	Corrected                 bool   // a correction bears on it
+	Commit                    string  // that makes it, or cites its thread
+	RevertedBy                string  // the commit that undid that one
+	Corrected                 bool    // a correction bears on it
+	ReadBy                    string  // who read its mail: parser, model or person
+	Confidence                float64 // 0 means none
 }
 
 // Claims returns the claims that pass a filter, and how many do before its offset and limit.
@@ -50,7 +53,7 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 		var c Claim
 		var sent sql.NullTime
 		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason,
-			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &c.RevertedBy, &c.Corrected, &total)
+			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &c.RevertedBy, &c.Corrected, &c.ReadBy, &c.Confidence, &total)
 		c.Sent = sent.Time
 		claims = append(claims, c)
 		return err
@@ -58,6 +61,6 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 		sql.Named("grounds", append([]string{}, f.Grounds...)), sql.Named("causes", append([]string{}, f.Causes...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
 		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("thread", f.ThreadID),
 		sql.Named("committed", deref(f.Committed)), sql.Named("since", orNull(f.Since)), sql.Named("until", orNull(f.Until)),
-		sql.Named("replayable", f.Replayable), sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
+		sql.Named("readers", append([]string{}, f.ReadBy...)), sql.Named("replayable", f.Replayable), sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
 	return claims, total, err
 }

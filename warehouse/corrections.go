@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/internal/mail/correction"
 	"github.com/hearsay/hearsay/internal/mail/identity"
@@ -57,13 +58,29 @@ type Conflict struct {
 	File, MessageID string
 	Stored          time.Time // the date of that correction
 	Kept            bool      // that is newer, and stays
+	Reading         bool      // both are a model's readings, and no corrections
 }
 
 // ImportCorrections is [Warehouse.Correct], but for a file that is older than its mail's correction: that takes force.
+// It takes the files of [Warehouse.Readings] too, on the same terms.
 func (w *Warehouse) ImportCorrections(ctx context.Context, force bool, files ...CorrectionFile) ([]Conflict, error) {
-	offers, ids, err := readOffers(files)
-	if err != nil || len(ids) == 0 {
+	var corrections, answers []CorrectionFile
+	for _, f := range files {
+		if f.IsReading() {
+			answers = append(answers, f)
+		} else {
+			corrections = append(corrections, f)
+		}
+	}
+	read, conflicts, err := w.importReadings(ctx, force, answers)
+	if err != nil {
 		return nil, err
+	}
+	offers, ids, err := readOffers(corrections)
+	if err != nil {
+		return nil, err
+	} else if len(ids) == 0 {
+		return conflicts, w.change(ctx, func(conn *sql.Conn) error { return read.write(ctx, conn) })
 	}
 	mails, err := readNamesakes(ctx, w.db, ids)
 	if err != nil {
@@ -73,8 +90,10 @@ func (w *Warehouse) ImportCorrections(ctx context.Context, force bool, files ...
 	if err != nil {
 		return nil, err
 	}
-	var conflicts []Conflict
 	for _, id := range ids {
+		if all, ok := read.readings[id]; ok { // a correction may build on a reading that comes with it
+			all.giveTo(mails[id])
+		}
 		accepted, err := w.acceptAll(offers[id], mails[id])
 		if err != nil {
 			return nil, err
@@ -86,21 +105,20 @@ func (w *Warehouse) ImportCorrections(ctx context.Context, force bool, files ...
 			}
 		}
 	}
-	return conflicts, w.replaceCorrections(ctx, ids, stored, mails)
-}
-
-func (w *Warehouse) replaceCorrections(ctx context.Context, ids []string, all map[string][]storedCorrection, mails map[string]namesakes) error {
-	err := w.inTransaction(ctx, func(conn *sql.Conn) error {
-		changed, err := writeCorrections(ctx, conn, ids, all, mails)
-		if err != nil || len(changed) == 0 {
+	return conflicts, w.change(ctx, func(conn *sql.Conn) error {
+		if err := read.write(ctx, conn); err != nil {
 			return err
 		}
-		return exec(ctx, conn, "unsettle", changed)
+		return replaceCorrections(ctx, conn, ids, stored, mails)
 	})
-	if err != nil {
+}
+
+func replaceCorrections(ctx context.Context, conn *sql.Conn, ids []string, all map[string][]storedCorrection, mails map[string]namesakes) error {
+	changed, err := writeCorrections(ctx, conn, ids, all, mails)
+	if err != nil || len(changed) == 0 {
 		return err
 	}
-	return w.settle(context.WithoutCancel(ctx)) // it is short, and until it ends the rows are not those of the correction
+	return exec(ctx, conn, "unsettle", changed)
 }
 
 // DeleteCorrection removes a mail's correction, and derives its rows again.
@@ -122,13 +140,18 @@ func (w *Warehouse) DeleteCorrection(ctx context.Context, messageID string) erro
 		return fmt.Errorf("a correction of %s: %w in %s; 'hearsay corrections' lists them", messageID, ErrNotFound, w.path)
 	}
 	stored[id] = slices.Delete(stored[id], i, i+1)
-	return w.replaceCorrections(ctx, []string{id}, stored, mails)
+	return w.change(ctx, func(conn *sql.Conn) error { return replaceCorrections(ctx, conn, []string{id}, stored, mails) })
 }
 
-// corrected notes that a mail was read with its correction, and what the parser alone makes of it.
-func (a *appenders) corrected(key uint64, m *checked.Mail) {
-	a.row("corrected", key, orNull(m.Marks.Misfit))
-	plain := checked.Uncorrected(m.Message)
+// parsedAlone returns a mail as the parser reads it.
+func parsedAlone(m *ingest.Message) *checked.Mail {
+	plain := *m
+	plain.Reading = ""
+	return checked.Uncorrected(&plain)
+}
+
+// superseded notes the rows of a reading that gave way to another, so that quotes of them do not stand in for them.
+func (a *appenders) superseded(key uint64, plain *checked.Mail) {
 	for _, r := range plain.Parsed.Results {
 		a.row("superseded", key, "results", checked.Hash(digits(r.Value)), r.Quoted, string(r.Kind), r.Unit == "")
 	}

@@ -9,16 +9,16 @@ import (
 	"strings"
 )
 
-// ForgetOptions say what goes with the mail that is forgotten. Neither can be derived again.
-type ForgetOptions struct{ Replays, Corrections bool }
+// ForgetOptions say what goes with the mail that is forgotten. None of it can be derived again.
+type ForgetOptions struct{ Replays, Corrections, Readings bool }
 
 // Forgotten is what [Warehouse.Forget] did.
 type Forgotten struct {
 	Messages int
 	// Shared is how many mails of the sources stay, since another source had them too.
 	Shared int
-	// Replays and Corrections count those of the Messages, whether they are kept or deleted.
-	Replays, Corrections int
+	// Replays, Corrections and Readings count those of the Messages, whether they are kept or deleted.
+	Replays, Corrections, Readings int
 }
 
 // Forget takes mail out of the warehouse, and derives again what drew on it. Loading it again brings it back.
@@ -128,7 +128,14 @@ func forgetMails(ctx context.Context, conn *sql.Conn, keys []uint64, o ForgetOpt
 	if err != nil {
 		return done, err
 	}
-	done.Replays, done.Corrections = len(replays), len(corrections)
+	answers, err := queryTexts(ctx, conn, "readings only of", keys)
+	if err == nil && o.Readings && len(answers) > 0 {
+		err = exec(ctx, conn, "delete readings made on", answers)
+	}
+	if err != nil {
+		return done, err
+	}
+	done.Replays, done.Corrections, done.Readings = len(replays), len(corrections), len(answers)
 	// The inputs that had them must not be passed over as unchanged.
 	files, err := queryTexts(ctx, conn, "origins of", keys)
 	if err == nil && len(files) > 0 {
@@ -143,7 +150,7 @@ func forgetMails(ctx context.Context, conn *sql.Conn, keys []uint64, o ForgetOpt
 	return done, takeOut(ctx, conn, keys)
 }
 
-// takeOut removes messages, with all that was derived from them, but not their replays or corrections.
+// takeOut removes messages, with all that was derived from them, but not their replays, corrections or readings.
 // Their threads, and the replies that drew on them, are put right by the next settle.
 func takeOut(ctx context.Context, conn *sql.Conn, keys []uint64) error {
 	if len(keys) == 0 {

@@ -137,7 +137,7 @@ const addedInput = "added"
 
 // Add loads messages that are decoded already.
 // Where an older, different mail has a message's ID too, that is changed to the one that the message is stored under.
-// A message also gets its stored correction.
+// A message also gets its stored correction and reading.
 func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error {
 	l := w.newLoader(ctx)
 	ids := make([]identity.Identity, len(messages))
@@ -175,6 +175,9 @@ func (w *Warehouse) Add(ctx context.Context, messages ...*ingest.Message) error 
 		}
 		if stored != nil {
 			m.ID, m.Correction = stored.ID, stored.Correction
+			if stored.Reading != "" { // its lines are those of the stored copy
+				m.Reading, _ = storedReading{MadeOn: tie.Of(stored.Message).String(), Answer: stored.Reading}.carriedTo(m) // or else the parser's stands
+			}
 		}
 	}
 	return nil

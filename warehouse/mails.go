@@ -76,7 +76,7 @@ func scanBodies(ctx context.Context, q querier, name string, args ...any) (out [
 	return out, addCommits(ctx, q, out)
 }
 
-// scanMails is scanBodies with the attachments and corrections.
+// scanMails is scanBodies with the attachments, corrections and readings.
 func scanMails(ctx context.Context, q querier, name string, args ...any) ([]storedMail, error) {
 	out, err := scanBodies(ctx, q, name, args...)
 	if err != nil || len(out) == 0 {
@@ -90,7 +90,7 @@ func scanMails(ctx context.Context, q querier, name string, args ...any) ([]stor
 	for _, m := range out {
 		keys, byKey[m.Key] = append(keys, m.Key), m.Message
 	}
-	return out, each(ctx, q, "attachments of", func(rows *sql.Rows) error {
+	err = each(ctx, q, "attachments of", func(rows *sql.Rows) error {
 		var key uint64
 		var a ingest.Attachment
 		err := rows.Scan(&key, &a.Name, &a.Type, &a.Size, &a.Text)
@@ -99,6 +99,10 @@ func scanMails(ctx context.Context, q querier, name string, args ...any) ([]stor
 		}
 		return err
 	}, keys)
+	if err != nil {
+		return nil, err
+	}
+	return out, addReadings(ctx, q, out)
 }
 
 func queryKeys(ctx context.Context, q querier, name string, args ...any) ([]uint64, error) {

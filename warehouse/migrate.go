@@ -32,7 +32,7 @@ func sqlFile(name string) string {
 var statement = sqlfile.Statements(
 	strings.ReplaceAll(sqlFile("sql/queries.sql"), "{bits}", strconv.Itoa(sieveBits)),
 	strings.ReplaceAll(sqlFile("sql/ties.sql"), "{suffix}", "'"+identity.AliasSuffix+"'"),
-	sqlFile("sql/settle.sql"), sqlFile("sql/forget.sql"), sqlFile("sql/history.sql"),
+	sqlFile("sql/settle.sql"), sqlFile("sql/forget.sql"), sqlFile("sql/history.sql"), sqlFile("sql/readings.sql"),
 )
 
 // migrations returns the files that take a warehouse from format i to i+1. A released one is never edited.
@@ -66,18 +66,21 @@ func (w *Warehouse) migrate(ctx context.Context) error {
 	var format int
 	var views string
 	_ = w.db.QueryRowContext(ctx, statement("format")).Scan(&format, &views) // a new file has no table to ask
-	err := w.inTransaction(ctx, func(conn *sql.Conn) error {
-		for _, name := range append(migrations()[format:], "sql/views.sql") {
+	// Each has a transaction of its own, since DuckDB cannot alter a table whose rows the same one has changed.
+	for _, name := range append(migrations()[format:], "sql/views.sql") {
+		format = min(format+1, FormatVersion())
+		err := w.inTransaction(ctx, func(conn *sql.Conn) error {
 			if _, err := conn.ExecContext(ctx, sqlFile(name)); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
+			// Without the hash the file is not yet current, so an interrupted migration goes on at the next opening.
+			return exec(ctx, conn, "set format", format, "")
+		})
+		if err != nil {
+			return err
 		}
-		// Without the hash the file is not yet current, so an interrupted migration goes on at the next opening.
-		return exec(ctx, conn, "set format", FormatVersion(), "")
-	})
-	if err == nil {
-		err = w.indexOldMail(ctx)
 	}
+	err := w.indexOldMail(ctx)
 	if err == nil {
 		err = w.tieOld(ctx)
 	}

@@ -94,7 +94,13 @@ func (w *Warehouse) accept(o *offer, among namesakes) error {
 		}
 		return o.file.Reduce(checked.Text(&ingest.Message{}), nil)
 	}
-	text, report := checked.Text(o.mail.Message), checked.Uncorrected(o.mail.Message).Parsed
+	base := *o.mail.Message
+	if isNew || o.file.Whole {
+		o.file.OnModel = base.Reading != ""
+	} else if !o.file.OnModel {
+		base.Reading = ""
+	}
+	text, report := checked.Text(&base), checked.Uncorrected(&base).Parsed
 	// An exported file stays as it is, so that it is the same on every machine.
 	if isNew || o.file.Whole {
 		var lost *correction.Mistake

@@ -13,7 +13,7 @@ import (
 	"github.com/hearsay/hearsay/warehouse/internal/threads"
 )
 
-// Reparse derives everything again from the stored text, as after an upgrade. Replays and corrections are kept.
+// Reparse derives everything again from the stored text, as after an upgrade. Replays, corrections and readings are kept.
 // Each stretch of mail is replaced in one transaction, so an interruption leaves every mail whole.
 // progress, if set, is told how many mails of how many are done.
 func (w *Warehouse) Reparse(ctx context.Context, progress func(done, total int)) error {
@@ -90,7 +90,7 @@ func replaceDerived(ctx context.Context, conn *sql.Conn, oldKeys []uint64, mails
 		}
 	}
 	if len(from) > 0 {
-		for _, table := range []string{"mails", "attachments", "postings", "aliases", "threads", "echoes", "commits", "cited", "inherited", "read_with", "origins"} {
+		for _, table := range []string{"mails", "attachments", "postings", "aliases", "threads", "echoes", "commits", "cited", "inherited", "read_with", "answered", "unanswered", "origins"} {
 			query := strings.ReplaceAll(statement("change keys"), "{table}", table)
 			if _, err := conn.ExecContext(ctx, query, from, to); err != nil {
 				return err

@@ -12,9 +12,9 @@ import (
 
 // readTables hold what was read, and derivedTables what can be worked out again from that.
 var (
-	readTables    = []string{"mails", "attachments", "postings", "identities", "commits", "read_with"}
+	readTables    = []string{"mails", "attachments", "postings", "identities", "commits", "read_with", "answered", "unanswered"}
 	derivedTables = []string{"results", "comparisons", "claims", "findings", "settings", "environments", "progress", "run_parts", "thread_verdicts",
-		"workloads", "plans", "citations", "reverts", "corrected", "superseded"}
+		"workloads", "plans", "citations", "reverts", "corrected", "superseded", "readers"}
 )
 
 // identity also marks the mail as one to be threaded, unless it is only being indexed.
@@ -47,7 +47,14 @@ func pairPrint(a, b *parser.Result) string {
 
 func (a *appenders) derived(key uint64, m *checked.Mail) {
 	if m.Correction != "" {
-		a.corrected(key, m)
+		a.row("corrected", key, orNull(m.Marks.Misfit))
+		a.superseded(key, checked.Uncorrected(m.Message))
+	}
+	if m.Reading != "" {
+		a.superseded(key, parsedAlone(m.Message))
+	}
+	if by := m.Parsed.ReadBy; by == parser.ByModel || by == parser.ByPerson {
+		a.row("readers", key, string(by), m.Reading != "")
 	}
 	if showsWorkload(m) {
 		a.row("workloads", key)
@@ -59,12 +66,17 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 	placed := func(table string, n int, at parser.Source, print string, rest ...driver.Value) {
 		a.row(table, append([]driver.Value{key, n, checked.Hash(print), at.Quoted, orNull(at.Author), at.Part, at.Start, at.End}, rest...)...)
 	}
+	paired := map[int]bool{}
+	for _, c := range m.Verified.Comparisons {
+		paired[m.Result(c.Baseline.Results[0]).Setup], paired[m.Result(c.Candidate.Results[0]).Setup] = true, true
+	}
 	for _, r := range m.Parsed.Results {
 		placed("results", r.ID, r.Source, digits(r.Value),
 			r.Run, orNull(r.Tool), orNull(r.Conditions.Workload), orNull(r.Label), orNull(r.Variant), orNull(string(r.Role)), orNull(r.Mode),
 			orNull(r.Clients), orNull(r.Threads), orNull(r.Scale), orNull(r.Duration), r.Metric, string(r.Kind),
 			r.Value, orNull(r.Unit), orNull(r.Common), r.Headline, m.Excerpt(r.Span),
-			string(r.Basis), orNull(r.Conditions.Version), orNull(r.Conditions.Cores), orNull(r.Conditions.MemoryGB), unsaid(&r), m.Marks.Results[r.ID])
+			string(r.Basis), orNull(r.Conditions.Version), orNull(r.Conditions.Cores), orNull(r.Conditions.MemoryGB), unsaid(&r), m.Marks.Results[r.ID],
+			confidence(r.Confidence), paired[r.Setup])
 	}
 	patches := m.PatchVersions()
 	for i, c := range m.Verified.Comparisons {
@@ -79,14 +91,15 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 			c.Baseline.Value, c.Candidate.Value, len(c.Baseline.Results), len(c.Candidate.Results),
 			c.Ratio, orNull(c.Speedup), low, high, string(c.Evidence),
 			shared(r.Conditions.Version, other.Conditions.Version), shared(r.Conditions.Cores, other.Conditions.Cores),
-			shared(r.Conditions.MemoryGB, other.Conditions.MemoryGB), unsaid(r)&unsaid(other)|flag(patches[i].Silent, unsaidPatch), orNull(patches[i].Number), m.ComparisonCorrected(i))
+			shared(r.Conditions.MemoryGB, other.Conditions.MemoryGB), unsaid(r)&unsaid(other)|flag(patches[i].Silent, unsaidPatch), orNull(patches[i].Number), m.ComparisonCorrected(i),
+			confidence(c.Confidence))
 	}
 	for i, c := range m.Parsed.Claims {
 		j := m.Verified.Judgements[i]
 		placed("claims", i, c.Source, strings.ToLower(c.Phrase),
 			m.ClaimIDs[i], c.Text, c.Phrase, string(c.Direction),
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(m, j), deref(j.Claimed), deref(j.Measured),
-			orNull(string(j.Ground)), orNull(string(j.Cause)), m.Marks.Claims[i])
+			orNull(string(j.Ground)), orNull(string(j.Cause)), m.Marks.Claims[i], confidence(c.Confidence))
 	}
 	for i, f := range m.Verified.Findings {
 		placed("findings", i, f.Source, f.Text, f.Rule, f.Text, m.FindingsCorrected())
@@ -130,6 +143,8 @@ func unsaid(r *parser.Result) uint8 {
 	silent := r.Conditions.Silent
 	return flag(silent.Version, unsaidVersion) | flag(silent.Machine, unsaidMachine) | flag(silent.Workload, unsaidWorkload)
 }
+
+func confidence(p float64) driver.Value { return deref(checked.Confidence(p)) }
 
 // shared returns what two sides have in common, or nil.
 func shared[T comparable](a, b T) driver.Value {

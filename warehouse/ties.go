@@ -99,11 +99,18 @@ func (w *Warehouse) tieOld(ctx context.Context) error {
 	return w.settle(ctx)
 }
 
-// retie gives the corrections and replays under some Message-IDs to their mails. It returns the mails that gain or lose a correction.
+// retie gives the readings, corrections and replays under some Message-IDs to their mails. It returns the mails that gain or lose a correction.
 func retie(ctx context.Context, conn *sql.Conn, ids []string) (changed []uint64, _ error) {
 	const atOnce = 500
 	for chunk := range slices.Chunk(ids, atOnce) {
 		mails, err := readNamesakes(ctx, conn, chunk)
+		if err != nil {
+			return nil, err
+		}
+		answers, err := readReadings(ctx, conn, chunk)
+		if err == nil {
+			err = giveReadings(ctx, conn, chunk, answers, mails)
+		}
 		if err != nil {
 			return nil, err
 		}

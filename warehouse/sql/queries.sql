@@ -142,12 +142,14 @@ SELECT f.*, coalesce(u.reverted_by, '') FROM (
 
 -- name: list claims
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,
-    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), coalesce(reverted_by, ''), corrected, count(*) OVER ()
+    coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), coalesce(reverted_by, ''), corrected,
+    read_by, coalesce(confidence, 0), count(*) OVER ()
 FROM claims
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))
   AND (len($grounds::VARCHAR[]) = 0 OR list_contains($grounds::VARCHAR[], ground))
   AND (len($causes::VARCHAR[]) = 0 OR list_contains($causes::VARCHAR[], cause))
+  AND (len($readers::VARCHAR[]) = 0 OR list_contains($readers::VARCHAR[], read_by))
   AND ($tool = '' OR tool = lower($tool))
   AND (NOT $replayable OR claim_id IN (
     SELECT id FROM hearsay_tables.plans JOIN hearsay_tables.claims USING (mail, n) WHERE len(missing) = 0))

@@ -36,8 +36,11 @@ SELECT mail FROM placed SEMI JOIN hearsay_tables.claims USING (mail)
 WHERE aliased OR mail IN (SELECT mail FROM hearsay_tables.aliases);
 
 -- name: corrected mails
--- Those that have a correction, or had one.
-SELECT mail FROM placed WHERE mail IN (SELECT mail FROM hearsay_tables.read_with UNION ALL SELECT mail FROM hearsay_tables.corrected);
+-- Those that have a correction or a model's reading, or had one.
+SELECT mail FROM placed WHERE mail IN (
+    SELECT mail FROM hearsay_tables.read_with UNION ALL SELECT mail FROM hearsay_tables.corrected
+    UNION ALL SELECT mail FROM hearsay_tables.answered UNION ALL SELECT mail FROM hearsay_tables.readers
+);
 
 -- name: store places
 DELETE FROM hearsay_tables.threads WHERE mail IN (FROM hearsay_tables.unsettled);

@@ -1,7 +1,7 @@
 -- The statements of ties.go, corrections.go and replays.go. {suffix} matches what an alias adds to a Message-ID.
 
 -- name: tied ids
-SELECT regexp_replace(message_id, {suffix}, '') FROM hearsay_tables.corrections
+SELECT regexp_replace(message_id, {suffix}, '') FROM hearsay_tables.corrections UNION SELECT id FROM hearsay_tables.readings
 UNION SELECT regexp_replace(message_id, {suffix}, '') FROM hearsay_tables.replays WHERE message_id IS NOT NULL;
 
 -- name: placed ids among

@@ -49,6 +49,13 @@ CREATE OR REPLACE VIEW hearsay_tables.comparisons_in_context AS SELECT r.* REPLA
     CASE WHEN unsaid & 8 > 0 THEN patch_id WHEN r.patch_version IS NOT NULL THEN message_id END AS patch_id
 FROM hearsay_tables.comparisons r JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.inherited i USING (mail);
 
+-- A model's reading, with the mail that it serves best.
+CREATE OR REPLACE VIEW hearsay_tables.readings_in_use AS SELECT r.*, coalesce(t.message_id, r.id) AS message_id, a.misfit AS problem,
+    CASE WHEN a.mail IS NULL THEN 'waiting' WHEN a.misfit IS NOT NULL THEN 'no_longer_fits' WHEN b.on_model THEN 'applied' ELSE 'overruled' END AS status
+FROM hearsay_tables.readings r LEFT JOIN hearsay_tables.answered a USING (made_on)
+LEFT JOIN hearsay_tables.threads t USING (mail) LEFT JOIN hearsay_tables.readers b USING (mail)
+QUALIFY row_number() OVER (PARTITION BY r.id, made_on ORDER BY a.misfit NULLS FIRST, t.message_id) = 1;
+
 -- A mail, or a commit's message. A mail that was posted to several lists is here once.
 CREATE OR REPLACE VIEW messages AS SELECT
     m.message_id, -- its Message-ID, or one made from its text; with a suffix if an older, different mail has it too
@@ -59,8 +66,10 @@ CREATE OR REPLACE VIEW messages AS SELECT
     m.sent_at, -- when it was sent, in UTC
     m.subject, -- its subject
     m.body, -- its text
-    m.url -- where to read it in a public archive
-FROM hearsay_tables.named m LEFT JOIN hearsay_tables.threads t USING (mail) LEFT JOIN hearsay_tables.threads p ON p.mail = t.parent;
+    m.url, -- where to read it in a public archive
+    coalesce(b.read_by, 'parser') AS read_by -- whose reading its rows come from: parser, model, or person if it is corrected
+FROM hearsay_tables.named m LEFT JOIN hearsay_tables.readers b USING (mail)
+LEFT JOIN hearsay_tables.threads t USING (mail) LEFT JOIN hearsay_tables.threads p ON p.mail = t.parent;
 
 -- A list that a mail was posted to.
 CREATE OR REPLACE VIEW postings AS SELECT DISTINCT
@@ -114,8 +123,10 @@ CREATE OR REPLACE VIEW results AS SELECT
     r.version_id AS version_message_id, -- the mail that states pg_version: this one, or an earlier one of its author's
     r.machine_id AS machine_message_id, -- the same for cores and memory_gb
     r.workload_id AS workload_message_id, -- the same for workload
-    r.corrected -- whether a correction changed or added it
-FROM hearsay_tables.results_in_context r
+    r.corrected, -- whether a correction changed or added it
+    coalesce(b.read_by, 'parser') AS read_by, -- as in messages
+    r.confidence -- how sure the parser is that it is a result, from 0 to 1; null if it did not weigh that
+FROM hearsay_tables.results_in_context r LEFT JOIN hearsay_tables.readers b USING (mail)
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'results' AND e.mail = r.mail AND e.n = r.n;
 
 -- Two variants' results under one configuration.
@@ -151,8 +162,10 @@ CREATE OR REPLACE VIEW comparisons AS SELECT
     c.machine_id AS machine_message_id, -- as in results
     c.workload_id AS workload_message_id, -- as in results
     c.patch_id AS patch_message_id, -- the mail that gives patch_version: this one, or one that it answers
-    c.corrected -- whether a correction bears on its figures
-FROM hearsay_tables.comparisons_in_context c
+    c.corrected, -- whether a correction bears on its figures
+    coalesce(b.read_by, 'parser') AS read_by, -- as in messages
+    c.confidence -- how sure the parser is of the pair; as in results
+FROM hearsay_tables.comparisons_in_context c LEFT JOIN hearsay_tables.readers b USING (mail)
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'comparisons' AND e.mail = c.mail AND e.n = c.n;
 
 -- A statement that speed changed, or did not.
@@ -177,12 +190,14 @@ CREATE OR REPLACE VIEW claims AS SELECT
     c.span_start, -- its first byte in that text
     c.span_end, -- the byte after its last
     CASE WHEN v.verdict IS NULL THEN c.ground ELSE v.ground END AS ground, -- why it is held to its figures: inline, named, adjacent or distant; corrected if a correction ties it
-    CASE WHEN v.verdict IS NULL THEN c.cause ELSE v.cause END AS cause, -- why it is unverifiable: no_figures, figures_elsewhere, other_subject, unpaired or ambiguous
+    CASE WHEN v.verdict IS NULL THEN c.cause ELSE v.cause END AS cause, -- why it is unverifiable: no_figures, figures_elsewhere, other_subject, unpaired, ambiguous, or figures_differ, which is a pointer for a reviewer and no charge
     f.commit, -- the commit that makes it, or the next that cites its thread, or else the last that did
     coalesce(v.corrected, false) OR c.corrected AS corrected, -- whether a correction bears on it or on its figures
-    u.reverted_by -- the commit that undid that commit
+    u.reverted_by, -- the commit that undid that commit
+    coalesce(b.read_by, 'parser') AS read_by, -- as in messages
+    c.confidence -- how sure the parser is that it is a claim; as in results
 FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.fates f USING (mail)
-LEFT JOIN hearsay_tables.reverted u ON u.hash = f.commit
+LEFT JOIN hearsay_tables.readers b USING (mail) LEFT JOIN hearsay_tables.reverted u ON u.hash = f.commit
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'claims' AND e.mail = c.mail AND e.n = c.n;
 
@@ -246,8 +261,9 @@ CREATE OR REPLACE VIEW findings AS SELECT
     f.part, -- 0 for the body, or the attachment's number
     f.span_start, -- the first byte of what it is about
     f.span_end, -- the byte after the last
-    f.corrected -- whether a correction changed any of the mail's figures
-FROM hearsay_tables.findings f JOIN hearsay_tables.named m USING (mail)
+    f.corrected, -- whether a correction changed any of the mail's figures
+    coalesce(b.read_by, 'parser') AS read_by -- as in messages
+FROM hearsay_tables.findings f JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.readers b USING (mail)
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'findings' AND e.mail = f.mail AND e.n = f.n;
 
 -- A machine described in a mail that has results or claims.
@@ -349,9 +365,18 @@ CREATE OR REPLACE VIEW corrections AS SELECT
 FROM hearsay_tables.corrections c
 LEFT JOIN (SELECT message_id, misfit FROM hearsay_tables.corrected JOIN hearsay_tables.threads USING (mail)) x USING (message_id);
 
--- An input that could not be read whole, or a mail whose Message-ID a different mail has too.
+-- A language model's stored reading of a mail.
+CREATE OR REPLACE VIEW readings AS SELECT
+    message_id, -- the mail
+    read_at, -- when the model answered, in UTC
+    status, -- applied, overruled by a correction, no_longer_fits, or waiting for its mail
+    problem, -- why it no longer fits
+    answer -- what the model said
+FROM hearsay_tables.readings_in_use;
+
+-- An input that could not be read whole, a mail that a model failed to read, or a mail whose Message-ID a different mail has too.
 CREATE OR REPLACE VIEW problems AS SELECT DISTINCT
-    p.source, -- the file, and the place in it; for a clash, the Message-ID
+    p.source, -- the file, and the place in it; for a mail, its Message-ID
     p.reason, -- what was wrong
     p.id AS message_id -- the mail, if it is in messages all the same
 FROM (
@@ -360,4 +385,7 @@ FROM (
     SELECT '<' || regexp_replace(message_id, '#[0-9a-f]+$', '') || '>',
         'different mails have this Message-ID; each is kept, this one as ' || message_id, message_id
     FROM hearsay_tables.aliases
+    UNION ALL
+    SELECT '<' || message_id || '>', 'a model did not read it, so the parser''s reading stands: ' || reason, message_id
+    FROM hearsay_tables.unanswered JOIN hearsay_tables.threads USING (mail)
 ) p;

@@ -5,7 +5,8 @@ var (
 	Verdicts       = []string{"supported", "overstated", "understated", "contradicted", "unverifiable"}
 	EvidenceLevels = []string{"significant", "suggestive", "within_noise", "single_run", "none"}
 	Grounds        = []string{"inline", "named", "adjacent", "distant", "corrected"}
-	Causes         = []string{"no_figures", "figures_elsewhere", "other_subject", "unpaired", "ambiguous"}
+	Causes         = []string{"no_figures", "figures_elsewhere", "other_subject", "unpaired", "ambiguous", "figures_differ"}
+	Readers        = []string{"parser", "model", "person"}
 )
 
 var plainWords = map[string]string{
@@ -21,6 +22,7 @@ var plainWords = map[string]string{
 	"other_subject":     "To make it checkable, give figures for this case too, or name it as the figures' labels do.",
 	"unpaired":          "To make it checkable, label both sides, as with \"master\" and \"patched\", and change only one thing.",
 	"ambiguous":         "To make it checkable, put the sentence next to its figures, and name the row and the metric.",
+	"figures_differ":    "A pointer for a reviewer, not a charge: the sentence may be about other figures, or they may be misread. Read the mail.",
 }
 
 // InPlainWords says what a ground means or, for a cause, what would make the claim checkable.

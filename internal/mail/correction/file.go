@@ -32,6 +32,8 @@ type File struct {
 	// Date is set in an exported file.
 	Date time.Time `toml:"corrected_at"`
 	Note string    `toml:"note"`
+	// OnModel is set if it corrects a model's reading, and not the parser's.
+	OnModel bool `toml:"on_model"`
 	// Whole is set in a printed reading. What that has as the parser does is no part of the correction.
 	Whole   bool     `toml:"whole_reading"`
 	Results []Result `toml:"result"`

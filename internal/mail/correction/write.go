@@ -33,6 +33,9 @@ func (f *File) TOML() string {
 	if w.text("message_id", &f.MessageID); f.Note != "" {
 		w.text("note", &f.Note)
 	}
+	if f.OnModel {
+		w.WriteString("on_model = true\n")
+	}
 	for _, r := range f.Results {
 		w.result(r, "")
 	}

@@ -12,3 +12,22 @@ INSERT INTO hearsay_tables.origins SELECT mail, '', false FROM hearsay_tables.ma
 -- The inputs that were loaded before origins were kept.
 CREATE TABLE hearsay_tables.untraced (file VARCHAR NOT NULL);
 INSERT INTO hearsay_tables.untraced SELECT path FROM hearsay_tables.files UNION SELECT file FROM hearsay_tables.problems;
+
+-- A model's answers cannot be derived again. Each is tied to the text that it was given, and may come before its mail.
+-- The id is the Message-ID as sent, and the question a hash of that text.
+CREATE TABLE hearsay_tables.readings (
+    id VARCHAR NOT NULL, made_on VARCHAR NOT NULL, read_at TIMESTAMP NOT NULL, question VARCHAR NOT NULL, answer VARCHAR NOT NULL
+);
+-- A mail's reading, in the line numbers of its present text, or else why that does not fit.
+CREATE TABLE hearsay_tables.answered (mail UBIGINT NOT NULL, made_on VARCHAR NOT NULL, answer VARCHAR, misfit VARCHAR);
+-- The mails that a model was to read, and did not.
+CREATE TABLE hearsay_tables.unanswered (mail UBIGINT NOT NULL, reason VARCHAR NOT NULL);
+-- The mails whose rows are not the parser's alone, and whether a model's reading is under them.
+CREATE TABLE hearsay_tables.readers (mail UBIGINT NOT NULL, read_by VARCHAR NOT NULL, on_model BOOLEAN NOT NULL);
+INSERT INTO hearsay_tables.readers SELECT mail, 'person', false FROM hearsay_tables.corrected WHERE misfit IS NULL;
+
+ALTER TABLE hearsay_tables.results ADD COLUMN confidence DOUBLE;
+ALTER TABLE hearsay_tables.comparisons ADD COLUMN confidence DOUBLE;
+ALTER TABLE hearsay_tables.claims ADD COLUMN confidence DOUBLE;
+-- Whether its setup has a comparison. Null in the rows of format 2.
+ALTER TABLE hearsay_tables.results ADD COLUMN paired BOOLEAN;

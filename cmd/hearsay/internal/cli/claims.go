@@ -9,6 +9,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/internal/mail/checked"
+	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
@@ -34,7 +35,8 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 	f.StringSliceVar(&filter.Verdicts, "verdict", nil, when+"only these `verdicts`")
 	f.StringSliceVar(&filter.Evidence, "evidence", nil, when+"only these `levels` of evidence")
 	f.StringSliceVar(&filter.Grounds, "ground", nil, when+"only verdicts on these `grounds`")
-	f.StringSliceVar(&filter.Causes, "cause", nil, when+"only claims that are unverifiable for these `causes`")
+	f.StringSliceVar(&filter.Causes, "cause", nil, when+"only claims that are unverifiable for these `causes`; figures_differ is a pointer for a reviewer, and no charge")
+	f.StringSliceVar(&filter.ReadBy, "read-by", nil, when+"only mail that these `readers` read: parser, model or person")
 	f.StringVar(&filter.Tool, "tool", "", when+"only figures from this `tool`")
 	f.StringVar(&filter.Author, "author", "", when+"only authors whose name has this `text`")
 	f.StringVar(&filter.Search, "search", "", when+"only claims or subjects that have this `text`")
@@ -47,7 +49,8 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 
 func checkFilter(f warehouse.ClaimFilter) error {
 	return cmp.Or(checkWords("verdict", f.Verdicts, checked.Verdicts), checkWords("evidence", f.Evidence, checked.EvidenceLevels),
-		checkWords("ground", f.Grounds, checked.Grounds), checkWords("cause", f.Causes, checked.Causes), checkPeriod(f.Since, f.Until))
+		checkWords("ground", f.Grounds, checked.Grounds), checkWords("cause", f.Causes, checked.Causes),
+		checkWords("read-by", f.ReadBy, checked.Readers), checkPeriod(f.Since, f.Until))
 }
 
 func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format string) error {
@@ -69,10 +72,10 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 	var rows [][]any
 	for _, c := range claims {
 		rows = append(rows, []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason,
-			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit), c.Corrected, orNil(c.RevertedBy)})
+			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit), c.Corrected, orNil(c.RevertedBy), c.ReadBy, orNil(c.Confidence)})
 	}
 	return a.writeRows(format, []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason",
-		"quoted", "ground", "cause", "commit", "corrected", "reverted_by"}, rows)
+		"quoted", "ground", "cause", "commit", "corrected", "reverted_by", "read_by", "confidence"}, rows)
 }
 
 // noteNoCommits keeps a filter on what was committed from passing for an answer where no history is loaded.
@@ -107,6 +110,8 @@ func (a *app) claimsTable(claims []warehouse.Claim) {
 		}
 		if c.Corrected {
 			c.Verdict += " (corrected)"
+		} else if c.ReadBy == string(parser.ByModel) {
+			c.Verdict += " (read by a model)"
 		}
 		commit := render.ShortHash(c.Commit)
 		if c.RevertedBy != "" {

@@ -30,6 +30,7 @@ func (a *app) correctionsCommand() *cobra.Command {
 no longer fits, as may happen after an upgrade.
 
 An export is one TOML file for each mail, the same on every machine, so that a group can keep them in git.
+A model's readings, which 'hearsay reread' stores, go with them, in files of their own.
 An import takes such files, or folders of them. If any has a mistake, nothing changes.
 It keeps a stored correction that is newer than the file, unless --force is given, and names each that it replaces.` + statuses + ".",
 		Example: "  hearsay corrections\n  hearsay corrections --export fixes/\n  hearsay corrections --import fixes/\n  hearsay corrections --delete lock-1@example.org",
@@ -55,8 +56,8 @@ It keeps a stored correction that is newer than the file, unless --force is give
 	}
 	a.dbFlag(cmd)
 	cmd.Flags().StringVar(&remove, "delete", "", "delete the correction of the mail with this `id`")
-	cmd.Flags().StringVar(&export, "export", "", "write each correction to a file in this `folder`")
-	cmd.Flags().StringVar(&from, "import", "", "store the corrections at this `path`, and at any that follow")
+	cmd.Flags().StringVar(&export, "export", "", "write each correction, and each reading of a model's, to a file in this `folder`")
+	cmd.Flags().StringVar(&from, "import", "", "store the corrections and readings at this `path`, and at any that follow")
 	cmd.Flags().BoolVar(&force, "force", false, "with --import, replace newer corrections too")
 	formatFlag(cmd, &format, "how to write the list", "table", "csv", "json", "markdown")
 	return cmd
@@ -110,10 +111,10 @@ func (a *app) deleteCorrection(ctx context.Context, id string) error {
 var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // correctionName is fit for any file system, whatever the Message-ID.
-func correctionName(messageID string) string {
+func correctionName(messageID, extension string) string {
 	const longest = 60
 	name := unsafeInName.ReplaceAllString(strings.ToLower(messageID), "-")
-	return strings.TrimLeft(name[:min(len(name), longest)]+"-", "-") + checked.ID(messageID) + ".toml"
+	return strings.TrimLeft(name[:min(len(name), longest)]+"-", "-") + checked.ID(messageID) + extension
 }
 
 func (a *app) exportCorrections(ctx context.Context, folder string) error {
@@ -121,20 +122,42 @@ func (a *app) exportCorrections(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
+	readings, err := a.readings(ctx)
+	if err != nil {
+		return err
+	}
+	files := map[string]string{}
+	for _, c := range all {
+		files[correctionName(c.MessageID, ".toml")] = c.Text
+	}
+	for _, r := range readings {
+		name := correctionName(r.MessageID, ".reading.toml")
+		if files[name] != "" { // readings of several texts may wait under one id
+			name = correctionName(r.MessageID, "-"+checked.ID(r.Text)+".reading.toml")
+		}
+		files[name] = r.Text
+	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fmt.Errorf("cannot make the folder %s: %w", folder, errors.Unwrap(err))
 	}
-	for _, c := range all {
-		err := a.writeOutput(filepath.Join(folder, correctionName(c.MessageID)), func(t *render.Terminal) error {
-			t.Printf("%s", c.Text)
+	for name, text := range files {
+		err := a.writeOutput(filepath.Join(folder, name), func(t *render.Terminal) error {
+			t.Printf("%s", text)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
 	}
-	a.out.Printf("Wrote %s to %s.\n", phrase.Count(len(all), "correction"), render.Safe(folder))
+	a.out.Printf("Wrote %s to %s.\n", countFiles(len(all), len(readings)), render.Safe(folder))
 	return nil
+}
+
+func countFiles(corrections, readings int) string {
+	if readings == 0 {
+		return phrase.Count(corrections, "correction")
+	}
+	return phrase.Count(corrections, "correction") + " and " + phrase.Count(readings, "reading")
 }
 
 func (a *app) importCorrections(ctx context.Context, paths []string, force bool) error {
@@ -160,16 +183,24 @@ func (a *app) importCorrections(ctx context.Context, paths []string, force bool)
 		if err != nil {
 			return err
 		}
-		imported := len(files)
+		nouns, imported := map[bool]string{false: "correction", true: "reading"}, map[bool]int{}
+		for _, file := range files {
+			imported[file.IsReading()]++
+		}
 		for _, c := range conflicts {
 			if date := c.Stored.Format(time.DateTime); c.Kept {
-				imported--
-				a.warn("%s is not imported: %s has a newer correction, of %s UTC; --force replaces it", c.File, c.MessageID, date)
+				imported[c.Reading]--
+				a.warn("%s is not imported: %s has a newer %s, of %s UTC; --force replaces it", c.File, c.MessageID, nouns[c.Reading], date)
 			} else {
-				a.warn("%s replaces the correction of %s that was made on %s UTC", c.File, c.MessageID, date)
+				a.warn("%s replaces the %s of %s that was made on %s UTC", c.File, nouns[c.Reading], c.MessageID, date)
 			}
 		}
-		a.out.Printf("Imported %s.\n", phrase.Count(imported, "correction"))
+		a.out.Printf("Imported %s.\n", countFiles(imported[false], imported[true]))
+		if imported[true] > 0 {
+			if err := a.noteUnappliedReadings(ctx, w); err != nil {
+				return err
+			}
+		}
 		return a.noteUnapplied(ctx, w, "no_longer_fits", "waiting")
 	})
 }

@@ -15,8 +15,8 @@ func (a *app) forgetCommand() *cobra.Command {
 		Use:   "forget ID|SOURCE...",
 		Short: "Take a mail, or all that a source gave, out of the warehouse",
 		Long: `Forget takes mail out of the warehouse, with its results and claims. Its thread, and the replies that
-drew on it, are derived again. Its replays and corrections are kept unless a flag says otherwise, and
-hold again if the mail is loaded again.
+drew on it, are derived again. Its replays, corrections and readings are kept unless a flag says otherwise,
+and hold again if the mail is loaded again.
 
 ID is a Message-ID. A SOURCE is a file, URL or repository that ingest has read, a folder above some, or
 - for standard input; it need not exist any more. A mail that another source had too stays.
@@ -28,6 +28,7 @@ If a name is neither, nothing changes.` + statuses + ".",
 	a.dbFlag(cmd)
 	cmd.Flags().BoolVar(&o.Replays, "replays", false, "delete the mail's replays too; they cannot be derived again")
 	cmd.Flags().BoolVar(&o.Corrections, "corrections", false, "delete the mail's corrections too")
+	cmd.Flags().BoolVar(&o.Readings, "readings", false, "delete a model's readings of the mail too")
 	return cmd
 }
 
@@ -50,6 +51,7 @@ func (a *app) forget(ctx context.Context, names []string, o warehouse.ForgetOpti
 		}
 		account(done.Replays, "replay", o.Replays)
 		account(done.Corrections, "correction", o.Corrections)
+		account(done.Readings, "reading", o.Readings)
 		return a.writeTotals(ctx, w)
 	})
 }

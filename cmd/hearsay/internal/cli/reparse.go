@@ -14,7 +14,7 @@ func (a *app) reparseCommand() *cobra.Command {
 		Use:   "reparse",
 		Short: "Derive results, claims and verdicts again from the stored mail",
 		Long: `Reparse reads the stored text with this version's parser, as you will want after an upgrade.
-It needs none of the original files, and it keeps the replays and corrections.` + statuses + ".",
+It needs none of the original files, and it keeps the replays, corrections and readings.` + statuses + ".",
 		Example: "  hearsay reparse --db hackers.duckdb",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.reparse(cmd.Context()) },

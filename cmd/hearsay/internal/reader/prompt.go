@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -100,6 +101,11 @@ func (q *Question) Tokens() (n int) {
 		n += len(instructions)/4 + len(part)*2/5
 	}
 	return n
+}
+
+// Digest is equal for mails that are put to a model in the same words, whatever the instructions.
+func (q *Question) Digest() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q%q", q.message.Subject, q.parts)))
 }
 
 // prompt asks for one part, given the answers to those before it.

@@ -35,6 +35,9 @@ func (q *Question) Ask(ctx context.Context, model Model) (string, error) {
 	return answers, nil
 }
 
+// Accepts reports whether an answer to all the parts fits the mail.
+func (q *Question) Accepts(answer string) bool { return q.mistakes("", answer) == nil }
+
 // askPart asks once more if the answer has mistakes. A command that fails is not run again, as no prompt would mend that.
 func (q *Question) askPart(ctx context.Context, model Model, part int, earlier string) (string, error) {
 	prompt := q.prompt(part, earlier)

@@ -39,31 +39,32 @@ type spanJSON struct {
 }
 
 type resultJSON struct {
-	ID        int          `json:"id"`
-	Run       int          `json:"run"`
-	Value     float64      `json:"value"`
-	Unit      *string      `json:"unit"`
-	Kind      parser.Kind  `json:"kind"`
-	Metric    string       `json:"metric"`
-	Basis     parser.Basis `json:"basis"`
-	Setup     int          `json:"setup"`
-	Headline  bool         `json:"headline"`
-	Tool      *string      `json:"tool"`
-	Workload  *string      `json:"workload"`
-	Label     *string      `json:"label"`
-	Variant   *string      `json:"variant"`
-	Role      *parser.Role `json:"role"`
-	Clients   *int         `json:"clients"`
-	Threads   *int         `json:"threads"`
-	Scale     *int         `json:"scale"`
-	Duration  *float64     `json:"duration_s"`
-	Version   *string      `json:"pg_version"`
-	Cores     *int         `json:"cores"`
-	MemoryGB  *float64     `json:"memory_gb"`
-	Quoted    bool         `json:"quoted"`
-	Excerpt   string       `json:"excerpt"`
-	Span      spanJSON     `json:"span"`
-	Corrected bool         `json:"corrected"`
+	ID         int          `json:"id"`
+	Run        int          `json:"run"`
+	Value      float64      `json:"value"`
+	Unit       *string      `json:"unit"`
+	Kind       parser.Kind  `json:"kind"`
+	Metric     string       `json:"metric"`
+	Basis      parser.Basis `json:"basis"`
+	Setup      int          `json:"setup"`
+	Headline   bool         `json:"headline"`
+	Tool       *string      `json:"tool"`
+	Workload   *string      `json:"workload"`
+	Label      *string      `json:"label"`
+	Variant    *string      `json:"variant"`
+	Role       *parser.Role `json:"role"`
+	Clients    *int         `json:"clients"`
+	Threads    *int         `json:"threads"`
+	Scale      *int         `json:"scale"`
+	Duration   *float64     `json:"duration_s"`
+	Version    *string      `json:"pg_version"`
+	Cores      *int         `json:"cores"`
+	MemoryGB   *float64     `json:"memory_gb"`
+	Quoted     bool         `json:"quoted"`
+	Excerpt    string       `json:"excerpt"`
+	Span       spanJSON     `json:"span"`
+	Corrected  bool         `json:"corrected"`
+	Confidence *float64     `json:"confidence"`
 }
 
 type runJSON struct {
@@ -102,6 +103,7 @@ type comparisonJSON struct {
 	Evidence     string   `json:"evidence"`
 	PatchVersion *int     `json:"patch_version"`
 	Corrected    bool     `json:"corrected"`
+	Confidence   *float64 `json:"confidence"`
 }
 
 type claimJSON struct {
@@ -117,6 +119,7 @@ type claimJSON struct {
 	Comparisons []int          `json:"comparisons"`
 	Span        spanJSON       `json:"span"`
 	Corrected   bool           `json:"corrected"`
+	Confidence  *float64       `json:"confidence"`
 }
 
 type findingJSON struct {
@@ -174,7 +177,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 			Tool: Known(r.Tool), Workload: Known(r.Conditions.Workload), Label: Known(r.Label), Variant: Known(r.Variant), Role: Known(r.Role),
 			Clients: Known(r.Clients), Threads: Known(r.Threads), Scale: Known(r.Scale), Duration: Known(r.Duration),
 			Version: Known(r.Conditions.Version), Cores: Known(r.Conditions.Cores), MemoryGB: Known(r.Conditions.MemoryGB),
-			Quoted: r.Quoted, Excerpt: m.Excerpt(r.Span), Span: spanJSON(r.Span), Corrected: m.Marks.Results[r.ID],
+			Quoted: r.Quoted, Excerpt: m.Excerpt(r.Span), Span: spanJSON(r.Span), Corrected: m.Marks.Results[r.ID], Confidence: checked.Confidence(r.Confidence),
 		}
 	})
 	out.Runs = each(m.Parsed.Runs, func(_ int, r parser.Run) runJSON {
@@ -190,7 +193,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 	patches := m.PatchVersions()
 	out.Comparisons = each(m.Verified.Comparisons, func(i int, c verify.Comparison) comparisonJSON {
 		j := comparisonJSON{Baseline: c.Baseline.Results, Candidate: c.Candidate.Results, Ratio: c.Ratio, Speedup: Known(c.Speedup), MeanRatio: Known(c.MeanRatio), Evidence: string(c.Evidence)}
-		j.PatchVersion, j.Corrected = Known(patches[i].Number), m.ComparisonCorrected(i)
+		j.PatchVersion, j.Corrected, j.Confidence = Known(patches[i].Number), m.ComparisonCorrected(i), checked.Confidence(c.Confidence)
 		if c.Interval != nil {
 			j.Low, j.High = &c.Interval.Low, &c.Interval.High
 		}
@@ -200,7 +203,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 		j := m.Verified.Judgements[i]
 		return claimJSON{
 			ID: m.ClaimIDs[i], Text: c.Text, Phrase: c.Phrase, Quoted: c.Quoted, Span: spanJSON(c.Span),
-			Ground: Known(j.Ground), Cause: Known(j.Cause), Corrected: m.Marks.Claims[i],
+			Ground: Known(j.Ground), Cause: Known(j.Cause), Corrected: m.Marks.Claims[i], Confidence: checked.Confidence(c.Confidence),
 			Verdict: string(j.Verdict), Evidence: string(j.Evidence), Reason: j.Reason, Comparisons: append([]int{}, j.Comparisons...),
 		}
 	})

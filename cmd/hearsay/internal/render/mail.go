@@ -42,6 +42,11 @@ func byline(m *checked.Mail) string {
 // ModelNotice says that a mail's reading is a model's.
 const ModelNotice = "Read by a language model. The arithmetic and the verdicts are hearsay's."
 
+// IsReadByModel reports whether a mail's reading is a model's, with or without a correction on top.
+func IsReadByModel(m *checked.Mail) bool {
+	return m.Reading != "" && m.Parsed.ReadBy != parser.ByParser
+}
+
 // CorrectionNotice says that a mail is read with a correction.
 func CorrectionNotice(m *checked.Mail) string {
 	if m.Marks.Misfit != "" {
@@ -71,7 +76,7 @@ func claimNotes(m *checked.Mail, i int) string {
 // With a claim's index it writes that claim alone, and with -1 all.
 func (t *Terminal) Mail(m *checked.Mail, claim int) {
 	t.Printf("%s\n%s\n", t.styled(bold, Safe(cmp.Or(m.Subject, "(no subject)"))), t.styled(dim, Safe(byline(m))))
-	if m.Parsed.ReadBy == parser.ByModel {
+	if IsReadByModel(m) {
 		t.wrapped("", 0, ModelNotice)
 	}
 	if m.Correction != "" {
@@ -115,7 +120,7 @@ func (t *Terminal) Mail(m *checked.Mail, claim int) {
 // MailMarkdown is Mail in Markdown.
 func (t *Terminal) MailMarkdown(m *checked.Mail) {
 	t.Printf("## %s\n\n%s\n", Markdown(cmp.Or(m.Subject, "(no subject)")), Markdown(byline(m)))
-	if m.Parsed.ReadBy == parser.ByModel {
+	if IsReadByModel(m) {
 		t.Printf("\n%s\n", ModelNotice)
 	}
 	if m.Correction != "" {

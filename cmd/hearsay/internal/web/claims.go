@@ -29,6 +29,7 @@ func claims(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 		Evidence:  f.words("evidence", checked.EvidenceLevels),
 		Grounds:   f.words("ground", checked.Grounds),
 		Causes:    f.words("cause", checked.Causes),
+		ReadBy:    f.words("read_by", checked.Readers),
 		Tool:      f.menu("tool", names(tools)),
 		Committed: f.yesNo("committed"),
 		Year:      f.number("year", names(years)),

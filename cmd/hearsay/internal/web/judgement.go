@@ -15,7 +15,7 @@ import (
 // A judgement is a claim on its mail's page, with what a reader needs to check it.
 type judgement struct {
 	ID, Text, Verdict, Evidence, Reason string
-	Ground, Cause                       string
+	Ground, Cause, ReadBy               string
 	Quoted, Corrected                   bool
 	Shown                               bool   // it is in the text that the page has
 	FiguresID                           string // the earlier mail that has its figures
@@ -50,7 +50,7 @@ func (s *site) judgements(ctx context.Context, w *warehouse.Warehouse, m *checke
 	var out []*judgement
 	for i, c := range m.Parsed.Claims {
 		id := m.ClaimIDs[i]
-		j := &judgement{ID: id, Text: mask.Text(c.Text), Quoted: c.Quoted, Correct: s.correctCommand(m), span: c.Span}
+		j := &judgement{ID: id, Text: mask.Text(c.Text), Quoted: c.Quoted, ReadBy: string(m.Parsed.ReadBy), Correct: s.correctCommand(m), span: c.Span}
 		j.uses = j.read(m, i)
 		if parent := stored[id].figuresID; parent != "" {
 			if inThread == nil { // a mail answers only one

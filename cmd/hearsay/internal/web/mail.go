@@ -17,6 +17,7 @@ type mailData struct {
 	Citations  []warehouse.Citation
 	RevertedBy string // of a commit
 	Unread     string // why some of it has no results
+	Model      string // says that one read it
 	Corrected  string // what a correction does to it
 	Correct    string // the command that makes one
 	Parts      []part
@@ -46,6 +47,9 @@ func (s *site) mail(r *http.Request, w *warehouse.Warehouse) (http.Handler, erro
 	}
 	m, unread := checked.Check(found.Message)
 	d := mailData{Mail: m, Figures: figuresOf(m, r.FormValue("figures") == "all"), Correct: s.correctCommand(m)}
+	if render.IsReadByModel(m) {
+		d.Model = render.ModelNotice
+	}
 	if m.Correction != "" {
 		d.Corrected = render.CorrectionNotice(m)
 	}
