@@ -18,11 +18,10 @@ const (
 // tidy rewrites the small row groups at the end of each table as one, if it is time to. The rows keep their order.
 func (w *Warehouse) tidy(ctx context.Context) error {
 	merge := func(conn *sql.Conn) error {
-		// Every load of mail adds to this table.
-		if _, loads, err := smallTail(ctx, conn, "identities"); err != nil || loads < tidyEvery {
+		if due, err := isTidyDue(ctx, conn); err != nil || !due {
 			return err
 		}
-		for _, table := range slices.Concat(readTables, derivedTables, []string{"words", "threads", "echoes", "cited", "inherited", "files", "origins"}) {
+		for _, table := range slices.Concat(readTables, derivedTables, []string{"words", "threads", "echoes", "cited", "inherited", "files", "origins", "readings"}) {
 			if err := mergeTail(ctx, conn, table); err != nil {
 				return err
 			}
@@ -30,6 +29,16 @@ func (w *Warehouse) tidy(ctx context.Context) error {
 		return nil
 	}
 	return w.withMemory(ctx, 0, func() error { return w.inTransaction(ctx, merge) })
+}
+
+func isTidyDue(ctx context.Context, conn *sql.Conn) (bool, error) {
+	// Every load of mail adds to the first, and every answer or failure of a model's to one of the others.
+	for _, table := range []string{"identities", "readings", "unanswered"} {
+		if _, loads, err := smallTail(ctx, conn, table); err != nil || loads >= tidyEvery {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 func smallTail(ctx context.Context, conn *sql.Conn, table string) (firstRow, groups int64, err error) {
