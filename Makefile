@@ -2,7 +2,7 @@ GOLANGCI_LINT := 2.12.2
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hearsay/tools
 LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/bin/golangci-lint
 
-.PHONY: build dist test lint
+.PHONY: build dist test power lint linter
 
 build:
 	go build -o hearsay ./cmd/hearsay
@@ -10,16 +10,22 @@ build:
 dist:
 	scripts/dist
 
-# One package at a time, since some replay tests measure speed. Many others mostly wait, so several share a core.
+# A live run lasts its second however little of a core it gets, so several share one. The linter vets.
 test:
 	scripts/install-test-programs
-	go test -p 1 -parallel 3 -timeout 20m ./...
+	go test -vet=off -parallel 6 -timeout 20m ./...
+
+# Whether live replays see a change, and see none where there is none. It needs an idle machine.
+power:
+	scripts/install-test-programs
+	go test -count 1 -timeout 2h -v -run TestPower ./cmd/hearsay -power
 
 # The linter's cache holds absolute paths, so checkouts that share one get each other's reports.
 lint: $(LINTER)
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet ./...
 	GOLANGCI_LINT_CACHE="$(TOOLS)/lint-cache$(CURDIR)" $(LINTER) run ./...
+
+linter: $(LINTER)
 
 # conda-forge's build saves minutes of compiling, where micromamba is at hand.
 $(LINTER):

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -21,30 +22,37 @@ import (
 	"github.com/hearsay/hearsay/internal/testenv"
 )
 
+var power = flag.Bool("power", false, "run the checks of statistical power, which need an idle machine")
+
 func TestReplay(t *testing.T) {
 	t.Parallel()
-	replayScripts(t, false)
+	replayScripts(t, "testdata/replay", (*testing.T).Parallel)
 }
 
-// TestReplayAlone runs the scripts that say "This measures speed", with nothing beside them.
-func TestReplayAlone(t *testing.T) { replayScripts(t, true) }
+// TestPower runs the scripts that measure speed, one at a time.
+func TestPower(t *testing.T) {
+	if !*power {
+		t.Skip("run it with: make power")
+	}
+	replayScripts(t, "testdata/power", func(*testing.T) {})
+}
 
-func replayScripts(t *testing.T, measuring bool) {
-	scripts, err := filepath.Glob("testdata/replay/*.txtar")
+func replayScripts(t *testing.T, dir string, begin func(*testing.T)) {
+	scripts, err := filepath.Glob(dir + "/*.txtar")
 	if err != nil || len(scripts) == 0 {
 		t.Fatal("no scripts", err)
 	}
-	prefix := testenv.Postgres(t)
+	installed := testenv.Postgres(t)
+	sharing := sharingClusters(t, installed)
 	for _, script := range scripts {
 		text, err := os.ReadFile(script)
 		must(t, err)
 		uses := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-		if uses("This measures speed") != measuring {
-			continue
-		}
 		t.Run(strings.TrimSuffix(filepath.Base(script), ".txtar"), func(t *testing.T) {
-			if !measuring {
-				t.Parallel()
+			begin(t)
+			prefix := sharing
+			if uses("hearsay worker") { // it serves only the installs that it finds
+				prefix = installed
 			}
 			scratch := openTempDir(t)
 			env := []string{"PG=" + prefix, "TMPDIR=" + scratch, "HEARSAY_CACHE=" + openTempDir(t)}
@@ -52,11 +60,11 @@ func replayScripts(t *testing.T, measuring bool) {
 				env = append(env, "SOURCE="+newCheckout(t, prefix))
 			}
 			if uses("$SERVER") {
-				env = append(env, "SERVER="+startServer(t, prefix).url, "SECRET="+serverPassword)
+				env = append(env, "SERVER="+startServer(t, installed).url, "SECRET="+serverPassword)
 			}
 			if uses("$TLS_SERVER") {
 				certs := t.TempDir()
-				env = append(env, "TLS_SERVER="+startTLSServer(t, prefix, certs).url, "CERTS="+certs)
+				env = append(env, "TLS_SERVER="+startTLSServer(t, installed, certs).url, "CERTS="+certs)
 			}
 			if uses("$CORPUS") {
 				env = append(env, "CORPUS="+testenv.Corpus(t, ""))
@@ -70,9 +78,44 @@ func replayScripts(t *testing.T, measuring bool) {
 	}
 }
 
+// initdbOnce runs the real initdb once for each set of options, and then copies what it made.
+const initdbOnce = `#!/bin/sh
+initdb='%s' made='%s'
+[ "$1" = -D ] || exec "$initdb" "$@"
+data=$2
+shift 2
+made=$made/$(echo "$*" | cksum | tr ' ' -)
+if [ ! -e "$made" ]; then
+	"$initdb" -D "$made.$$" "$@" || exit
+	ln -sn "$made.$$" "$made" 2>/dev/null # another may have been first
+fi
+exec cp -Rp "$made/." "$data"
+`
+
+// sharingClusters returns a prefix with the programs of an install, but for a quicker initdb, which is half of a short replay's work.
+func sharingClusters(t *testing.T, installed string) string {
+	prefix := openTempDir(t)
+	must(t, os.Mkdir(prefix+"/bin", 0o755))
+	for _, program := range []string{"postgres", "pgbench", "psql", "pg_config", "pg_dump"} {
+		must(t, os.Symlink(filepath.Join(installed, "bin", program), filepath.Join(prefix, "bin", program)))
+	}
+	must(t, os.WriteFile(prefix+"/bin/initdb", fmt.Appendf(nil, initdbOnce, installed+"/bin/initdb", prefix), 0o755))
+	return prefix
+}
+
+// scratchRoot is in memory where there is room and programs may run from it, so that no cluster waits for a disk.
+func scratchRoot() string {
+	const memory, room, noExec = "/dev/shm", 8 << 30, 8
+	var fs syscall.Statfs_t
+	if syscall.Statfs(memory, &fs) == nil && fs.Flags&noExec == 0 && fs.Bavail*uint64(fs.Bsize) > room {
+		return memory
+	}
+	return "/tmp"
+}
+
 // openTempDir returns a folder that the user nobody can write in, for when the tests run as root.
 func openTempDir(t *testing.T) string {
-	dir, err := os.MkdirTemp("/tmp", "hs") //nolint:usetesting // a socket's path must be short
+	dir, err := os.MkdirTemp(scratchRoot(), "hs") //nolint:usetesting // a socket's path must be short
 	if err == nil {
 		err = os.Chmod(dir, 0o777)
 	}
