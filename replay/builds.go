@@ -193,38 +193,6 @@ func (p *Plan) Calibrate() {
 	p.forget("candidate patches")
 }
 
-// admit makes the sides, and visits the running servers among them. It comes first, so that a refusal precedes all work.
-func (s *session) admit(ctx context.Context) error {
-	for i, side := range s.plan.sides() {
-		srv := &server{session: s, Side: side, name: sideNames[i], loaded: map[string]string{}, build: Build{Side: sideNames[i], Name: side.Build}}
-		if s.sides[i] = srv; !postgres.IsURL(side.Build) {
-			continue
-		}
-		if err := srv.visit(ctx); err != nil {
-			return srv.blame(ctx, err)
-		}
-	}
-	return nil
-}
-
-// resolve finds or makes each side's build.
-func (s *session) resolve(ctx context.Context) (err error) {
-	for _, srv := range s.sides {
-		switch {
-		case srv.guest != nil:
-		case isRevision(srv.Build):
-			srv.install, err = s.compile(ctx, srv.Side)
-		default:
-			srv.install, err = postgres.Inspect(ctx, s.box, srv.Build)
-		}
-		if err != nil {
-			return srv.blame(ctx, err)
-		}
-		srv.identify()
-	}
-	return nil
-}
-
 func (s *session) compile(ctx context.Context, side *Side) (*postgres.Install, error) {
 	repo, err := source.Open(ctx, s.Checkout)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/hearsay/hearsay/replay/internal/driver"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
@@ -95,7 +96,7 @@ var settingName = regexp.MustCompile(`^[a-zA-Z][\w.]{0,80}$`)
 
 func (p *Plan) validateWorkload(w *Workload) error {
 	switch {
-	case drivers[w.Tool] == nil:
+	case !driver.Knows(w.Tool):
 		return fmt.Errorf("its tool is %q; it must be pgbench, sysbench or sql", w.Tool)
 	case w.Tool == "pgbench" && len(w.Builtins)+len(w.Scripts) == 0 && len(p.Missing) == 0:
 		return errors.New("it needs a builtin or a script")

@@ -93,20 +93,20 @@ func (s *session) tryOn(ctx context.Context, install *postgres.Install, side Sid
 		plan.Cells = append(plan.Cells, Cell{Workload: w.Name, Clients: 1, Threads: 1, Scale: 1})
 	}
 	trial := &session{Options: Options{Trust: s.Trust}, plan: &plan, box: s.box, report: newReport(&plan)}
-	srv := &server{session: trial, Side: &side, name: "trial", install: install, loaded: map[string]string{}}
-	trial.sides = [2]*server{srv, srv}
-	srv.identify()
-	defer func() { err = errors.Join(err, srv.close()) }()
-	if err := srv.create(ctx); err != nil {
+	srv := trial.newHost("trial", &side)
+	trial.sides = [2]*host{srv, srv}
+	srv.Use(install)
+	defer func() { err = errors.Join(err, srv.Close()) }()
+	if err := srv.Create(ctx); err != nil {
 		return fmt.Errorf("%w: %w", errNoCluster, err)
 	}
-	err = srv.start(ctx)
+	_, err = srv.Start(ctx, srv.Server)
 	for _, c := range plan.Cells {
 		if err == nil {
-			err = srv.load(ctx, c)
+			err = trial.load(ctx, srv, c)
 		}
 		if err == nil {
-			_, err = srv.trial(c).measure(ctx, plan.DurationSeconds)
+			_, err = trial.trial(srv, c).Measure(ctx, plan.DurationSeconds)
 		}
 	}
 	return err

@@ -50,7 +50,7 @@ type session struct {
 	Options
 	plan   *Plan
 	box    *sandbox.Box
-	sides  [2]*server
+	sides  [2]*host
 	report *Report
 	notes  sync.Mutex // both sides may tell of a step or a deviation at once
 }
@@ -140,46 +140,10 @@ func (s *session) close() error {
 	var err error
 	for _, side := range s.sides {
 		if side != nil {
-			err = errors.Join(err, side.close())
+			err = errors.Join(err, side.Close())
 		}
 	}
 	return errors.Join(err, s.box.Close())
-}
-
-func (s *session) setUp(ctx context.Context) error {
-	if err := s.onBoth(ctx, (*server).create); err != nil {
-		return err
-	}
-	// In turn, since the candidate takes a bare number in the baseline's unit.
-	for i, side := range s.sides {
-		if err := side.start(ctx); err != nil {
-			return side.blame(ctx, err)
-		}
-		s.report.Builds[i] = side.build
-	}
-	if err := s.checkSettings(); err != nil {
-		return err
-	}
-	a, b := s.sides[0], s.sides[1]
-	s.report.Control = a.build.Hash == b.build.Hash && maps.Equal(a.build.Settings, b.build.Settings) &&
-		maps.Equal(a.Side.Options, b.Side.Options) && sameSQL(*a.Side, *b.Side)
-	s.report.Restarted = a.cluster != nil && b.cluster != nil && (s.Resume == nil || s.Resume.Restarted)
-	if r := s.Resume; r != nil {
-		if r.Builds[0].Hash != a.build.Hash || r.Builds[1].Hash != b.build.Hash {
-			return fmt.Errorf("replay %s ran on other builds than these, so it cannot go on; start a new one", r.ID)
-		}
-		if here := s.report.Machine; r.Machine.CPU != here.CPU || r.Machine.Cores != here.Cores {
-			return fmt.Errorf("replay %s ran on another machine, so it cannot go on here; start a new one", r.ID)
-		}
-		s.report.ID, s.report.Started, s.report.Runs = r.ID, r.Started, r.Runs
-	}
-	s.report.assess()
-	for _, c := range s.plan.Cells {
-		if err := s.onBoth(ctx, func(side *server, ctx context.Context) error { return side.load(ctx, c) }); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func sortedKeys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }

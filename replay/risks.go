@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/script"
@@ -108,6 +109,38 @@ func (p *Plan) fileRisks() (risks []string) {
 func (p *Plan) where(of string) string {
 	if i := slices.IndexFunc(p.Origins, func(o Origin) bool { return o.Of == of }); i >= 0 && p.Origins[i].Where != "" {
 		return " (" + p.Origins[i].Where + ")"
+	}
+	return ""
+}
+
+// SetSuperuser has the SQL run as a superuser because the user says so, which needs no trust.
+// On a running server that is the URL's user, and nothing that a mail, a file or a stored plan says can stand in for this call.
+func (p *Plan) SetSuperuser() { p.Superuser, p.ownSuperuser = true, true }
+
+func (p *Plan) usesRunningServer() bool {
+	return postgres.IsURL(p.Baseline.Build) || postgres.IsURL(p.Candidate.Build)
+}
+
+// beyondScratchRole says what in the plan is seen to need more rights, or returns "". It only says so early: the server refuses the rest.
+func (p *Plan) beyondScratchRole() string {
+	for _, s := range p.scripts() {
+		all := s.statements()
+		if i := slices.IndexFunc(all, script.Statement.NeedsServerRights); i >= 0 {
+			text, _, _ := strings.Cut(all[i].String(), "\n")
+			return fmt.Sprintf("line %d of the %s needs rights over the server (%s)", all[i].Line, s.of, text)
+		}
+	}
+	if p.Superuser {
+		return "the SQL needs a superuser"
+	}
+	return ""
+}
+
+// beyondSession names a command that a client carries out by itself, as psql does \i and \!, or returns "".
+// No role holds that back, and the user's own files are no exception.
+func (p *Plan) beyondSession() string {
+	if dangers := p.dangers(); len(dangers) > 0 {
+		return dangers[0]
 	}
 	return ""
 }

@@ -2,9 +2,12 @@ package replay
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hearsay/hearsay/internal/text/sqlscan"
+	"github.com/hearsay/hearsay/replay/internal/driver"
 	"github.com/hearsay/hearsay/replay/internal/script"
 )
 
@@ -78,4 +81,47 @@ func (p *Plan) readable() error {
 		}
 	}
 	return nil
+}
+
+// on returns a workload as one side runs it.
+func (w Workload) on(side *Side) *Workload {
+	if side.Setup != "" {
+		w.Setup = strings.TrimLeft(w.Setup+"\n;\n"+side.Setup, "\n;")
+	}
+	if len(side.Scripts) > 0 {
+		w.Scripts = side.Scripts
+	}
+	return &w
+}
+
+// work returns a cell's workload with the SQL of both sides, to tell what it costs.
+func (p *Plan) work(c Cell) *Workload {
+	w := *p.workload(c.Workload)
+	w.Setup, w.Scripts = w.Setup+p.Baseline.Setup+p.Candidate.Setup, slices.Concat(w.Scripts, p.Baseline.Scripts, p.Candidate.Scripts)
+	return &w
+}
+
+// sql returns all of a workload that came from a mail.
+func (w *Workload) sql() string {
+	text := w.Setup
+	for _, f := range w.Scripts {
+		text += "\n" + f.Text
+	}
+	return text
+}
+
+// scales reports whether a workload's data is made to a scale.
+func (w *Workload) scales() bool { return len(w.Builtins) > 0 || script.NeedsPgbenchTables(w.sql()) }
+
+// writes reports whether a workload may change its data.
+func (w *Workload) writes() bool { return w.forDriver().Writes() }
+
+// forDriver returns a workload as a driver takes it, still without a cell's sizes.
+func (w *Workload) forDriver() driver.Work {
+	work := driver.Work{Tool: w.Tool, Builtins: w.Builtins, Options: map[string]string{}, Setup: w.setup().Script, PgbenchTables: script.NeedsPgbenchTables(w.sql())}
+	maps.Copy(work.Options, w.Options)
+	for _, f := range w.Scripts {
+		work.Scripts = append(work.Scripts, driver.Script{Commands: w.script(f).Script, Weight: f.Weight})
+	}
+	return work
 }

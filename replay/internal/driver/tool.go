@@ -1,4 +1,4 @@
-package replay
+package driver
 
 import (
 	"context"
@@ -19,11 +19,11 @@ type program struct {
 }
 
 // newest returns a program of the newer side, or else the one on the PATH.
-func (t trial) newest(name string) program {
+func (t Trial) newest(name string) program {
 	p := program{name: name}
-	for _, side := range t.sides {
+	for _, i := range t.Installs {
 		// Before 9.6, psql and pgbench take other scripts.
-		if i := side.install; i != nil && i.Has(name) && i.Major >= 906 && (p.install == nil || i.Major > p.install.Major) {
+		if i != nil && i.Has(name) && i.Major >= 906 && (p.install == nil || i.Major > p.install.Major) {
 			p.install = i
 		}
 	}
@@ -31,12 +31,12 @@ func (t trial) newest(name string) program {
 }
 
 // command prepares a program to run against the trial's database.
-func (t trial) command(ctx context.Context, p program, args ...string) *exec.Cmd {
-	cmd := t.box.Command(ctx, p.name, args...)
+func (t Trial) command(ctx context.Context, p program, args ...string) *exec.Cmd {
+	cmd := t.Box.Command(ctx, p.name, args...)
 	if p.install != nil {
-		cmd = p.install.Command(ctx, t.box, p.name, args...)
+		cmd = p.install.Command(ctx, t.Box, p.name, args...)
 	}
-	cmd.Env = append(cmd.Env, t.db.Env()...)
+	cmd.Env = append(cmd.Env, t.DB.Env()...)
 	return cmd
 }
 
@@ -47,39 +47,39 @@ func (p program) explain(err error) error {
 	return err
 }
 
-func (t trial) call(ctx context.Context, p program, args ...string) (string, error) {
+func (t Trial) call(ctx context.Context, p program, args ...string) (string, error) {
 	output, err := sandbox.Run(ctx, t.command(ctx, p, args...))
 	return output, p.explain(err)
 }
 
-func (t trial) measured(ctx context.Context, length int, p program, args ...string) (RunReport, error) {
+func (t Trial) measured(ctx context.Context, length int, p program, args ...string) (Result, error) {
 	return t.within(ctx, length, func(ctx context.Context) (string, error) { return t.call(ctx, p, args...) })
 }
 
 // within waits for a benchmark program's run of some seconds, and reads its summary as it would one in a mail.
-func (t trial) within(ctx context.Context, length int, run func(context.Context) (string, error)) (RunReport, error) {
+func (t Trial) within(ctx context.Context, length int, run func(context.Context) (string, error)) (Result, error) {
 	// A client that waits on a lock for ever would keep the tool from ending.
 	limit := 2*seconds(length) + time.Minute
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	output, err := run(limited)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return RunReport{}, fmt.Errorf("a run of %d s had not ended after %s", length, limit)
+		return Result{}, fmt.Errorf("a run of %d s had not ended after %s", length, limit)
 	}
 	runs := parser.Parse(parser.Mail{Body: output}).Runs
 	switch {
 	// Before version 12, pgbench exits with 0 and prints a summary even when its clients abort.
 	case abortLine.MatchString(output):
-		return RunReport{}, fmt.Errorf("the run was aborted: %s", abortLine.FindString(output))
+		return Result{}, fmt.Errorf("the run was aborted: %s", abortLine.FindString(output))
 	case err != nil:
-		return RunReport{}, err
+		return Result{}, err
 	case len(runs) != 1 || runs[0].Aborted || runs[0].Totals.Rate.Value == 0:
-		return RunReport{}, fmt.Errorf("the run gave no figure: %s", sandbox.Tail(output, 14))
+		return Result{}, fmt.Errorf("the run gave no figure: %s", sandbox.Tail(output, 14))
 	}
 	totals := runs[0].Totals
 	latency := 1000 * float64(runs[0].Clients) / totals.Rate.Value // more digits than are printed
-	if _, throttled := t.options()["rate"]; throttled {
+	if _, throttled := t.Options["rate"]; throttled {
 		latency = totals.Latency.Value
 	}
-	return RunReport{TPS: totals.Rate.Value, LatencyMS: latency, Transactions: int64(totals.Processed.Value), Output: output}, nil
+	return Result{TPS: totals.Rate.Value, LatencyMS: latency, Transactions: int64(totals.Processed.Value), Output: output}, nil
 }

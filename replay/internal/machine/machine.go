@@ -1,4 +1,5 @@
-package replay
+// Package machine asks the system what we run on.
+package machine
 
 import (
 	"cmp"
@@ -10,21 +11,21 @@ import (
 	"syscall"
 )
 
-// A Machine is where a replay runs. What the system does not tell is empty.
-type Machine struct {
-	Name     string  `json:"name"`
-	CPU      string  `json:"cpu"`
-	Cores    int     `json:"cores"`
-	Memory   int64   `json:"memory_bytes"`
-	FreeDisk int64   `json:"free_disk_bytes"`
-	Kernel   string  `json:"kernel"`
-	Governor string  `json:"governor"`
-	Load     float64 `json:"load_1m"` // over the minute before
+// Facts describe a machine. What the system does not tell is empty.
+type Facts struct {
+	Name     string
+	CPU      string
+	Cores    int
+	Memory   int64
+	FreeDisk int64
+	Kernel   string
+	Governor string
+	Load     float64 // over the minute before
 }
 
-// ThisMachine describes the machine that we run on.
-func ThisMachine() Machine {
-	m := Machine{Cores: runtime.GOMAXPROCS(0), CPU: field(read("/proc/cpuinfo"), "model name")}
+// This describes the machine that we run on.
+func This() Facts {
+	m := Facts{Cores: runtime.GOMAXPROCS(0), CPU: field(read("/proc/cpuinfo"), "model name")}
 	m.Name, _ = os.Hostname() // empty if unknown
 	m.Kernel, m.Governor = output("uname", "-sr"), read("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
 	m.Load, m.Memory = leadingNumber(read("/proc/loadavg")), int64(leadingNumber(field(read("/proc/meminfo"), "MemTotal")))<<10

@@ -1,4 +1,4 @@
-package replay
+package driver
 
 import (
 	"bufio"
@@ -20,7 +20,7 @@ import (
 // A pausedPgbench is one pgbench for a whole round, stopped outside its slices. A new one for each slice would measure
 // cold connections. Its own tps counts the pauses, so the figure comes from its log of transactions.
 type pausedPgbench struct {
-	trial
+	Trial
 	process *sandbox.Process
 	kill    context.CancelFunc
 	dir     string // of its logs
@@ -30,19 +30,19 @@ type pausedPgbench struct {
 // A window is the part of a slice that counts, in microseconds of the clock that pgbench logs.
 type window struct{ from, to int64 }
 
-func (p pgbench) begin(ctx context.Context, t trial) (runner, error) { return p.startPaused(ctx, t) }
+func (p pgbench) begin(ctx context.Context, t Trial) (Runner, error) { return p.startPaused(ctx, t) }
 
-func (p pgbench) startPaused(ctx context.Context, t trial) (*pausedPgbench, error) {
-	const unending = 1 << 20 // seconds; end tells it when its time is up
+func (p pgbench) startPaused(ctx context.Context, t Trial) (*pausedPgbench, error) {
+	const unending = 1 << 20 // seconds; End tells it when its time is up
 	args, err := p.args(t, unending)
 	if err != nil {
 		return nil, err
 	}
-	r := &pausedPgbench{trial: t}
-	if r.dir, err = os.MkdirTemp(t.box.Dir, "log-"); err != nil {
+	r := &pausedPgbench{Trial: t}
+	if r.dir, err = os.MkdirTemp(t.Box.Dir, "log-"); err != nil {
 		return nil, err
 	}
-	if err := t.box.Own(r.dir); err != nil {
+	if err := t.Box.Own(r.dir); err != nil {
 		return nil, err
 	}
 	ctx, r.kill = context.WithCancel(ctx)
@@ -53,7 +53,7 @@ func (p pgbench) startPaused(ctx context.Context, t trial) (*pausedPgbench, erro
 		return nil, p.program(t).explain(err)
 	}
 	if err := r.awaitClients(ctx); err != nil {
-		r.close()
+		r.Close()
 		return nil, err
 	}
 	r.process.Signal(syscall.SIGSTOP)
@@ -62,8 +62,8 @@ func (p pgbench) startPaused(ctx context.Context, t trial) (*pausedPgbench, erro
 
 // awaitClients waits until pgbench has connected, which takes no part in a run.
 func (r *pausedPgbench) awaitClients(ctx context.Context) error {
-	want := r.cell.Clients
-	if _, reconnects := r.options()["connect"]; reconnects {
+	want := r.Clients
+	if _, reconnects := r.Options["connect"]; reconnects {
 		want = 1
 	}
 	waiting, cancel := context.WithTimeout(ctx, 10*time.Second)
@@ -75,11 +75,11 @@ func (r *pausedPgbench) awaitClients(ctx context.Context) error {
 		case <-waiting.Done():
 		}
 	}()
-	_ = r.admin.AwaitSessions(waiting, r.db.Database, want) // it only saves slices: those before the first transaction do not count
+	_ = r.Admin.AwaitSessions(waiting, r.DB.Database, want) // it only saves slices: those before the first transaction do not count
 	return ctx.Err()
 }
 
-func (r *pausedPgbench) work(ctx context.Context, length time.Duration, counts bool) error {
+func (r *pausedPgbench) Go(ctx context.Context, length time.Duration, counts bool) error {
 	r.process.Signal(syscall.SIGCONT)
 	// At first the other side's last statements are still running, and this side's have their answers waiting.
 	from := time.Now().Add(length/20 + rand.N(length/20))
@@ -99,13 +99,13 @@ func (r *pausedPgbench) work(ctx context.Context, length time.Duration, counts b
 }
 
 // summary ends the run as pgbench's own timer would, and returns what it printed.
-func (r *pausedPgbench) summary(ctx context.Context) (RunReport, error) {
+func (r *pausedPgbench) summary(ctx context.Context) (Result, error) {
 	r.process.Signal(syscall.SIGALRM)
 	r.process.Signal(syscall.SIGCONT)
-	return r.within(ctx, r.plan.DurationSeconds, r.process.Wait)
+	return r.within(ctx, r.Seconds, r.process.Wait)
 }
 
-func (r *pausedPgbench) end(ctx context.Context) (RunReport, error) {
+func (r *pausedPgbench) End(ctx context.Context) (Result, error) {
 	report, err := r.summary(ctx)
 	if err != nil {
 		return report, err
@@ -126,7 +126,7 @@ func (r *pausedPgbench) end(ctx context.Context) (RunReport, error) {
 	}
 	// The transactions are all that it did, as the counters of WAL are.
 	report.TPS = 1e6 * float64(done) / float64(active)
-	report.LatencyMS = 1000 * float64(r.cell.Clients) / report.TPS
+	report.LatencyMS = 1000 * float64(r.Clients) / report.TPS
 	report.Output = fmt.Sprintf("In %d slices, %d transactions took %.3f s. pgbench's own rate and latency below count its pauses too.\n%s",
 		len(r.windows), done, float64(active)/1e6, report.Output)
 	return report, nil
@@ -162,7 +162,7 @@ func (r *pausedPgbench) readLog(visit func(ended, took int64)) error {
 	return nil
 }
 
-func (r *pausedPgbench) close() {
+func (r *pausedPgbench) Close() {
 	r.kill()
 	<-r.process.Ended
 	_ = os.RemoveAll(r.dir) // it goes with the box otherwise
@@ -170,7 +170,7 @@ func (r *pausedPgbench) close() {
 
 // sliceFor runs the workload briefly. A server finishes its statements after its pgbench is stopped, so a slice must
 // be long beside them.
-func (p pgbench) sliceFor(ctx context.Context, t trial) (time.Duration, error) {
+func (p pgbench) sliceFor(ctx context.Context, t Trial) (time.Duration, error) {
 	before, err := t.count(ctx)
 	if err != nil {
 		return 0, err
@@ -179,8 +179,8 @@ func (p pgbench) sliceFor(ctx context.Context, t trial) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer r.close()
-	if err := r.work(ctx, seconds(t.plan.DurationSeconds)/2, false); err != nil {
+	defer r.Close()
+	if err := r.Go(ctx, seconds(t.Seconds)/2, false); err != nil {
 		return 0, err
 	}
 	report, err := r.summary(ctx)
@@ -198,5 +198,5 @@ func (p pgbench) sliceFor(ctx context.Context, t trial) (time.Duration, error) {
 	}
 	// What is left of the transaction that a pause falls in. A few long ones make this far more than half the mean.
 	mean, left := sum/n, squares/sum/2
-	return max(shortestSlice, time.Duration(max(40*mean, 20*left))*time.Microsecond), nil
+	return max(ShortestSlice, time.Duration(max(40*mean, 20*left))*time.Microsecond), nil
 }

@@ -1,4 +1,4 @@
-package replay
+package driver
 
 import (
 	"bytes"
@@ -16,35 +16,35 @@ import (
 // timedSQL times a statement as psql's \timing does: from sending it to its last row.
 type timedSQL struct{}
 
-func (timedSQL) load(ctx context.Context, t trial) error {
-	if !script.NeedsPgbenchTables(t.work.sql()) {
+func (timedSQL) load(ctx context.Context, t Trial) error {
+	if !t.PgbenchTables {
 		return nil
 	}
 	return pgbench{}.load(ctx, t)
 }
 
 // run repeats a statement that only reads. One that writes runs once, since it would not find the same data again.
-func (d timedSQL) run(ctx context.Context, t trial, length int) (RunReport, error) {
+func (d timedSQL) run(ctx context.Context, t Trial, length int) (Result, error) {
 	r, err := d.begin(ctx, t)
 	if err != nil {
-		return RunReport{}, err
+		return Result{}, err
 	}
-	defer r.close()
-	if script.Writes(t.work.Scripts[0].Text) {
+	defer r.Close()
+	if script.Writes(t.Scripts[0].Commands.String()) {
 		length = 0
 	}
-	if err := r.work(ctx, seconds(length), true); err != nil {
-		return RunReport{}, err
+	if err := r.Go(ctx, seconds(length), true); err != nil {
+		return Result{}, err
 	}
-	return r.end(ctx)
+	return r.End(ctx)
 }
 
 // sliceFor has no need to look: a slice ends only between two executions.
-func (timedSQL) sliceFor(context.Context, trial) (time.Duration, error) { return shortestSlice, nil }
+func (timedSQL) sliceFor(context.Context, Trial) (time.Duration, error) { return ShortestSlice, nil }
 
 // A timedSession is a connection that times one statement.
 type timedSession struct {
-	trial
+	Trial
 	conn  *pgx.Conn
 	timed sqlscan.Script
 
@@ -53,33 +53,32 @@ type timedSession struct {
 	cpuAtStart time.Duration
 }
 
-func (timedSQL) begin(ctx context.Context, t trial) (runner, error) {
-	setup := t.work.setup()
+func (timedSQL) begin(ctx context.Context, t Trial) (Runner, error) {
 	var session sqlscan.Script
-	for _, s := range script.Read(script.Filled(nil, setup.Script)) {
-		byUs := s.HarmlessExtension() != "" && t.guest == nil || s.Verb() == "checkpoint"
-		if s.IsForSession() || t.work.setsUpEachRun() && !byUs {
+	for _, s := range script.Read(script.Filled(nil, t.Setup)) {
+		byUs := s.HarmlessExtension() != "" && t.IsOurs() || s.Verb() == "checkpoint"
+		if s.IsForSession() || t.SetsUpEachRun() && !byUs {
 			session = append(session, s.Command)
 		}
 	}
-	conn, err := t.db.Connect(ctx)
+	conn, err := t.DB.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r := &timedSession{trial: t, conn: conn, timed: script.Filled(setup.Script, t.work.script(t.work.Scripts[0]).Script)}
+	r := &timedSession{Trial: t, conn: conn, timed: script.Filled(t.Setup, t.Scripts[0].Commands)}
 	if err := send(ctx, conn, session); err != nil {
-		r.close()
+		r.Close()
 		return nil, fmt.Errorf("the setup failed: %w", err)
 	}
 	return r, nil
 }
 
-// work runs the statement at least once.
-func (r *timedSession) work(ctx context.Context, length time.Duration, counts bool) error {
+// Go runs the statement at least once.
+func (r *timedSession) Go(ctx context.Context, length time.Duration, counts bool) error {
 	if r.executions == 0 {
-		r.cpuAtStart, _ = r.cpu() // end finds out if it is not known
+		r.cpuAtStart, _ = r.CPU(r.conn.PgConn().PID()) // End finds out if it is not known
 	}
-	figure := r.options()["figure"]
+	figure := r.Options["figure"]
 	for started, first := time.Now(), true; first || time.Since(started) < length; first = false {
 		took, err := timeOnce(ctx, r.conn, r.timed, figure)
 		if err != nil {
@@ -92,25 +91,18 @@ func (r *timedSession) work(ctx context.Context, length time.Duration, counts bo
 	return nil
 }
 
-func (r *timedSession) cpu() (time.Duration, bool) {
-	if r.cluster == nil {
-		return 0, false
-	}
-	return r.cluster.CPU(r.conn.PgConn().PID())
-}
-
-func (r *timedSession) end(context.Context) (RunReport, error) {
-	report := RunReport{Transactions: r.executions, TPS: float64(r.executions) / max(r.total, time.Microsecond).Seconds()}
+func (r *timedSession) End(context.Context) (Result, error) {
+	report := Result{Transactions: r.executions, TPS: float64(r.executions) / max(r.total, time.Microsecond).Seconds()}
 	report.LatencyMS = 1000 / report.TPS
 	report.Output = fmt.Sprintf("executions: %d\nmean time: %.3f ms\n", report.Transactions, report.LatencyMS)
-	if cpu, known := r.cpu(); known {
+	if cpu, known := r.CPU(r.conn.PgConn().PID()); known {
 		report.CPUMS = new(1000 * (cpu - r.cpuAtStart).Seconds() / float64(r.executions))
 		report.Output += fmt.Sprintf("mean CPU time of the server: %.3f ms\n", *report.CPUMS)
 	}
 	return report, nil
 }
 
-func (r *timedSession) close() { _ = r.conn.Close(context.Background()) } // the figures are in
+func (r *timedSession) Close() { _ = r.conn.Close(context.Background()) } // the figures are in
 
 // figures are the times that EXPLAIN prints, by the value of the option that asks for one.
 var figures = map[string]*regexp.Regexp{

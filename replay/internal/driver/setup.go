@@ -1,4 +1,4 @@
-package replay
+package driver
 
 import (
 	"context"
@@ -13,56 +13,56 @@ import (
 )
 
 // setUp runs a workload's setup in a database that has the tool's own tables.
-func (t trial) setUp(ctx context.Context) error {
+func (t Trial) setUp(ctx context.Context) error {
 	var commands sqlscan.Script
-	for _, s := range t.work.setup().statements() {
+	for _, s := range script.Read(t.Setup) {
 		switch name := s.HarmlessExtension(); {
-		case name != "" && t.guest == nil:
+		case name != "" && t.IsOurs():
 			// Now or never: the superuser does not enter a database that a mail's SQL has been in, where a trap could lie.
-			if err := t.admin.In(t.db.Database).Exec(ctx, "CREATE EXTENSION IF NOT EXISTS "+pgx.Identifier{name}.Sanitize()); err != nil {
+			if err := t.Admin.In(t.DB.Database).Exec(ctx, "CREATE EXTENSION IF NOT EXISTS "+pgx.Identifier{name}.Sanitize()); err != nil {
 				return fmt.Errorf("the setup failed: %w", err)
 			}
-		case s.Verb() == "checkpoint" && !t.plan.Superuser:
-			t.deviate("the setup's CHECKPOINT comes at its end, and only on a cluster of hearsay's own")
+		case s.Verb() == "checkpoint" && !t.Superuser:
+			t.Deviate("the setup's CHECKPOINT comes at its end, and only on a cluster of hearsay's own")
 		default:
 			commands = append(commands, s.Command)
 		}
 	}
 	for _, name := range script.LeftOut(commands) {
-		t.deviate("in the setup, psql's %s is left out", name)
+		t.Deviate("in the setup, psql's %s is left out", name)
 	}
-	if t.work.setsUpEachRun() {
+	if t.SetsUpEachRun() {
 		return nil
 	}
 	if err := t.runSetup(ctx, commands); err != nil {
 		return fmt.Errorf("the setup failed: %w", err)
 	}
-	if t.work.minds() {
+	if t.minds() {
 		return nil
 	}
 	if len(commands) > 0 {
-		t.deviate("the tables are vacuumed and analyzed after the setup")
+		t.Deviate("the tables are vacuumed and analyzed after the setup")
 	}
-	return t.db.Exec(ctx, "VACUUM ANALYZE")
+	return t.DB.Exec(ctx, "VACUUM ANALYZE")
 }
 
 // minds reports whether a workload vacuums or analyzes by itself, so that doing it once more would change what is measured.
-func (w *Workload) minds() bool {
-	return slices.ContainsFunc(w.statements(), func(s script.Statement) bool { return s.Kind() == script.Upkeep && s.Verb() != "checkpoint" })
+func (w Work) minds() bool {
+	return slices.ContainsFunc(append(script.Read(w.Setup), w.measured()...), func(s script.Statement) bool { return s.Kind() == script.Upkeep && s.Verb() != "checkpoint" })
 }
 
-// setsUpEachRun reports whether the setup makes something that lasts only as long as the session that is timed.
-func (w *Workload) setsUpEachRun() bool {
-	return w.Tool == "sql" && slices.ContainsFunc(w.setup().statements(), script.Statement.IsTemporary)
+// SetsUpEachRun reports whether the setup makes something that lasts only as long as the session that is timed.
+func (w Work) SetsUpEachRun() bool {
+	return w.Tool == "sql" && slices.ContainsFunc(script.Read(w.Setup), script.Statement.IsTemporary)
 }
 
-func (t trial) runSetup(ctx context.Context, commands sqlscan.Script) error {
+func (t Trial) runSetup(ctx context.Context, commands sqlscan.Script) error {
 	// Tables of random rows would differ between the sides in every round alike, and no interval would cover that.
 	seed, _ := sqlscan.Parse("SET seed = 0.5;", sqlscan.Psql) // it is well formed
 	if commands = append(seed, commands...); !script.NeedsPsql(commands) {
-		return t.db.With(ctx, func(conn *pgx.Conn) error { return send(ctx, conn, commands) })
+		return t.DB.With(ctx, func(conn *pgx.Conn) error { return send(ctx, conn, commands) })
 	}
-	write := func(content string) (string, error) { return t.box.WriteFile("setup-*", content) }
+	write := func(content string) (string, error) { return t.Box.WriteFile("setup-*", content) }
 	text, err := script.ForPsql(commands, write)
 	if err != nil {
 		return err

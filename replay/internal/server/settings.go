@@ -1,0 +1,93 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hearsay/hearsay/replay/internal/settings"
+)
+
+// Settings are what a side is to run with.
+type Settings struct {
+	Shared map[string]string
+	Own    map[string]string // what the sides differ in
+}
+
+func (w Settings) all() map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, w.Shared)
+	maps.Copy(all, w.Own)
+	return all
+}
+
+func sortedKeys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }
+
+// settings asks the running server what it has, and returns the plan's settings as it takes them.
+func (s *Server) settings(ctx context.Context, baseline *Server) (out map[string]string, err error) {
+	if s.offers, err = s.Admin.Settings(ctx); err != nil {
+		return nil, err
+	}
+	out = map[string]string{}
+	given := s.Settings.all()
+	for _, stated := range sortedKeys(given) {
+		name, value := s.translate(stated, given[stated])
+		has, exists := s.offers[name]
+		_, differs := s.Settings.Own[stated]
+		switch {
+		case settings.UseOf(stated, given[stated]) == settings.Ignore:
+			s.Deviate("%s is left at its default", stated)
+		case !exists && strings.Contains(name, "."): // a module's, which shows only once that is loaded
+			out[name] = value
+		case !exists && differs && s != baseline:
+			return nil, fmt.Errorf("the sides differ in %s, which PostgreSQL %s does not have; give a build with the patch that adds it", name, s.Version)
+		case !exists:
+			s.Deviate("%s is left out on the %s: PostgreSQL %s does not have it", name, s.Name, s.Version)
+		case has.Context != "internal" && (s.guest == nil || has.Context == "user"):
+			out[name] = s.inUnitOf(baseline, name, value)
+		case settings.Same(has.Value, value):
+		case differs && s.guest != nil:
+			return nil, fmt.Errorf("it needs %s = %s, which a session cannot set; configure the server so, or give an install prefix", name, value)
+		case differs:
+			return nil, fmt.Errorf("it needs %s = %s, and was built or made with %s; give another build", name, value, has.Value)
+		default:
+			s.Deviate("%s = %s is not applied to %s", name, value, s.Build)
+		}
+	}
+	return out, nil
+}
+
+// translate returns a setting under its later name, if that is the only one that the server has.
+func (s *Server) translate(name, value string) (string, string) {
+	later, scaled, renamed := settings.Later(name, value)
+	if _, still := s.offers[name]; still || !renamed || s.offers[later].Context == "" {
+		return name, value
+	}
+	s.Deviate("%s = %s is translated to %s = %s", name, value, later, scaled)
+	return later, scaled
+}
+
+// inUnitOf makes a bare number mean the same amount of memory on both sides.
+func (s *Server) inUnitOf(baseline *Server, name, value string) string {
+	unit := baseline.offers[name].Unit
+	count, err := strconv.ParseInt(value, 10, 32)
+	if err != nil || count <= 0 || unit == s.offers[name].Unit || settings.UnitBytes(unit) == 0 {
+		return value
+	}
+	s.Deviate("%s = %s is taken in the baseline's unit, %s", name, value, unit)
+	return fmt.Sprintf("%dkB", count*settings.UnitBytes(unit)>>10)
+}
+
+// CheckSettings makes sure that a setting which only the baseline is given is one that it has. Otherwise the sides would not differ.
+func CheckSettings(base, candidate *Server) error {
+	for _, stated := range sortedKeys(base.Settings.Own) {
+		name, _ := base.translate(stated, base.Settings.Own[stated])
+		if base.offers[name].Context == "" && candidate.offers[name].Context == "" && !strings.Contains(name, ".") {
+			return fmt.Errorf("the sides differ in %s, which neither build has; give a build with the patch that adds it", name)
+		}
+	}
+	return nil
+}
