@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -18,6 +17,7 @@ import (
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/settings"
 	"github.com/hearsay/hearsay/replay/internal/source"
+	"github.com/hearsay/hearsay/replay/internal/transcript"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
@@ -126,9 +126,8 @@ func (b Bench) planWorkload(p *Plan) error {
 	names := slices.Clone(w.Builtins)
 	for _, path := range flags.Files {
 		var f File
-		if m := weighted.FindStringSubmatch(path); m != nil && b.SQL == "" {
-			path = m[1]
-			f.Weight, _ = strconv.Atoi(m[2]) // it matched
+		if named := transcript.Weighted(path); b.SQL == "" {
+			path, f.Weight = named.Name, named.Weight
 		}
 		if f.Text, err = readText(path); err != nil {
 			return err

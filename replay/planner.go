@@ -5,14 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/prose"
+	"github.com/hearsay/hearsay/replay/internal/rows"
+	"github.com/hearsay/hearsay/replay/internal/series"
+	"github.com/hearsay/hearsay/replay/internal/thread"
+	"github.com/hearsay/hearsay/replay/internal/transcript"
 	"github.com/hearsay/hearsay/verify"
 )
 
@@ -43,14 +46,12 @@ type Request struct {
 type planner struct {
 	Request
 	*readMail
-	*readThread
+	thread *thread.Thread
+	series *series.Finder
+	sql    *transcript.Reader
+
 	plan  *Plan
 	first *parser.Result // of the first cell's baseline; nil if the claim has no figures
-
-	ordered     []*ingest.Message
-	series      []series
-	sql         map[*ingest.Message][]*passage
-	transcripts map[way]transcript
 
 	claim   string // its text, if the plan is for one
 	between string // the text between the first cell's two figures
@@ -62,19 +63,19 @@ func NewPlan(r Request) (*Plan, error) { return new(Planner).Plan(r) }
 // A Planner makes plans for several claims of one thread, and reads each mail once for all of them.
 // The zero value is ready to use.
 type Planner struct {
-	mails  map[[2]*ingest.Message]*readMail // by Message and Figures
-	thread readThread
+	mails map[[2]*ingest.Message]*readMail // by Message and Figures
+	index thread.Index
 }
 
 // A readMail is what is the same for all of a mail's claims.
 type readMail struct {
-	mail   *checked.Mail
-	around map[string][]string // what surroundingsIn found, by text
+	mail *checked.Mail
+	text *prose.Text
 }
 
 func (n *Planner) read(r Request) (*readMail, error) {
 	if n.mails == nil {
-		n.mails, n.thread.configs = map[[2]*ingest.Message]*readMail{}, map[*ingest.Message]parser.Stated{}
+		n.mails = map[[2]*ingest.Message]*readMail{}
 	}
 	key := [2]*ingest.Message{r.Message, r.Figures}
 	if n.mails[key] == nil {
@@ -85,7 +86,7 @@ func (n *Planner) read(r Request) (*readMail, error) {
 		if r.Figures != nil {
 			mail = checked.InThread(r.Message, r.Figures)
 		}
-		n.mails[key] = &readMail{mail, map[string][]string{}}
+		n.mails[key] = &readMail{mail, prose.Of(mail, r.Message.Sent)}
 	}
 	return n.mails[key], nil
 }
@@ -104,7 +105,8 @@ func (n *Planner) Plan(r Request) (p *Plan, err error) {
 	}
 	mail := read.mail
 	plan := func(claim int) (*Plan, error) {
-		return (&planner{Request: r, readMail: read, readThread: &n.thread, sql: map[*ingest.Message][]*passage{}, transcripts: map[way]transcript{}}).planFor(claim)
+		around := n.index.From(r.Message, mail, r.Thread)
+		return (&planner{Request: r, readMail: read, thread: around, series: series.In(around)}).planFor(claim)
 	}
 	switch claims := mail.Parsed.Claims; {
 	case r.ClaimID != "":
@@ -120,7 +122,7 @@ func (n *Planner) Plan(r Request) (p *Plan, err error) {
 	}
 	var first error
 	var lacking *Plan
-	for _, claim := range candidates(mail) {
+	for _, claim := range rows.Candidates(mail) {
 		if lacking != nil && (claim == noClaim || len(mail.Verified.Judgements[claim].Comparisons) == 0) {
 			break
 		}
@@ -138,36 +140,19 @@ func (n *Planner) Plan(r Request) (p *Plan, err error) {
 	return nil, cmp.Or(first, fmt.Errorf("%w: it has no claim or comparison; 'hearsay check --explain' shows how it was read", ErrNothingToReplay))
 }
 
-// noClaim stands for a mail's comparisons.
-const noClaim = -1
-
-// candidates lists what to try, best first: own claims with figures, the comparisons, and own claims without.
-func candidates(mail *checked.Mail) []int {
-	var with, without []int
-	for i, c := range mail.Parsed.Claims {
-		switch {
-		case c.Quoted || mail.ClaimIDs[i] == "":
-		case len(mail.Verified.Judgements[i].Comparisons) > 0:
-			with = append(with, i)
-		default:
-			without = append(without, i)
-		}
-	}
-	const most = 20
-	if with, without = with[:min(len(with), most)], without[:min(len(without), most)]; len(mail.Verified.Comparisons) > 0 {
-		return slices.Concat(with, []int{noClaim}, without)
-	}
-	return append(without, noClaim)
-}
-
 func (k *planner) planFor(claim int) (*Plan, error) {
 	k.plan = &Plan{MessageID: k.Message.ID, Subject: k.Message.Subject, Expect: expectChange, Settings: map[string]string{}}
 	if claim != noClaim {
 		k.claim = k.mail.Parsed.Claims[claim].Text
 	}
-	rows, err := k.rows(claim)
+	k.sql = transcript.NewReader(k.thread, k.series, k.claim)
+	picker := rows.Picker{Mail: k.mail, Text: k.text, SQL: k.sql, Variants: k.Variants}
+	rows, err := picker.Pick(claim)
 	if err != nil {
 		return nil, err
+	}
+	if picker.Assumed != "" {
+		k.plan.note("variants", assumed, "%s", picker.Assumed)
 	}
 	if len(rows) > 0 {
 		if own, line := k.postOf(rows[0]); own != nil {
@@ -193,12 +178,20 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	if k.Message.Commit != nil {
 		k.planCommit()
 	}
-	k.checkSurroundings()
 	k.checkTold()
 	if len(k.plan.Missing) > 0 {
 		k.keepMails()
 	}
 	return k.plan, nil
+}
+
+const noClaim = rows.NoClaim
+
+// begin says which figure the plan starts from.
+func (k *planner) begin(first *parser.Result) { k.first, k.sql.Part = first, first.Part }
+
+func (k *planner) baseline(c verify.Comparison) *parser.Result {
+	return k.mail.Result(c.Baseline.Results[0])
 }
 
 const mostRows = 60
@@ -213,7 +206,8 @@ func (k *planner) planRows(rows []verify.Comparison) error {
 	for i, row := range rows[:min(len(rows), mostRows)] {
 		pair := k.pairOf(row)
 		if i == 0 {
-			first, k.first = pair, k.baseline(row)
+			first = pair
+			k.begin(k.baseline(row))
 		}
 		before := *k.plan
 		before.Origins, before.Deviations = slices.Clone(before.Origins), slices.Clone(before.Deviations)
@@ -226,8 +220,8 @@ func (k *planner) planRows(rows []verify.Comparison) error {
 		case err != nil:
 		case len(k.plan.Missing) > len(before.Missing):
 			err = fmt.Errorf("the mail does not give %s", k.plan.Missing[len(before.Missing)])
-		case !sameOwn(own, sides) || !maps.Equal(k.settingsIn(pair[0].Label), k.settingsIn(first[0].Label)):
-			err = fmt.Errorf("the one at %s has other settings or SQL on its sides", k.place(pair[0].Span))
+		case !sameOwn(own, sides) || !maps.Equal(k.text.SettingsIn(pair[0].Label), k.text.SettingsIn(first[0].Label)):
+			err = fmt.Errorf("the one at %s has other settings or SQL on its sides", k.thread.Place(pair[0].Span))
 		}
 		if err != nil {
 			*k.plan = before
@@ -255,8 +249,6 @@ func sameOwn(a, b [2]Side) bool {
 	return slices.EqualFunc(a[:], b[:], func(a, b Side) bool { return sameSQL(a, b) && maps.Equal(a.Settings, b.Settings) })
 }
 
-var saysScale = regexp.MustCompile(`(?i)\bscal(?:e|ing)(?: factor)?(?: of)?[ =]+(\d{1,5})(?:[ ),;]|\.?$)`)
-
 // planStatedChange plans a claim that has no figures, from the command that the mail gives.
 func (k *planner) planStatedChange(claim int) error {
 	commands := slices.DeleteFunc(slices.Clone(k.mail.Parsed.Commands), func(c parser.Command) bool { return c.Init })
@@ -264,7 +256,7 @@ func (k *planner) planStatedChange(claim int) error {
 		return fmt.Errorf("%w: it has no claim or comparison; 'hearsay check --explain' shows how it was read", ErrNothingToReplay)
 	}
 	if len(commands) == 0 {
-		commands = namedCommand(k.mail.Parsed.Claims[claim])
+		commands = prose.NamedCommand(k.mail.Parsed.Claims[claim])
 	}
 	if len(commands) == 0 && k.InWords {
 		var err error
@@ -289,10 +281,8 @@ func (k *planner) planStatedChange(claim int) error {
 	for _, init := range k.mail.Parsed.Commands {
 		r.Scale = cmp.Or(r.Scale, init.Scale)
 	}
-	if m := saysScale.FindStringSubmatch(c.Text); m != nil && r.Scale == 0 {
-		r.Scale, _ = strconv.Atoi(m[1]) // it matched
-	}
-	k.first = r
+	r.Scale = cmp.Or(r.Scale, prose.Scale(c.Text))
+	k.begin(r)
 	cell, own, err := k.cell([2]*parser.Result{r, r})
 	if err != nil {
 		return err
@@ -304,7 +294,7 @@ func (k *planner) planStatedChange(claim int) error {
 	if c.Direction == parser.Worse || c.Direction == parser.Lower && !strings.Contains(strings.ToLower(c.Text), "latency") {
 		cell.ClaimedRatio = 1 / cell.ClaimedRatio
 	}
-	k.plan.note("claimed_ratio", stated, "%s: the mail has no figures", k.place(c.Span))
+	k.plan.note("claimed_ratio", stated, "%s: the mail has no figures", k.thread.Place(c.Span))
 	k.plan.Cells = []Cell{cell}
 	if r.Tool == inWords && isCeiling(c.Amount) {
 		k.plan.Expect, k.plan.Precision = expectNothing, 0.01
@@ -338,7 +328,7 @@ func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 			value float64
 		}{{"clients", float64(r.Clients)}, {"scale", float64(r.Scale)}, {"duration", r.Duration}} {
 			if v.value > 0 {
-				k.plan.note(v.of, stated, "for the figure at %s", k.place(r.Span))
+				k.plan.note(v.of, stated, "for the figure at %s", k.thread.Place(r.Span))
 			} else if v.of != "scale" || k.plan.workload(w).scales() {
 				k.plan.note(v.of, assumed, "the mail does not say")
 			}
@@ -375,7 +365,7 @@ func (k *planner) planMachine() {
 	for _, m := range k.mail.Parsed.Machines {
 		if m.Cores > 0 && (k.plan.MailCores == 0 || m.Quoted == k.first.Quoted && m.Start < k.first.Start) {
 			k.plan.MailCores = m.Cores
-			k.plan.note("mail_cores", stated, "%s", k.place(m.Span))
+			k.plan.note("mail_cores", stated, "%s", k.thread.Place(m.Span))
 		}
 	}
 	if k.plan.MailCores == 0 && k.first.Tool == "pgbench" && k.first.Threads > 1 {
@@ -384,13 +374,49 @@ func (k *planner) planMachine() {
 	}
 }
 
-// place says where a span stands in the mail.
-func (k *planner) place(s parser.Span) string { return placeIn(k.mail.Message, s) }
-
-func placeIn(m *ingest.Message, s parser.Span) string {
-	if s.Part > 0 {
-		a := m.Attachments[s.Part-1]
-		return fmt.Sprintf("line %d of %s", 1+strings.Count(a.Text[:s.Start], "\n"), a.Name)
+// checkRow lists as missing what sets a row apart from the mail's others, if the plan would be the same for one of those.
+func (k *planner) checkRow(r *parser.Result, w *Workload) {
+	if r.Label != "" && len(k.text.SettingsIn(r.Label)) == 0 && len(k.plan.Missing) == 0 && k.sql.HasTwin(r, w.Tool == "sql") {
+		k.plan.lack(`what sets the row "` + r.Label + `" apart from the others`)
 	}
-	return fmt.Sprintf("line %d", 1+strings.Count(m.Body[:s.Start], "\n"))
+}
+
+// checkTold lists as missing what the mail tells of its test in words alone. The rest would run, and test something else.
+func (k *planner) checkTold() {
+	for _, what := range k.text.Surroundings(k.first, k.claim) {
+		k.plan.lack(what)
+	}
+	for _, said := range k.text.Steps(k.first, k.plan.allGiven()) {
+		k.plan.lack(lacksStep + ` ("` + said + `")`)
+	}
+	// A command with no script of its own does not make the default one right. pgbench's output does.
+	w := k.plan.Workloads[0]
+	elsewhere := slices.ContainsFunc(k.mail.Parsed.Commands, func(c parser.Command) bool { return !c.Init && !slices.Contains(w.Builtins, c.Workload) })
+	if w.Tool == "pgbench" && len(w.Builtins) > 0 && len(w.Scripts) == 0 && k.first.Basis != parser.FromTool && !elsewhere {
+		if said := k.text.OwnScript(k.first); said != "" {
+			k.plan.lack(`the script that is only told of in words ("` + said + `")`)
+		}
+	}
+}
+
+// allGiven returns a plan's SQL and the names of its tools' options, in lower case.
+func (p *Plan) allGiven() string {
+	var all []string
+	for _, shared := range p.Workloads {
+		for _, side := range p.sides() {
+			all = slices.Concat(all, []string{shared.on(side).sql()}, sortedKeys(shared.Options), sortedKeys(side.Options))
+		}
+	}
+	return strings.ToLower(strings.Join(all, "\n"))
+}
+
+// keepMails gives the plan the mails whose words a draft may go by.
+func (k *planner) keepMails() {
+	k.plan.mails = []*ingest.Message{k.Message}
+	if k.Figures != nil {
+		k.plan.mails = append(k.plan.mails, k.Figures)
+	}
+	k.plan.earlier = only(k.thread.Sources()[1:], func(m *ingest.Message) bool {
+		return !k.thread.IsLater(m) && m.Address == k.Message.Address && (k.Figures == nil || m.ID != k.Figures.ID)
+	})
 }

@@ -6,13 +6,15 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/text/post"
+	"github.com/hearsay/hearsay/replay/internal/transcript"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 	"github.com/hearsay/hearsay/verify"
 )
+
+var commitHash = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
 
 var quoteMarks = regexp.MustCompile(`(?m)^(?:> ?)+`)
 
@@ -40,7 +42,7 @@ func (k *planner) postOf(row verify.Comparison) (*post.Post, int) {
 // writer's machine is not taken, and the rest needs trust as usual.
 func (k *planner) planPost(from *post.Post, line, claim int, rows []verify.Comparison) (*Plan, error) {
 	p := k.plan
-	k.first = k.baseline(rows[0])
+	k.begin(k.baseline(rows[0]))
 	threads := k.planPostedWorkloads(from)
 	for _, item := range from.Items(post.Method) {
 		_, _ = fmt.Sscanf(item, itemRuns, &p.DurationSeconds) // only one item is this
@@ -65,9 +67,9 @@ func (k *planner) planPost(from *post.Post, line, claim int, rows []verify.Compa
 	}
 	k.planPostedSides(from)
 	k.planMachine()
-	p.note("everything else", stated, "in hearsay's own report at %s", k.place(k.first.Span))
+	p.note("everything else", stated, "in hearsay's own report at %s", k.thread.Place(k.first.Span))
 	if err := p.validate(); err != nil {
-		return nil, fmt.Errorf("the report at %s has been changed or cut: %w", k.place(k.first.Span), err)
+		return nil, fmt.Errorf("the report at %s has been changed or cut: %w", k.thread.Place(k.first.Span), err)
 	}
 	return p, nil
 }
@@ -135,17 +137,12 @@ func (k *planner) planPostedCommand(w *Workload, command string) (threads int) {
 
 func (k *planner) planPostedSQL(w *Workload, f post.Fact) {
 	name, side, _ := strings.Cut(strings.TrimSuffix(f.Items[0], notShown), onSide)
-	file := File{Name: name, Text: f.Text}
-	if m := weighted.FindStringSubmatch(name); m != nil {
-		file.Name = m[1]
-		file.Weight, _ = strconv.Atoi(m[2]) // it matched
+	file := File(transcript.Weighted(name))
+	if file.Text = f.Text; file.Text == "" && side == "" {
+		file.Text = k.sql.Attached(file.Name, k.first.Span)
 	}
 	if file.Text == "" {
-		if attached := k.file(file.Name, k.first.Span); attached != nil && attached.attached && side == "" {
-			file.Text = attached.Text
-		} else {
-			k.plan.lack("the script " + file.Name)
-		}
+		k.plan.lack(transcript.LacksScript + " " + file.Name)
 	}
 	setup, scripts := &w.Setup, &w.Scripts
 	if i := slices.Index(sideNames[:], side); i >= 0 {
@@ -201,30 +198,21 @@ func (k *planner) planPostedSides(from *post.Post) {
 		side.Settings, side.Options = assigned(itemSet, items), assigned(itemOption, items)
 		commits[i], servers[i] = commitHash.FindString(cmp.Or(after(itemCommit, items)...)), cmp.Or(after(itemServer, items)...)
 		for _, patch := range after(itemPatch, items) {
-			f, found := k.patchNamed(patch)
-			side.Patches, whole = append(side.Patches, f), whole && found
+			f, found := k.series.Patch(patch)
+			side.Patches, whole = append(side.Patches, patchFiles(f)...), whole && found
 		}
 	}
 	p.Base = Base{Commit: commits[0], Date: k.Message.Sent}
-	current, attached := k.currentSeries("")
+	current, attached := k.series.Current("")
 	switch alike := servers[0] == servers[1]; {
 	case whole && commits[0] == commits[1] && (alike && p.sidesDiffer() || !slices.Equal(p.Baseline.Patches, p.Candidate.Patches)):
 	case attached && !alike && len(p.Baseline.Patches) == 0: // a branch or uncommitted work is sent as patches of other names
-		p.Candidate.Patches = current.files
-		p.note("candidate patches", assumed, "those of <%s>, in place of the author's %s", current.mail.ID, p.Candidate.Variant)
+		p.Candidate.Patches = patchFiles(current.Files...)
+		p.note("candidate patches", assumed, "those of <%s>, in place of the author's %s", current.Mail.ID, p.Candidate.Variant)
 	case whole && commits[0] != "" && commits[1] != "" && !alike:
 		p.Base.Candidate = commits[1]
 	default:
 		p.Baseline.Patches, p.Candidate.Patches = nil, nil
 		p.lack(fmt.Sprintf("%s, or a build of each of %q and %q (--baseline, --candidate)", lacksPatch, p.Baseline.Variant, p.Candidate.Variant))
 	}
-}
-
-func (k *planner) patchNamed(name string) (File, bool) {
-	for _, s := range k.earlierSeries() {
-		if i := slices.IndexFunc(s.files, func(f File) bool { return f.Name == name }); i >= 0 {
-			return s.files[i], true
-		}
-	}
-	return File{Name: name}, false
 }

@@ -1,12 +1,18 @@
 package replay
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/prose"
+	"github.com/hearsay/hearsay/replay/internal/series"
+	"github.com/hearsay/hearsay/replay/internal/settings"
+	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
 // These start the two things that can be missing about the sides. Naming builds supplies them.
@@ -15,34 +21,19 @@ const (
 	lacksDifference = "what differs between"
 )
 
-var (
-	// namesBuild finds what a variant says of its source: a patch, a branch, a commit or a release.
-	namesBuild = pattern.MustCompile(`(?i)\b(?:(?:un|pre-?|post-?|no |without (?:the |my )?)?patch\w*|master|head|trunk|main|tip|vanilla|stock|upstream|unmodified|` +
-		`revert\w*|commit|devel|v\d+|00\d\d|rel_?\d\w*|(?:pg|postgres(?:ql)?) ?\d+[\w.]*|\d+(?:devel|beta\d?|rc\d))\b`)
-	commitHash       = pattern.MustCompile(`\b[0-9a-f]{7,40}\b`)
-	bareVersion      = pattern.MustCompile(`^([7-9]|[12]\d)(\.\d+){0,2}$`)
-	speaksOfVersions = pattern.MustCompile(`(?i)\b(versions?|releases?|upgrad\w+|(pg|postgres(ql)?) ?\d)`)
-	// These are builds only in a mail that speaks of a change to the code.
-	maybeBuild    = pattern.MustCompile(`(?i)\b(before|after|old|new|orig\w*|current|base(line)?|candidate|modified|fix(ed)?|optimi[sz]ed|proposed|with(out)?( it| this)?$)`)
-	speaksOfPatch = pattern.MustCompile(`(?i)\b(patch\w*|attached|commit\w*|PFA)\b`)
-	nowPatched    = pattern.MustCompile(`(?im)(^\W*|\b(with|applying|applied) (the |my |this )?)(patch|patched)\b`)
-	assignment    = pattern.MustCompile(`([A-Za-z][\w.]*) ?= ?[\w']`)
-	namesMachine  = pattern.MustCompile(`(?i)\d ?-?(v?cpus?|cores?|sockets?)\b`)
-)
-
 // planSides sets on each side what its variant's name sets, beside what its SQL has given it.
 func (k *planner) planSides(pair [2]*parser.Result, own [2]Side) {
 	p := k.plan
 	for i, side := range p.sides() {
 		*side = own[i]
 		side.Variant, side.Options = pair[i].Variant, k.optionsOf(pair[i], pair[1-i])
-		side.Settings = k.settingsIn(pair[i].Variant)
+		side.Settings = k.text.SettingsIn(pair[i].Variant)
 		maps.Copy(side.Settings, own[i].Settings)
 		if side.Variant == "" {
-			side.Variant = "the figure at " + k.place(pair[i].Span)
+			side.Variant = "the figure at " + k.thread.Place(pair[i].Span)
 		}
 	}
-	maps.Copy(p.Settings, k.settingsIn(pair[0].Label))
+	maps.Copy(p.Settings, k.text.SettingsIn(pair[0].Label))
 	for name, value := range p.Baseline.Settings {
 		if p.Candidate.Settings[name] == value {
 			p.Settings[name] = value
@@ -73,31 +64,19 @@ func (k *planner) shareOptions() {
 	}
 }
 
-// buildWords returns what a variant says of its source.
-func (k *planner) buildWords(variant string) string {
-	words := namesBuild.FindAllString(variant, 10)
-	if hash := commitHash.FindString(variant); strings.Trim(hash, "0123456789") != "" {
-		words = append(words, hash)
-	}
-	if bareVersion.MatchString(variant) && speaksOfVersions.MatchString(k.plan.Subject+" "+k.mail.Body) {
-		words = append(words, variant)
-	}
-	return strings.ToLower(strings.Join(words, " "))
-}
-
 // buildsDiffer reports whether the mail gives evidence that the sides ran on different code.
 func (k *planner) buildsDiffer() bool {
 	a, b := k.plan.Baseline.Variant, k.plan.Candidate.Variant
-	ownWords := k.buildWords(a) + k.buildWords(b)
+	ownWords := k.text.BuildWords(a) + k.text.BuildWords(b)
 	switch {
-	case k.buildWords(a) != k.buildWords(b):
+	case k.text.BuildWords(a) != k.text.BuildWords(b):
 		return true
 	case k.plan.sidesDiffer():
-		return ownWords == "" && nowPatched.MatchString(k.between)
+		return ownWords == "" && prose.TurnsToPatch(k.between)
 	}
-	current, patched := k.currentSeries("")
-	return (maybeBuild.MatchString(a) || maybeBuild.MatchString(b)) && ownWords == "" && (patched || speaksOfPatch.MatchString(k.plan.Subject+" "+k.mail.Body)) ||
-		ownWords == "" && nowPatched.MatchString(k.between) || patched && current.isNamedBy(b)
+	current, patched := k.series.Current("")
+	return (prose.Variant(a).MayBeBuild() || prose.Variant(b).MayBeBuild()) && ownWords == "" && (patched || k.text.SpeaksOfPatch()) ||
+		ownWords == "" && prose.TurnsToPatch(k.between) || patched && current.IsNamedBy(b)
 }
 
 // checkSides lists as missing whatever tells the sides apart and is not in the plan.
@@ -105,14 +84,14 @@ func (k *planner) checkSides() {
 	p := k.plan
 	a, b := p.Baseline, p.Candidate
 	unexplained := func(s Side) bool {
-		return slices.ContainsFunc(assignment.FindAllStringSubmatch(s.Variant, 10), func(m []string) bool {
-			_, set := p.settingsOf(&s)[strings.ToLower(m[1])]
+		return slices.ContainsFunc(prose.Variant(s.Variant).Assigned(), func(name string) bool {
+			_, set := p.settingsOf(&s)[name]
 			return !set && len(s.Options) == 0
 		})
 	}
 	both := `"` + a.Variant + `" and "` + b.Variant + `"`
 	switch differ := k.buildsDiffer(); {
-	case namesMachine.MatchString(a.Variant) && namesMachine.MatchString(b.Variant):
+	case prose.Variant(a.Variant).IsMachine() && prose.Variant(b.Variant).IsMachine():
 		p.lack(lacksDifference + " " + both + twoMachines)
 	case unexplained(a) || unexplained(b) || !differ && !p.sidesDiffer():
 		p.lack(lacksDifference + " " + both + ": give the sides their settings, setup, script or builds")
@@ -142,4 +121,158 @@ func (p *Plan) supplied() {
 // lacksOnlyBuilds reports whether a plan is ready, or would be with builds.
 func (p *Plan) lacksOnlyBuilds() bool {
 	return !slices.ContainsFunc(p.Missing, func(what string) bool { return !strings.HasPrefix(what, lacksPatch) })
+}
+
+func (k *planner) optionsOf(r, other *parser.Result) map[string]string {
+	options := map[string]string{}
+	tool := k.plan.Workloads[0].Tool
+	if slices.ContainsFunc(k.plan.Workloads, func(w Workload) bool { return w.Tool != tool }) || tool == "sql" {
+		return options
+	}
+	for _, c := range prose.Variant(r.Variant).Commands(tool) {
+		k.takeOptions(options, tool, c.Options, "the name of a variant")
+	}
+	if tool != "pgbench" {
+		return options
+	}
+	mode := r.Mode
+	if named := prose.Variant(r.Variant).Mode(); named != "" && (prose.Variant(other.Variant).Mode() != "" || r.Mode == other.Mode) && !prose.Variant(r.Variant).SpeaksOfPatch() {
+		mode = named
+	}
+	if _, named := options["protocol"]; !named && (mode != r.Mode || r.Mode != other.Mode && other.Mode != "") && workload.Check(tool, "protocol", mode) == nil {
+		options["protocol"] = mode
+	}
+	if r.Threads != other.Threads && r.Threads > 0 && other.Threads > 0 {
+		options["jobs"] = strconv.Itoa(min(r.Threads, 9999))
+	}
+	if slices.ContainsFunc(k.mail.Parsed.Runs, func(run parser.Run) bool { return run.ID == r.Run && run.Reconnects }) {
+		options["connect"] = ""
+	}
+	return options
+}
+
+// addedSettings returns the plan's settings that PostgreSQL itself does not have, and that the sides differ in.
+func (k *planner) addedSettings() []string {
+	all := appendNew(sortedKeys(k.plan.Baseline.Settings), sortedKeys(k.plan.Candidate.Settings)...)
+	return only(all, func(name string) bool { return !settings.Known(name) && !strings.Contains(name, ".") })
+}
+
+// planSettings takes the settings that the figures' author gives outside of SQL. Of two values, the last before the figures holds.
+func (k *planner) planSettings() {
+	p := k.plan
+	bySQL := maps.Clone(p.Settings)
+	for _, s := range k.mail.Parsed.Settings {
+		value := k.text.ValueOf(s.Name, s.Value)
+		taken, seen := p.Settings[s.Name]
+		switch varied := p.Baseline.Settings[s.Name] != "" || p.Candidate.Settings[s.Name] != ""; {
+		case s.Quoted != k.first.Quoted || k.sql.IsInSQL(s) || taken == value:
+		case varied:
+			k.planOtherSide(s, value)
+		case p.Cells[0].Mail.Baseline == 0 && strings.Contains(k.claim, s.Name) && s.Start > k.first.Start:
+			p.lack("the value of " + s.Name + " that the claim is for")
+		case bySQL[s.Name] != "" || seen && s.Start > k.first.Start || k.text.IsAside(s, k.first):
+			p.deviate("%s = %s (%s) is not applied: the figures do not seem to be with it", s.Name, s.Value, k.thread.Place(s.Span))
+		case settings.UseOf(s.Name, s.Value) == settings.Ignore:
+			p.deviate("%s is left at its default", s.Name)
+		default:
+			if seen {
+				p.deviate("the mail also gives %s = %s; the last value before the figures is taken", s.Name, taken)
+			}
+			p.Settings[s.Name] = value
+			p.note("setting "+s.Name, stated, "%s", k.thread.Place(s.Span))
+		}
+	}
+}
+
+// planOtherSide gives a side that names no value of a varied setting the one that the mail states above the figures.
+func (k *planner) planOtherSide(s parser.Setting, value string) {
+	k.plan.note("setting "+s.Name, stated, "%s", k.thread.Place(s.Span))
+	for i, side := range k.plan.sides() {
+		if other := k.plan.sides()[1-i]; side.Settings[s.Name] == "" && other.Settings[s.Name] != value && s.Start < k.first.Start {
+			side.Settings[s.Name] = value
+		}
+	}
+}
+
+// bringsSetting reports whether the thread's patch is needed for the setting that the sides differ in. A name that today's
+// PostgreSQL has was added by a patch once, so a patch that comes with the figures is taken to be what they were measured on.
+func (k *planner) bringsSetting() bool {
+	s, _ := k.series.Current("")
+	varied := append(sortedKeys(k.plan.Baseline.Settings), sortedKeys(k.plan.Candidate.Settings)...)
+	return s.Mail == k.mail.Message || len(k.addedSettings()) > 0 || slices.ContainsFunc(varied, k.series.Has)
+}
+
+// planPatches gives each side the patches that its variant stands for, and says what they apply to.
+func (k *planner) planPatches() {
+	p := k.plan
+	p.Base = Base{Commit: k.mail.Parsed.BaseCommit, Date: k.Message.Sent}
+	if prose.Variant(p.Baseline.Variant).IsRelease() && !p.sidesDiffer() && !prose.Variant(p.Candidate.Variant).SpeaksOfPatch() && prose.Variant(p.Candidate.Variant).IsRelease() {
+		return
+	}
+	differ := k.buildsDiffer()
+	// Where a setting is what differs, both sides have the patch that brings it.
+	brought := !differ && p.sidesDiffer() && k.bringsSetting()
+	var patches [2][]series.File
+	for i, side := range p.sides() {
+		named := prose.Variant(side.Variant).IsPatched()
+		patched := brought || named || i == 1 && differ && !prose.Variant(side.Variant).IsInHistory()
+		s, ok := k.series.Current(side.Variant)
+		if !patched || !ok {
+			continue
+		}
+		patches[i] = s.Named(side.Variant)
+		side.Patches = patchFiles(patches[i]...)
+		if s.Mail == k.mail.Message {
+			p.note(sideNames[i]+" patches", stated, "they came with the mail")
+		} else {
+			p.note(sideNames[i]+" patches", assumed, "those of <%s>, current when the claim was made", s.Mail.ID)
+			p.Base.Commit = cmp.Or(p.Base.Commit, k.thread.Stated(s.Mail).BaseCommit)
+		}
+		if named := series.VersionIn(side.Variant); named > 0 && s.Version > 0 && s.Version != named {
+			p.deviate("the thread lacks v%d of the patch, so v%d is used", named, s.Version)
+		}
+	}
+	if p.OwnPgbench = series.AboutPgbench(patches[1], p.Subject); p.OwnPgbench {
+		p.note("own_pgbench", assumed, "the claim is about pgbench itself")
+	}
+}
+
+func patchFiles(patches ...series.File) (all []File) {
+	for _, f := range patches {
+		all = append(all, File{Name: f.Name, Text: f.Text})
+	}
+	return all
+}
+
+// planCommit sets a commit against its parent. Where the sides differ only in a setting or in SQL, the commit serves both.
+func (k *planner) planCommit() {
+	p, commit := k.plan, k.Message.Commit
+	a, b := p.Baseline.Variant, p.Candidate.Variant
+	switch {
+	case prose.Variant(a).IsRelease() && prose.Variant(b).IsRelease() && !p.sidesDiffer():
+	case p.sidesDiffer() && !k.buildsDiffer():
+		p.Baseline.Build, p.Candidate.Build = commit.Hash, commit.Hash
+		p.note("builds", assumed, "the commit, for both sides")
+	case commit.Parent != "":
+		p.Baseline.Build, p.Candidate.Build = commit.Parent, commit.Hash
+		p.note("builds", assumed, "the commit against its parent")
+	}
+	p.supplied()
+}
+
+// speedOption is the options of configure that bear on speed. Any other only asks for more libraries or tools.
+var speedOption = pattern.MustCompile(`^(--with-(llvm|lz4|zstd|icu|liburing|libnuma|(wal-)?(blocksize|segsize)=\d+)|` +
+	`--enable-(cassert|debug)|--disable-(spinlocks|atomics|float[48]-byval|integer-datetimes)|(C|CPP|CXX)FLAGS=.*)$`)
+
+// planConfigure uses each option that the mail's builds had, or says that it does not.
+func (k *planner) planConfigure() {
+	for _, option := range k.mail.Parsed.Configure {
+		switch {
+		case strings.HasPrefix(option, "--prefix"):
+		case speedOption.MatchString(option) && plainConfigure.MatchString(option):
+			k.plan.Configure = appendNew(k.plan.Configure, option)
+		default:
+			k.plan.deviate("the build option %s is left out", option)
+		}
+	}
 }

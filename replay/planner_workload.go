@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/prose"
+	"github.com/hearsay/hearsay/replay/internal/thread"
+	"github.com/hearsay/hearsay/replay/internal/transcript"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
@@ -23,18 +25,18 @@ func (k *planner) toolOf(r *parser.Result) (string, error) {
 	}
 	// A mail that only mentions pgbench has not measured rows a second with it.
 	transactions := r.Kind != parser.Throughput || r.Unit == "" || strings.HasSuffix(strings.ToLower(r.Unit), "ps") || strings.HasPrefix(r.Unit, "t")
-	c := k.command(r, "", false)
+	c := k.thread.Command(r, "", false)
 	byHand := r.Kind == parser.Time && r.Basis != parser.FromTool && c == nil && !strings.Contains(r.Metric, "latency")
-	switch hasSQL := len(k.passages(k.mail.Message)) > 0; {
+	switch hasSQL := k.sql.HasSQL(); {
 	case tool == inWords:
 		return tool, nil
 	case tool == "psql" || tool == "explain", hasSQL && r.Kind == parser.Time && (tool == "time" || byHand):
 		return "sql", nil
-	case hasSQL && tool == "" && r.Kind == parser.Time && (c == nil || k.transcript(r).under(r).found()):
+	case hasSQL && tool == "" && r.Kind == parser.Time && (c == nil || k.sql.IsUnderStatement(r)):
 		return "sql", nil
 	case (tool == "pgbench" || tool == "sysbench") && (transactions || c != nil):
 		return tool, nil
-	case tool == "" && c != nil && (c.mail == k.mail.Message || r.Unit == "tps"):
+	case tool == "" && c != nil && (c.Mail == k.mail.Message || r.Unit == "tps"):
 		return c.Tool, nil
 	case tool == "" && r.Unit == "tps":
 		k.plan.note("tool", assumed, "pgbench, since the figures are in tps")
@@ -61,7 +63,8 @@ func (k *planner) workload(pair [2]*parser.Result) (name string, own [2]Side, er
 	case inWords:
 		k.planWords(&w)
 	case "sql":
-		own = k.planStatement(&w, pair)
+		w.Name, pair[0].Clients = "statement", 1
+		own = k.take(&w, k.sql.Statement(pair))
 	case "pgbench":
 		k.planCommands(&w, pair[0])
 		own = k.planPgbench(&w, pair)
@@ -83,29 +86,59 @@ func (k *planner) workload(pair [2]*parser.Result) (name string, own [2]Side, er
 	}
 }
 
+// take puts the SQL behind two figures into a workload, and returns what each side has of its own.
+func (k *planner) take(w *Workload, work *transcript.Work) (own [2]Side) {
+	files := func(scripts []transcript.File) (all []File) {
+		for _, f := range scripts {
+			all = append(all, File(f))
+		}
+		return all
+	}
+	w.Setup, w.Scripts, k.plan.Superuser = work.Setup, files(work.Scripts), k.plan.Superuser || work.Superuser
+	if work.Figure != "" {
+		w.Options["figure"] = work.Figure
+	}
+	for i, side := range work.Own {
+		own[i] = Side{Setup: side.Setup, Scripts: files(side.Scripts), Settings: side.Settings}
+		for name, value := range side.Settings {
+			own[i].Settings[name] = k.text.ValueOf(name, value)
+		}
+	}
+	for _, what := range work.Missing {
+		k.plan.lack(what)
+	}
+	for _, how := range work.Deviations {
+		k.plan.deviate("%s", how)
+	}
+	for _, o := range work.Origins {
+		k.plan.note(o.Of, map[bool]string{false: stated, true: adapted}[o.Adapted], "%s", o.Where)
+	}
+	return own
+}
+
 // planCommands takes the options of the commands that loaded the data and ran the test.
 func (k *planner) planCommands(w *Workload, r *parser.Result) {
 	for _, init := range []bool{true, false} {
-		c := k.command(r, w.Tool, init)
+		c := k.thread.Command(r, w.Tool, init)
 		if c == nil {
 			continue
 		}
-		k.takeOptions(w.Options, w.Tool, c.Options, k.placeOf(c.mail, c.Span))
+		k.takeOptions(w.Options, w.Tool, c.Options, k.thread.PlaceOf(c.Mail, c.Span))
 		// With only its own scripts, the scale that pgbench prints says nothing about the data.
 		if init && c.Scale > 0 && (r.Scale == 0 || r.Scale == 1 && !workload.IsBuiltin("pgbench", r.Workload)) {
 			r.Scale = c.Scale
 		}
 		if !init {
-			r.Workload, r.Mode = cmp.Or(specific(r.Workload), c.Workload, r.Workload), cmp.Or(r.Mode, c.Mode)
+			r.Workload, r.Mode = cmp.Or(workload.Specific(r.Workload), c.Workload, r.Workload), cmp.Or(r.Mode, c.Mode)
 		}
 		k.planLoop(c, r)
-		if !init && c.mail != k.mail.Message && k.describesOwnWorkload() && workload.IsBuiltin("pgbench", c.Workload) {
+		if !init && c.Mail != k.mail.Message && k.describesOwnWorkload() && workload.IsBuiltin("pgbench", c.Workload) {
 			r.Workload = k.first.Workload
 		}
-		if !init && c.mail != k.mail.Message {
+		if !init && c.Mail != k.mail.Message {
 			r.Clients, r.Threads, r.Scale = cmp.Or(r.Clients, max(0, c.Clients)), cmp.Or(r.Threads, c.Threads), cmp.Or(r.Scale, c.Scale)
 			r.Duration = cmp.Or(r.Duration, c.Duration)
-			k.plan.note("command", assumed, "the one at %s", k.placeOf(c.mail, c.Span))
+			k.plan.note("command", assumed, "the one at %s", k.thread.PlaceOf(c.Mail, c.Span))
 		}
 	}
 	delete(w.Options, "jobs") // the cells have it
@@ -129,16 +162,8 @@ func (k *planner) takeOptions(into map[string]string, tool string, given []parse
 	}
 }
 
-// specific returns "" for what pgbench prints in place of a script's name.
-func specific(name string) string {
-	if strings.EqualFold(name, "Custom query") || name == "multiple scripts" {
-		return ""
-	}
-	return name
-}
-
 // planLoop looks at the options that a shell loop varies. The figures' labels must give their values.
-func (k *planner) planLoop(c *command, r *parser.Result) {
+func (k *planner) planLoop(c *thread.Command, r *parser.Result) {
 	given := map[string]string{}
 	for _, o := range c.Options {
 		given[o.Name] = o.Value
@@ -147,7 +172,7 @@ func (k *planner) planLoop(c *command, r *parser.Result) {
 	if varies("client") && given["jobs"] == given["client"] {
 		r.Threads = cmp.Or(r.Threads, r.Clients)
 	}
-	known := map[string]bool{"client": r.Clients > 0, "threads": r.Clients > 0, "scale": r.Scale > 0, "protocol": r.Mode != "" || namedMode.MatchString(r.Variant)}
+	known := map[string]bool{"client": r.Clients > 0, "threads": r.Clients > 0, "scale": r.Scale > 0, "protocol": r.Mode != "" || prose.Variant(r.Variant).Mode() != ""}
 	for _, name := range slices.Sorted(maps.Keys(known)) {
 		if varies(name) && !known[name] {
 			k.plan.lack(fmt.Sprintf("the value of %s in %s's option %s", given[name], c.Tool, name))
@@ -155,34 +180,23 @@ func (k *planner) planLoop(c *command, r *parser.Result) {
 	}
 }
 
-var (
-	namesScript = pattern.MustCompile(`(?i)\b(custom|pgbench|test|benchmark|attached|following|my|our|own|this|modified)\s+(script|workload|transaction)|\.sql\b`)
-	// builtinWords are how people speak of pgbench's own scripts.
-	builtinWords = map[string]*pattern.Pattern{
-		"select-only":   pattern.MustCompile(`(?i)\b(read|select)[- ]?only\b`),
-		"simple-update": pattern.MustCompile(`(?i)\bsimple[- ]update\b`),
-		"tpcb-like": pattern.MustCompile(`(?i)\btpc-?b\b|\bread[-/ ]write\b|\b(default|standard|stock|plain|regular|normal|usual)\s+pgbench\b|` +
-			`\bpgbench('s)?\s+(default|standard)\b|\b(default|standard)\s+(script|workload|transaction|test)\b`),
-	}
-)
-
 func (k *planner) describesOwnWorkload() bool {
-	return len(k.drivenScripts(k.passages(k.mail.Message), unnamed)) > 0 || namesScript.MatchString(k.ownText())
+	return k.sql.HasScript() || prose.NamesScript(k.text.Above(k.first))
 }
 
 // scriptNames returns the scripts that a result was measured with. pgbench's default is one only on evidence, like any other.
 func (k *planner) scriptNames(r *parser.Result) []string {
-	if name := specific(r.Workload); name != "" {
+	if name := workload.Specific(r.Workload); name != "" {
 		return strings.Split(name, " + ")
 	}
-	text := k.ownText()
+	text := k.text.Above(k.first)
 	if !strings.Contains(strings.ToLower(text), "pgbench") {
 		text = ""
 	}
-	named := only(slices.Sorted(maps.Keys(builtinWords)), func(name string) bool { return builtinWords[name].MatchString(cmp.Or(builtinIn(r.Label), text)) })
+	named := prose.Builtins(r.Label, text)
 	switch {
-	case r.Workload != "" || k.describesOwnWorkload() && (len(named) != 1 || len(k.passages(k.mail.Message)) > 0 || strings.Contains(text, "custom")):
-		return []string{unnamed}
+	case r.Workload != "" || k.describesOwnWorkload() && (len(named) != 1 || k.sql.HasSQL() || strings.Contains(text, "custom")):
+		return []string{transcript.Unnamed}
 	case len(named) == 1:
 		k.plan.note("workload", stated, "in words")
 		return named
@@ -191,21 +205,11 @@ func (k *planner) scriptNames(r *parser.Result) []string {
 	return nil
 }
 
-// builtinIn returns a text if it names one of pgbench's scripts.
-func builtinIn(text string) string {
-	for _, words := range builtinWords {
-		if words.MatchString(text) {
-			return text
-		}
-	}
-	return ""
-}
-
 func (k *planner) planPgbench(w *Workload, pair [2]*parser.Result) (own [2]Side) {
 	r := pair[0]
 	var custom, builtins [2][]string
 	for i, side := range pair {
-		if specific(side.Workload) == "" {
+		if workload.Specific(side.Workload) == "" {
 			side = r
 		}
 		names := k.scriptNames(side)
@@ -216,15 +220,13 @@ func (k *planner) planPgbench(w *Workload, pair [2]*parser.Result) (own [2]Side)
 	if w.Builtins = builtins[0]; !slices.Equal(builtins[0], builtins[1]) {
 		k.plan.lack("each side's workload as a script: the sides cannot differ in pgbench's builtins")
 	}
-	own = k.planScripts(w, pair, custom)
+	own = k.take(w, k.sql.Scripts(pair, custom, len(w.Builtins) > 0, w.variables()))
 	run := slices.IndexFunc(k.mail.Parsed.Runs, func(run parser.Run) bool { return run.ID == r.Run })
 	if _, rated := w.Options["rate"]; run >= 0 && k.mail.Parsed.Runs[run].Throttled && !rated {
 		k.plan.lack(lacksRate + " (option rate)")
 	}
 	return own
 }
-
-var mysql = pattern.MustCompile(`(?i)\b(mysql|mariadb|innodb)`)
 
 // rowsPerScale gives sysbench's tables a scale, as large as pgbench's.
 const rowsPerScale = 100_000
@@ -242,7 +244,7 @@ func (w *Workload) sysbenchScale() int {
 
 func (k *planner) planSysbench(w *Workload, r *parser.Result) error {
 	var options []parser.Option
-	if c := k.command(r, "sysbench", false); c != nil {
+	if c := k.thread.Command(r, "sysbench", false); c != nil {
 		options = c.Options
 	}
 	for _, o := range options {
@@ -253,7 +255,7 @@ func (k *planner) planSysbench(w *Workload, r *parser.Result) error {
 			r.Duration = cmp.Or(r.Duration, float64(n))
 		}
 	}
-	if mysql.MatchString(k.mail.Body) && !strings.Contains(strings.ToLower(k.mail.Body), "pgsql") && !strings.Contains(strings.ToLower(k.mail.Body), "postgres") {
+	if k.text.OnMySQL() {
 		k.plan.lack("a benchmark of PostgreSQL: this one ran on MySQL")
 	}
 	w.Name = workload.SysbenchTest(r.Workload, func(name string) (string, bool) {
@@ -276,4 +278,29 @@ func (k *planner) planSysbench(w *Workload, r *parser.Result) error {
 	}
 	w.Builtins, r.Scale = []string{w.Name}, w.sysbenchScale()
 	return nil
+}
+
+// variables returns the names of those that pgbench gives a workload's scripts.
+func (w *Workload) variables() []string {
+	return append(workload.Variables(w.Options), "scale", "client_id", "random_seed", "default_seed")
+}
+
+// inWords is the tool of a benchmark for which the mail names none.
+const inWords = "words"
+
+// commandInWords stands in for the command of a claim that has none. Only a claim of speed says which way a replay should go.
+func commandInWords(c parser.Claim) ([]parser.Command, error) {
+	if ofSpeed := c.Direction == parser.Better || c.Direction == parser.Worse; !ofSpeed || c.Cause == parser.OtherSubject {
+		return nil, fmt.Errorf("%w: the claim has no figures, and does not say by how much something is faster or slower", ErrNothingToReplay)
+	}
+	return []parser.Command{{Config: parser.Config{Tool: inWords}, Source: c.Source}}, nil
+}
+
+// isCeiling reports whether an amount is that of the best case, which a workload made from words need not be.
+func isCeiling(a *parser.Amount) bool { return a.Bound == parser.UpTo || a.Bound == parser.Under }
+
+// planWords leaves a workload open, for a model or a person to fill in.
+func (k *planner) planWords(w *Workload) {
+	w.Name, w.Tool, w.Scripts = "statement", "sql", []File{{Name: "statement"}}
+	k.plan.lack(lacksWords)
 }

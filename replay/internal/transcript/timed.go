@@ -1,4 +1,4 @@
-package replay
+package transcript
 
 import (
 	"slices"
@@ -6,12 +6,14 @@ import (
 
 	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/list"
+	"github.com/hearsay/hearsay/replay/internal/prose"
 	"github.com/hearsay/hearsay/replay/internal/script"
 )
 
 // A transcript is the SQL that the writer of some figures shows, to find out which of it they are the times of.
 type transcript struct {
-	*planner
+	*Reader
 	all []step
 
 	// These keep the answers of candidates and of under.
@@ -30,15 +32,15 @@ func (t timing) found() bool { return t.to > t.from }
 var randomVariable = pattern.MustCompile(`\\setrandom|\\set \w+ +random`)
 
 // transcript takes the SQL that is set apart in the voice of a result. Without any, it takes the quoted SQL, or else that in sentences.
-func (k *planner) transcript(r *parser.Result) transcript {
-	passages := only(k.passages(k.mail.Message), func(p *passage) bool { return !randomVariable.MatchString(p.Text) })
+func (k *Reader) transcript(r *parser.Result) transcript {
+	passages := list.Only(k.passages(k.Mail.Message), func(p *passage) bool { return !randomVariable.MatchString(p.Text) })
 	for i, fits := range []func(*passage) bool{
 		func(p *passage) bool { return !p.Inline && p.Quoted == r.Quoted },
 		func(p *passage) bool { return !p.Inline },
 		func(p *passage) bool { return !p.Inline || p.Quoted == r.Quoted && saysTimed.MatchString(p.lead()) },
 	} {
 		if k.transcripts[way{r.Quoted, i}].found == nil {
-			k.transcripts[way{r.Quoted, i}] = transcript{k, k.steps(only(passages, fits)), map[[2]int][]timing{}, map[parser.Span]timing{}}
+			k.transcripts[way{r.Quoted, i}] = transcript{k, k.steps(list.Only(passages, fits)), map[[2]int][]timing{}, map[parser.Span]timing{}}
 		}
 		if t := k.transcripts[way{r.Quoted, i}]; t.under(r).found() || len(t.candidates(0, len(t.all))) > 0 {
 			return t
@@ -54,10 +56,10 @@ type way struct {
 }
 
 // figures returns the mail's main results, or as many of them as a session could have.
-func (k *planner) figures() (all []*parser.Result) {
+func (k *Reader) figures() (all []*parser.Result) {
 	const most = 100
-	for i := 0; i < len(k.mail.Parsed.Results) && len(all) < most; i++ {
-		if r := &k.mail.Parsed.Results[i]; r.Headline {
+	for i := 0; i < len(k.Mail.Parsed.Results) && len(all) < most; i++ {
+		if r := &k.Mail.Parsed.Results[i]; r.Headline {
 			all = append(all, r)
 		}
 	}
@@ -66,7 +68,7 @@ func (k *planner) figures() (all []*parser.Result) {
 
 // above returns how many steps come before a result.
 func (t transcript) above(r *parser.Result) int {
-	return 1 + lastIndex(t.all, func(s step) bool { return s.in.before(r.Span) })
+	return 1 + list.LastIndex(t.all, func(s step) bool { return s.in.before(r.Span) })
 }
 
 var (
@@ -164,7 +166,7 @@ func (t transcript) candidates(from, to int) []timing {
 	}
 	if len(announced) == 0 || slices.ContainsFunc(announced, func(a timing) bool { return t.all[a.from].Kind() == script.Query }) {
 		// Beside a query that is called one, a bare query is another candidate.
-		announced = append(announced, only(queries, func(q timing) bool { return len(announced) == 0 || t.all[q.from].in.lead() != "" })...)
+		announced = append(announced, list.Only(queries, func(q timing) bool { return len(announced) == 0 || t.all[q.from].in.lead() != "" })...)
 	}
 	var distinct []timing
 	for _, c := range announced {
@@ -199,7 +201,7 @@ func (t transcript) announces(lead string, s step) bool {
 	}
 	// The subject or the claim may name what the statement does: "Speed up VACUUM".
 	return s.Kind() != script.Query && s.Verb() != "do" && s.Verb() != "insert" && s.Kind() != script.Define &&
-		strings.Contains(t.plan.Subject+" "+t.claim, strings.ToUpper(s.Verb()))
+		strings.Contains(t.Own.Subject+" "+t.Claim, strings.ToUpper(s.Verb()))
 }
 
 var strictlyTimed = pattern.MustCompile(`(?i)\b(timed?|timing|measured?)\b`)
@@ -231,7 +233,7 @@ func (t transcript) timed(r *parser.Result) (timing, []timing) {
 		all = t.candidates(to, len(t.all))
 	}
 	for _, name := range []string{r.Label, r.Variant} {
-		if named := only(all, func(m timing) bool { return names(t.all[m.from].in.lead(), name) }); len(all) > 1 && len(named) == 1 {
+		if named := list.Only(all, func(m timing) bool { return prose.Names(t.all[m.from].in.lead(), name) }); len(all) > 1 && len(named) == 1 {
 			return named[0], nil
 		}
 	}
@@ -239,17 +241,6 @@ func (t transcript) timed(r *parser.Result) (timing, []timing) {
 		return timing{}, all
 	}
 	return all[0], nil
-}
-
-// names reports whether a text has a label as words of its own.
-func names(text, label string) bool {
-	wanted, text := wordsIn(strings.ToLower(label)), strings.ToLower(text)
-	plain := func(words []string) string { return " " + strings.Join(words, " ") + " " }
-	return len(wanted) > 0 && strings.Contains(text, wanted[0]) && strings.Contains(plain(wordsIn(text)), plain(wanted))
-}
-
-func wordsIn(lower string) []string {
-	return strings.FieldsFunc(lower, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_' })
 }
 
 var (
@@ -263,7 +254,7 @@ func (t transcript) isByAnotherProgram(m timing, r *parser.Result) bool {
 	if r.Tool == "psql" || r.Tool == "explain" || p.Part != r.Part {
 		return false
 	}
-	return otherProgram.MatchString(p.text()[min(p.End, r.Start):max(p.Start, r.End)] + " " + t.claim)
+	return otherProgram.MatchString(p.text()[min(p.End, r.Start):max(p.Start, r.End)] + " " + t.Claim)
 }
 
 // timedPair returns what was timed on each side. A side that shows no statement of its own ran the other's.
@@ -281,55 +272,6 @@ func (t transcript) timedPair(pair [2]*parser.Result) (timed [2]timing, unclear 
 		}
 	}
 	return timed, unclear
-}
-
-// planStatement plans a workload of timed SQL, and returns what each side has of its own.
-func (k *planner) planStatement(w *Workload, pair [2]*parser.Result) (own [2]Side) {
-	w.Name, w.Scripts, pair[0].Clients = "statement", []File{{Name: "statement"}}, 1
-	t := k.transcript(pair[0])
-	timed, unclear := t.timedPair(pair)
-	if !timed[0].found() || !timed[1].found() {
-		var steps []step
-		for _, m := range unclear {
-			steps = append(steps, t.all[m.from])
-		}
-		if len(steps) > 1 {
-			k.plan.lack(lacksChoice + ", of those at " + k.placesOf(steps))
-		} else {
-			k.plan.lack(lacksStatement)
-		}
-		return own
-	}
-	var measured, histories [2][]step
-	for i, r := range pair {
-		measured[i] = only(t.all[timed[i].from:timed[i].to], func(s step) bool { return !script.Displays(s.Command) })
-		histories[i] = k.completed(t.history(r, timed[i], timed[1-i]), measured[i])
-		k.checkData(histories[i], measured[i], nil)
-	}
-	if keyOf(measured[0]) == keyOf(measured[1]) {
-		w.Scripts[0].Text = textOf(measured[0])
-	} else {
-		w.Scripts = nil
-		if a, b := t.all[timed[0].to-1], t.all[timed[1].to-1]; !areAlternatives(a, b) {
-			k.plan.lack("two statements that do the same work: those at " + k.placesOf([]step{a, b}) + " do not")
-		}
-		for i := range own {
-			own[i].Scripts = []File{{Name: "statement", Text: textOf(measured[i])}}
-		}
-	}
-	k.plan.note("script statement", stated, "%s", k.placesOf(slices.Concat(measured[:]...)))
-	figure, _, _ := strings.Cut(strings.Replace(pair[0].Metric, "total runtime", "execution", 1), " ")
-	explains := slices.ContainsFunc(measured[:], func(m []step) bool { return len(m) > 0 && m[len(m)-1].Verb() == "explain" })
-	switch {
-	case explains && (figure == "planning" || figure == "execution") && strings.Contains(keyOf(measured[1]), "analy"):
-		w.Options["figure"] = figure
-	case figure == "planning" && !explains:
-		k.plan.lack("the EXPLAIN that gave the planning time")
-	case pair[0].Tool == "time":
-		k.plan.deviate("the statement is timed, without the start of psql")
-	}
-	k.planHistories(w, &own, histories)
-	return own
 }
 
 // isLoading reports whether a timed statement only prepares a query that is timed further down.

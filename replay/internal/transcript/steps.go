@@ -1,4 +1,4 @@
-package replay
+package transcript
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/internal/text/sqlscan"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/list"
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/source"
 )
@@ -62,7 +63,7 @@ func (p *passage) isNamed(name string) bool {
 }
 
 // passages returns the SQL of a mail: its attached scripts, and then what stands in its text.
-func (k *planner) passages(m *ingest.Message) []*passage {
+func (k *Reader) passages(m *ingest.Message) []*passage {
 	if all, read := k.sql[m]; read {
 		return all
 	}
@@ -75,9 +76,9 @@ func (k *planner) passages(m *ingest.Message) []*passage {
 		}
 	}
 	attached := len(all)
-	for _, s := range k.stated(m).Scripts {
+	for _, s := range k.Stated(m).Scripts {
 		// A patch's message repeats the mail, if it has a benchmark at all.
-		again := s.Part > 0 && (source.IsPatch(m.Attachments[s.Part-1].Text) && s.Part != k.first.Part ||
+		again := s.Part > 0 && (source.IsPatch(m.Attachments[s.Part-1].Text) && s.Part != k.Part ||
 			slices.ContainsFunc(all[:attached], func(p *passage) bool { return p.Part == s.Part }))
 		if !again {
 			all = append(all, &passage{Script: s, mail: m})
@@ -88,11 +89,11 @@ func (k *planner) passages(m *ingest.Message) []*passage {
 }
 
 // file returns the passage of the thread that has a name, or nil. Of several in one mail, it is the last above a place.
-func (k *planner) file(name string, above parser.Span) *passage {
-	for _, m := range k.sources() {
+func (k *Reader) file(name string, above parser.Span) *passage {
+	for _, m := range k.Sources() {
 		named := slices.DeleteFunc(slices.Clone(k.passages(m)), func(p *passage) bool { return !p.isNamed(name) })
 		if len(named) > 0 {
-			return named[max(0, lastIndex(named, func(p *passage) bool { return m != k.mail.Message || p.before(above) }))]
+			return named[max(0, list.LastIndex(named, func(p *passage) bool { return m != k.Mail.Message || p.before(above) }))]
 		}
 		for part, a := range m.Attachments {
 			if a.Text != "" && strings.EqualFold(path.Base(a.Name), path.Base(name)) {
@@ -114,7 +115,7 @@ func includes(c sqlscan.Command) (file string, ok bool) {
 const mostSteps = 2000
 
 // steps returns the commands of some passages. A file that one of them runs is put where it is run, and not where it is shown.
-func (k *planner) steps(passages []*passage) (all []step) {
+func (k *Reader) steps(passages []*passage) (all []step) {
 	var run []*passage
 	for _, p := range passages {
 		for _, s := range commandsOf(p.Text) {
@@ -157,7 +158,7 @@ func commandsOf(text string) []script.Statement {
 	text = clientCopy.ReplaceAllStringFunc(text, func(line string) string {
 		return "COPY " + toNowhere.ReplaceAllString(clientCopy.FindStringSubmatch(line)[1], "TO STDOUT") + ";"
 	})
-	return parse("", text, sqlscan.Psql).statements()
+	return statementsIn(text, sqlscan.Psql)
 }
 
 // textOf writes steps as a script.
@@ -191,26 +192,18 @@ func keyOf(steps []step) string {
 }
 
 // placesOf says where steps stand.
-func (k *planner) placesOf(steps []step) string {
+func (k *Reader) placesOf(steps []step) string {
 	var places []string
 	for i, s := range steps {
 		if i == 0 || s.in != steps[i-1].in {
-			places = appendNew(places, k.placeOf(s.in.mail, s.in.Span))
+			places = list.AppendNew(places, k.PlaceOf(s.in.mail, s.in.Span))
 		}
 	}
 	return strings.Join(places, ", ")
 }
 
-func lastIndex[T any](list []T, is func(T) bool) int {
-	for i, v := range slices.Backward(list) {
-		if is(v) {
-			return i
-		}
-	}
-	return -1
-}
-
-// only returns the elements that pass a test.
-func only[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !keep(v) })
+// statementsIn returns as much of a text as can be read.
+func statementsIn(text string, d sqlscan.Dialect) []script.Statement {
+	s, _ := sqlscan.Parse(text, d) // a plan that has the rest is refused before it runs
+	return script.Read(s)
 }

@@ -1,9 +1,6 @@
-package replay
+package prose
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/parser"
 )
@@ -33,23 +30,31 @@ var (
 		`\b(modified|hacked|changed|edited) (pgbench's |the (\w+ )?)(script|transaction)\b`)
 )
 
-// checkTold lists as missing what the mail tells of its test in words alone. The rest would run, and test something else.
-func (k *planner) checkTold() {
-	text := k.ownText()
+// Steps returns the words for what the author did to the data, and some SQL in lower case does not do.
+func (t *Text) Steps(first *parser.Result, sql string) (all []string) {
+	text := t.Above(first)
 	for _, step := range toldSteps {
 		said := firstDone(step.said, text, func(lead string) bool { return byTheAuthor.MatchString(lead) && !ofThePatch.MatchString(lead) })
-		if said != "" && !step.shown.MatchString(k.plan.allGiven()) {
-			k.plan.lack(lacksStep + ` ("` + said + `")`)
+		if said != "" && !step.shown.MatchString(sql) {
+			all = append(all, said)
 		}
 	}
-	// A command with no script of its own does not make the default one right. pgbench's output does.
-	w := k.plan.Workloads[0]
-	elsewhere := slices.ContainsFunc(k.mail.Parsed.Commands, func(c parser.Command) bool { return !c.Init && !slices.Contains(w.Builtins, c.Workload) })
-	if w.Tool == "pgbench" && len(w.Builtins) > 0 && len(w.Scripts) == 0 && k.first.Basis != parser.FromTool && !elsewhere {
-		if said := firstDone(ownScript, text, func(string) bool { return true }); said != "" {
-			k.plan.lack(`the script that is only told of in words ("` + said + `")`)
+	return all
+}
+
+// IsDone reports whether some SQL in lower case has something of the kind of a step that [Text.Steps] returned.
+func IsDone(said, sql string) bool {
+	for _, step := range toldSteps {
+		if step.said.MatchString(said) && !step.shown.MatchString(sql) {
+			return false
 		}
 	}
+	return true
+}
+
+// OwnScript returns the words in which the author says that they ran a script of their own, or "".
+func (t *Text) OwnScript(first *parser.Result) string {
+	return firstDone(ownScript, t.Above(first), func(string) bool { return true })
 }
 
 // firstDone returns the first match that is not supposed, and whose sentence leads up to it as wanted.
@@ -62,13 +67,7 @@ func firstDone(said *pattern.Pattern, text string, wanted func(lead string) bool
 	return ""
 }
 
-// allGiven returns a plan's SQL and the names of its tools' options, in lower case.
-func (p *Plan) allGiven() string {
-	var all []string
-	for _, shared := range p.Workloads {
-		for _, side := range p.sides() {
-			all = slices.Concat(all, []string{shared.on(side).sql()}, sortedKeys(shared.Options), sortedKeys(side.Options))
-		}
-	}
-	return strings.ToLower(strings.Join(all, "\n"))
-}
+var emptyOnPurpose = pattern.MustCompile(`(?i)\bempty (\w+ )?(tables?|partitions?)\b|\b(is|are|left) empty\b|\bno (rows|data) (is|are) needed`)
+
+// SaysEmpty reports whether a mail's tables may be meant to have no rows.
+func SaysEmpty(body string) bool { return emptyOnPurpose.MatchString(body) }

@@ -1,20 +1,38 @@
-package replay
+// Package rows picks the comparisons of a mail that a plan is made for.
+package rows
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/prose"
+	"github.com/hearsay/hearsay/replay/internal/transcript"
 	"github.com/hearsay/hearsay/verify"
 )
 
-// rows returns the comparisons to replay: those of one pair of variants, the one that the verdict rests on first.
-func (k *planner) rows(claim int) ([]verify.Comparison, error) {
-	all := k.mail.Verified.Comparisons
+// NoClaim stands for a mail's comparisons, in place of a claim's number.
+const NoClaim = -1
+
+// A Picker picks rows from one mail.
+type Picker struct {
+	Mail *checked.Mail
+	Text *prose.Text
+	SQL  *transcript.Reader
+	// Variants are the two that the user asked for, if any.
+	Variants []string
+	// Assumed is set by Pick to what it had to choose.
+	Assumed string
+}
+
+// Pick returns the comparisons to replay: those of one pair of variants, the one that the verdict rests on first.
+func (k *Picker) Pick(claim int) ([]verify.Comparison, error) {
+	all := k.Mail.Verified.Comparisons
 	var rows []verify.Comparison
-	if claim != noClaim {
-		for _, i := range k.mail.Verified.Judgements[claim].Comparisons {
+	if claim != NoClaim {
+		for _, i := range k.Mail.Verified.Judgements[claim].Comparisons {
 			rows = append(rows, all[i])
 		}
 	} else {
@@ -33,29 +51,29 @@ func (k *planner) rows(claim int) ([]verify.Comparison, error) {
 	other := func(c verify.Comparison) bool {
 		return c.Baseline.Variant != first.Baseline.Variant || c.Candidate.Variant != first.Candidate.Variant
 	}
-	if claim == noClaim && slices.ContainsFunc(rows, other) {
+	if claim == NoClaim && slices.ContainsFunc(rows, other) {
 		return nil, fmt.Errorf("the mail compares more than two variants (%s); pick two with --variants BASELINE,CANDIDATE", strings.Join(k.variantNames(), ", "))
 	}
 	if names := k.variantNames(); len(names) > 2 {
-		k.plan.note("variants", assumed, "the pair that the verdict rests on, of: %s; --variants picks another", strings.Join(names, ", "))
+		k.Assumed = fmt.Sprintf("the pair that the verdict rests on, of: %s; --variants picks another", strings.Join(names, ", "))
 	}
 	return k.inWrittenOrder(slices.DeleteFunc(rows, other), claim), nil
 }
 
 // unpairedRow returns the row of two figures that the mail compares without naming sides: each is that of a statement or a
 // script of its own, and they give the claim's amount or are the only two.
-func (k *planner) unpairedRow(claim int) []verify.Comparison {
-	figures, work := k.figuresOfKnownWork()
+func (k *Picker) unpairedRow(claim int) []verify.Comparison {
+	figures, work := k.SQL.FiguresOfKnownWork()
 	onlyTwo := len(figures) == 2
 	var j verify.Judgement
-	if claim != noClaim {
-		j = k.mail.Verified.Judgements[claim]
+	if claim != NoClaim {
+		j = k.Mail.Verified.Judgements[claim]
 	}
 	aboutThem := j.Cause == parser.Unpaired || j.Cause == parser.Ambiguous
 	var fitting [][2]*parser.Result
 	for i, a := range figures {
 		for n, b := range figures[i+1:] {
-			fits := onlyTwo && (aboutThem || claim == noClaim && work[i] == work[i+1+n])
+			fits := onlyTwo && (aboutThem || claim == NoClaim && work[i] == work[i+1+n])
 			if j.Claimed != nil {
 				fits = (onlyTwo || aboutThem) && gives(b.Value*b.Common/(a.Value*a.Common), *j.Claimed)
 			}
@@ -68,30 +86,11 @@ func (k *planner) unpairedRow(claim int) []verify.Comparison {
 		return nil
 	}
 	a, b := fitting[0][0], fitting[0][1]
-	k.plan.note("variants", assumed, "the times at %s and %s, in that order", k.place(a.Span), k.place(b.Span))
+	k.Assumed = fmt.Sprintf("the times at %s and %s, in that order", k.SQL.Place(a.Span), k.SQL.Place(b.Span))
 	inFirstUnit := b.Value * b.Common / a.Common
 	return []verify.Comparison{{
 		Baseline: verify.Side{Results: []int{a.ID}, Value: a.Value}, Candidate: verify.Side{Results: []int{b.ID}, Value: inFirstUnit}, Ratio: inFirstUnit / a.Value,
 	}}
-}
-
-// figuresOfKnownWork returns the writer's own figures that are of a known statement or script, other than of loading data, and that work.
-func (k *planner) figuresOfKnownWork() (figures []*parser.Result, work []string) {
-	const most = 40
-	for i := range k.mail.Parsed.Results[:min(len(k.mail.Parsed.Results), most)] {
-		r := &k.mail.Parsed.Results[i]
-		switch k.first = r; {
-		case !r.Headline || r.Quoted || r.Value*r.Common <= 0:
-		case r.Tool == "pgbench" && specific(r.Workload) != "":
-			figures, work = append(figures, r), append(work, r.Workload)
-		case r.Kind == parser.Time:
-			t := k.transcript(r)
-			if m, _ := t.timed(r); m.found() && !t.isLoading(m) {
-				figures, work = append(figures, r), append(work, t.key(m))
-			}
-		}
-	}
-	return figures, work
 }
 
 // gives reports whether a ratio is within a quarter of a change in percent, whichever side is taken as the base.
@@ -102,10 +101,10 @@ func gives(ratio, percent float64) bool {
 }
 
 // inWrittenOrder makes the first of two values of a setting the baseline, as in "fsync = on" and then "fsync = off".
-func (k *planner) inWrittenOrder(rows []verify.Comparison, claim int) []verify.Comparison {
-	a, b := k.baseline(rows[0]), k.mail.Result(rows[0].Candidate.Results[0])
-	values := len(k.settingsIn(a.Variant)) > 0 && len(k.settingsIn(b.Variant)) > 0 && k.buildWords(a.Variant+" "+b.Variant) == ""
-	oneSided := claim != noClaim && slices.Contains([]parser.Direction{parser.NoWorse, parser.NoBetter}, k.mail.Parsed.Claims[claim].Direction)
+func (k *Picker) inWrittenOrder(rows []verify.Comparison, claim int) []verify.Comparison {
+	a, b := k.baseline(rows[0]), k.Mail.Result(rows[0].Candidate.Results[0])
+	values := len(k.Text.SettingsIn(a.Variant)) > 0 && len(k.Text.SettingsIn(b.Variant)) > 0 && k.Text.BuildWords(a.Variant+" "+b.Variant) == ""
+	oneSided := claim != NoClaim && slices.Contains([]parser.Direction{parser.NoWorse, parser.NoBetter}, k.Mail.Parsed.Claims[claim].Direction)
 	for i, c := range rows {
 		if values && !oneSided && a.Start > b.Start {
 			rows[i] = verify.Comparison{Baseline: c.Candidate, Candidate: c.Baseline, Ratio: 1 / c.Ratio}
@@ -114,13 +113,13 @@ func (k *planner) inWrittenOrder(rows []verify.Comparison, claim int) []verify.C
 	return rows
 }
 
-func (k *planner) baseline(c verify.Comparison) *parser.Result {
-	return k.mail.Result(c.Baseline.Results[0])
+func (k *Picker) baseline(c verify.Comparison) *parser.Result {
+	return k.Mail.Result(c.Baseline.Results[0])
 }
 
-func (k *planner) variantNames() []string {
+func (k *Picker) variantNames() []string {
 	var names []string
-	for _, c := range k.mail.Verified.Comparisons {
+	for _, c := range k.Mail.Verified.Comparisons {
 		for _, name := range []string{c.Baseline.Variant, c.Candidate.Variant} {
 			if !slices.Contains(names, name) && len(names) < 30 {
 				names = append(names, name)
@@ -131,9 +130,9 @@ func (k *planner) variantNames() []string {
 }
 
 // rowsOfPair sets the two variants that the user picked against each other, in the setups that the rows are from.
-func (k *planner) rowsOfPair(rows []verify.Comparison) ([]verify.Comparison, error) {
+func (k *Picker) rowsOfPair(rows []verify.Comparison) ([]verify.Comparison, error) {
 	sideOf := func(setup int, name string) (verify.Side, bool) {
-		for _, c := range k.mail.Verified.Comparisons {
+		for _, c := range k.Mail.Verified.Comparisons {
 			for _, s := range []verify.Side{c.Baseline, c.Candidate} {
 				if k.baseline(c).Setup == setup && strings.EqualFold(s.Variant, strings.TrimSpace(name)) {
 					return s, true
@@ -156,4 +155,23 @@ func (k *planner) rowsOfPair(rows []verify.Comparison) ([]verify.Comparison, err
 		return nil, fmt.Errorf("the mail does not compare %q with %q; its variants are: %s", k.Variants[0], k.Variants[1], strings.Join(k.variantNames(), ", "))
 	}
 	return out, nil
+}
+
+// Candidates lists what to try, best first: own claims with figures, the comparisons, and own claims without.
+func Candidates(mail *checked.Mail) []int {
+	var with, without []int
+	for i, c := range mail.Parsed.Claims {
+		switch {
+		case c.Quoted || mail.ClaimIDs[i] == "":
+		case len(mail.Verified.Judgements[i].Comparisons) > 0:
+			with = append(with, i)
+		default:
+			without = append(without, i)
+		}
+	}
+	const most = 20
+	if with, without = with[:min(len(with), most)], without[:min(len(without), most)]; len(mail.Verified.Comparisons) > 0 {
+		return slices.Concat(with, []int{NoClaim}, without)
+	}
+	return append(without, NoClaim)
 }

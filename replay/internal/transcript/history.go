@@ -1,14 +1,13 @@
-package replay
+package transcript
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/text/pattern"
-	"github.com/hearsay/hearsay/internal/text/sqlscan"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/list"
 	"github.com/hearsay/hearsay/replay/internal/script"
-	"github.com/hearsay/hearsay/replay/internal/settings"
 	"github.com/hearsay/hearsay/verify"
 )
 
@@ -41,7 +40,7 @@ func (t transcript) history(r *parser.Result, own, other timing) []step {
 
 // isCompared reports whether a result is one side of a comparison, and not the time that loading the data took once.
 func (t transcript) isCompared(r *parser.Result) bool {
-	return slices.ContainsFunc(t.mail.Verified.Comparisons, func(c verify.Comparison) bool {
+	return slices.ContainsFunc(t.Mail.Verified.Comparisons, func(c verify.Comparison) bool {
 		return slices.Contains(c.Baseline.Results, r.ID) || slices.Contains(c.Candidate.Results, r.ID)
 	})
 }
@@ -64,7 +63,7 @@ func lasting(steps []step) (kept []step) {
 		case kind == script.Look, kind == script.Query && !s.HasEffect(), sort == "database":
 			continue
 		case kind == script.Control:
-			if begin := lastIndex(kept, func(k step) bool { return k.Verb() == "begin" }); s.Verb() == "rollback" && begin >= 0 {
+			if begin := list.LastIndex(kept, func(k step) bool { return k.Verb() == "begin" }); s.Verb() == "rollback" && begin >= 0 {
 				kept = kept[:begin]
 			}
 			if s.Verb() != "begin" {
@@ -105,29 +104,29 @@ func isSourceOfOthers(kept []step, table string) bool {
 
 // changedSince reports whether anything was made or written after the last step like s.
 func changedSince(kept []step, s step) bool {
-	after := kept[1+lastIndex(kept, func(k step) bool { return k.Key() == s.Key() }):]
+	after := kept[1+list.LastIndex(kept, func(k step) bool { return k.Key() == s.Key() }):]
 	return slices.ContainsFunc(after, func(k step) bool { return k.Kind() == script.Change || k.Kind() == script.Define })
 }
 
 var setupName = pattern.MustCompile(`(?i)set-?up|init|schema|create|prepare|load|ddl|data`)
 
 // completed puts before a history what makes the tables that it lacks: SQL from elsewhere in the mail, or else from its thread.
-func (k *planner) completed(history, measured []step) []step {
+func (k *Reader) completed(history, measured []step) []step {
 	lacking := func(history []step) int {
 		l := script.Lacking(statementsOf(history), statementsOf(measured))
 		return len(l.Tables) + len(l.Functions)
 	}
 	lacks := lacking(history)
-	for _, m := range k.sources() {
+	for _, m := range k.Sources() {
 		for _, inline := range []bool{false, true} {
 			if lacks == 0 {
 				return history
 			}
-			unused := only(k.passages(m), func(p *passage) bool {
+			unused := list.Only(k.passages(m), func(p *passage) bool {
 				return (inline || !p.Inline) && !randomVariable.MatchString(p.Text) &&
 					!slices.ContainsFunc(slices.Concat(history, measured), func(s step) bool { return s.in == p })
 			})
-			more := only(k.steps(unused), func(s step) bool {
+			more := list.Only(k.steps(unused), func(s step) bool {
 				return s.Kind() != script.Setting && s.absent == "" && !slices.ContainsFunc(measured, func(m step) bool { return m.Key() == s.Key() })
 			})
 			if more = lasting(firstMaking(more)); len(more) == 0 {
@@ -152,80 +151,3 @@ func firstMaking(steps []step) []step {
 	}
 	return steps
 }
-
-// planHistories makes the setup of what the sides' histories have in common, and gives each side the rest. SETs become settings.
-func (k *planner) planHistories(w *Workload, own *[2]Side, histories [2][]step) {
-	var set [2]map[string]string
-	for i := range histories {
-		histories[i], set[i] = k.takeSettings(histories[i])
-	}
-	shared := 0
-	for shared < min(len(histories[0]), len(histories[1])) && histories[0][shared].Key() == histories[1][shared].Key() {
-		shared++
-	}
-	w.Setup = textOf(histories[0][:shared])
-	for i := range own {
-		own[i].Setup, own[i].Settings = textOf(histories[i][shared:]), set[i]
-	}
-	if all := slices.Concat(histories[:]...); len(all) > 0 {
-		k.plan.note("setup", stated, "%s", k.placesOf(all))
-	}
-}
-
-// takeSettings returns a history without its SETs, and the values that they leave. One that only a session has stays in it.
-func (k *planner) takeSettings(history []step) (rest []step, set map[string]string) {
-	set = map[string]string{}
-	for _, s := range history {
-		name, value := s.Assignment()
-		ofSession := settings.UseOf(name, value) == settings.Ignore && s.Verb() != "alter" || slices.Contains([]string{"time", "role", "authorization", "schema"}, name)
-		switch {
-		case s.Kind() != script.Setting || ofSession:
-			rest = append(rest, s)
-		case name == "all":
-			clear(set)
-		case value == "":
-			delete(set, name)
-		default:
-			set[name] = k.valueOf(name, value)
-			k.plan.note("setting "+name, stated, "%s", k.placeOf(s.in.mail, s.in.Span))
-		}
-	}
-	return rest, set
-}
-
-// checkData lists as missing what a workload uses and nothing makes. Given are the variables that the tool sets.
-func (k *planner) checkData(history, measured []step, given []string) {
-	list := func(what string, names []string) {
-		if len(names) > 0 {
-			k.plan.lack(what + " " + strings.Join(names[:min(len(names), 10)], ", "))
-		}
-	}
-	all := slices.Concat(history, measured)
-	for _, s := range all {
-		if s.absent != "" {
-			k.plan.lack(lacksScript + " " + s.absent)
-		}
-		if !s.IsMeta() && s.Rows == nil && sqlscan.EndingOf(s.Source()) == sqlscan.Open {
-			k.plan.lack("the end of the statement at " + k.placeOf(s.in.mail, s.in.Span))
-		}
-	}
-	l := script.Lacking(statementsOf(history), statementsOf(measured), given...)
-	// A file that is named for setting up is all of it, and a mail may be about empty tables.
-	whole := slices.ContainsFunc(history, func(s step) bool { return wholeSetup.MatchString(s.in.File) })
-	if whole || emptyOnPurpose.MatchString(k.mail.Body) {
-		l.Rows = nil
-	}
-	list(lacksSetup+"table", l.Tables)
-	list(lacksRows, l.Rows)
-	list(lacksPartitions, l.Partitions)
-	list(lacksSetup+"function", only(l.Functions, func(name string) bool { return !k.isInPatch(name) }))
-	list("the data to copy from the file", l.Files)
-	list(lacksValue, l.Values)
-	k.plan.Superuser = k.plan.Superuser || slices.ContainsFunc(all, step.NeedsSuperuser) ||
-		slices.ContainsFunc(measured, func(s step) bool { return s.Verb() == "checkpoint" })
-}
-
-var (
-	wholeSetup     = pattern.MustCompile(`(?i)set-?up|init`)
-	emptyOnPurpose = pattern.MustCompile(`(?i)\bempty (\w+ )?(tables?|partitions?)\b|\b(is|are|left) empty\b|\bno (rows|data) (is|are) needed`)
-)
