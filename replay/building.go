@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -8,7 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/replay/internal/build"
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/source"
@@ -112,13 +115,55 @@ func (p *Plan) noteBuilding() {
 			p.deviate("the %s is not built here, so configure's %s may not hold for it", sideNames[i], strings.Join(p.Configure, " "))
 		}
 	}
+	if !slices.ContainsFunc(p.sides(), func(s *Side) bool { return s.Build == "" || isRevision(s.Build) }) {
+		return
+	}
 	for _, f := range p.Building.Patches {
 		p.deviate("both sides are built with %s", f.Name)
 	}
-	if len(p.Building.Env) > 0 {
-		p.deviate("both sides are built with %s set", strings.Join(sortedKeys(p.Building.Env), ", "))
+	if env := p.recipe(&p.Baseline).Env; len(env) > 0 {
+		p.deviate("both sides are built with %s", phrase.Options(env))
 	}
 	if p.Building.Command != "" {
-		p.deviate("both sides are built by a command of the user's")
+		p.deviate("both sides are built by the command: %s", p.Building.Command)
 	}
+}
+
+// A CachedBuild is a build that a replay has made and kept. The cache is in $HEARSAY_CACHE, or else the user's cache folder.
+type CachedBuild struct {
+	ID        string   `json:"build_id"`
+	Commit    string   `json:"commit"`
+	Patches   []string `json:"patches"`
+	Configure []string `json:"configure"`
+	Env       []string `json:"env"` // NAME=VALUE
+	Command   string   `json:"command"`
+	// Either of these makes it unfit to measure with.
+	Assertions  bool `json:"assertions"`
+	Unoptimized bool `json:"unoptimized"`
+
+	Version string    `json:"version"`
+	Prefix  string    `json:"prefix"`
+	Bytes   int64     `json:"bytes"`
+	Used    time.Time `json:"last_used"`
+}
+
+// CachedBuilds lists the builds that are kept, the last used first.
+func CachedBuilds() ([]CachedBuild, error) {
+	entries, err := build.DefaultCache().List()
+	out := []CachedBuild{}
+	for _, e := range entries {
+		out = append(out, CachedBuild(e))
+	}
+	return out, err
+}
+
+// PruneBuilds deletes some cached builds, and whatever failed ones have left. One that is in use stays.
+func PruneBuilds(builds ...CachedBuild) error {
+	cache := build.DefaultCache()
+	var err error
+	for _, b := range builds {
+		err = errors.Join(err, cache.Remove(filepath.Base(b.ID)))
+	}
+	cache.Sweep()
+	return err
 }

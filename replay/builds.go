@@ -77,12 +77,12 @@ func isRevision(name string) bool {
 // Checkout is the user's PostgreSQL git checkout, or "". Revisions become commits, so the plan then says exactly what runs.
 func (p *Plan) Locate(ctx context.Context, checkout string) error {
 	a, b := &p.Baseline, &p.Candidate
-	if a.Build == "" && (len(b.Patches) > 0 || p.Base.Candidate != "" || p.sidesDiffer() && checkout != "") && b.Build == "" {
+	if a.Build == "" && (len(b.Patches) > 0 || p.Base.Candidate != "" || (p.sidesDiffer() || p.Calibration) && checkout != "") && b.Build == "" {
 		if err := p.findBase(ctx, checkout); err != nil {
 			return err
 		}
 	}
-	if b.Build == "" && p.Base.Candidate != "" {
+	if b.Build == "" && p.Base.Candidate != "" && !p.Calibration {
 		if err := p.findCandidate(ctx, checkout); err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (p *Plan) candidateFollows() bool {
 	if len(p.Candidate.Patches) > 0 {
 		return isRevision(p.Baseline.Build)
 	}
-	return p.sidesDiffer()
+	return p.sidesDiffer() || p.Calibration
 }
 
 func (p *Plan) findBase(ctx context.Context, checkout string) error {
@@ -191,15 +191,16 @@ func (p *Plan) Calibrate() {
 	p.Calibration, p.Expect, p.Candidate, p.Cells = true, expectSame, p.Baseline, p.Cells[:1]
 	p.Candidate.Settings = maps.Clone(p.Baseline.Settings) // Fit changes each side's in turn
 	p.forget("candidate patches")
+	// A patch that adds a setting is still lacking, since the baseline may be given that setting.
+	p.Missing = slices.DeleteFunc(p.Missing, func(what string) bool {
+		return strings.HasPrefix(what, lacksDifference) || strings.HasPrefix(what, lacksPatch) && !strings.HasPrefix(what, lacksPatch+" that adds")
+	})
 }
 
 func (s *session) compile(ctx context.Context, side *Side) (*postgres.Install, error) {
 	repo, err := source.Open(ctx, s.Checkout)
 	if err != nil {
 		return nil, err
-	}
-	if slices.Contains(s.plan.Configure, "--enable-cassert") {
-		s.deviate("the builds have assertions on")
 	}
 	builder := build.Builder{Cache: build.DefaultCache(), Checkout: repo, Box: s.box, Step: s.step}
 	return builder.Get(ctx, s.plan.recipe(side))

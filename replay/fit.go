@@ -292,7 +292,7 @@ func (p *Plan) Needs() (Needs, error) {
 	case postgres.IsURL(a.Build) || postgres.IsURL(b.Build):
 		return n, errors.New("a worker runs both sides on its own machine; give an install prefix there or a revision, not a server's URL")
 	case p.Base.Candidate != "" && b.Build == "":
-	case a.Build == "" && (b.Build != "" || len(b.Patches) == 0 && !p.sidesDiffer()):
+	case a.Build == "" && (b.Build != "" || len(b.Patches) == 0 && !p.sidesDiffer() && !p.Calibration):
 		return n, noBuild(sideNames[0])
 	case b.Build == "" && a.Build != "" && !p.candidateFollows():
 		return n, noBuild(sideNames[1])

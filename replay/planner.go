@@ -171,6 +171,7 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 		k.expect(claim, rows)
 	}
 	k.planSettings()
+	k.planLocale()
 	k.planMachine()
 	k.planConfigure()
 	k.planPatches()

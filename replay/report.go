@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/hearsay/hearsay/internal/text/phrase"
+	"github.com/hearsay/hearsay/replay/internal/wording"
 	"github.com/hearsay/hearsay/verify"
 )
 
@@ -29,13 +30,15 @@ type Report struct {
 	// Restarted is set if every round had newly started servers.
 	Restarted bool `json:"restarted"`
 	// Local is set by whoever stores a replay that they ran themselves, and so consented to the builds of.
-	Local    bool        `json:"local,omitempty"`
-	Finished bool        `json:"finished"`
-	Started  time.Time   `json:"started_at"`
-	Machine  Machine     `json:"machine"`
-	Builds   [2]Build    `json:"builds"` // the baseline's, then the candidate's
-	Plan     *Plan       `json:"plan"`
-	Runs     []RunReport `json:"runs"`
+	Local    bool      `json:"local,omitempty"`
+	Finished bool      `json:"finished"`
+	Started  time.Time `json:"started_at"`
+	Machine  Machine   `json:"machine"`
+	Builds   [2]Build  `json:"builds"` // the baseline's, then the candidate's
+	// Differences are the settings that the two servers differ in, though the plan does not ask for it.
+	Differences []Difference `json:"differences"`
+	Plan        *Plan        `json:"plan"`
+	Runs        []RunReport  `json:"runs"`
 }
 
 // A Build is what one side ran on.
@@ -45,6 +48,21 @@ type Build struct {
 	Version  string            `json:"version"`
 	Hash     string            `json:"hash"`
 	Settings map[string]string `json:"settings"` // those that are not the default
+
+	// The rest is what the server says of itself. Only a superuser is told Configure and CFlags.
+	Locale      string   `json:"locale,omitempty"`
+	Encoding    string   `json:"encoding,omitempty"`
+	Configure   []string `json:"configure,omitempty"`
+	CFlags      string   `json:"cflags,omitempty"`
+	Assertions  bool     `json:"assertions,omitempty"`
+	Unoptimized bool     `json:"unoptimized,omitempty"`
+}
+
+// A Difference is a setting's value on both sides. It is nil on a side that does not have the setting.
+type Difference struct {
+	Name      string  `json:"name"`
+	Baseline  *string `json:"baseline"`
+	Candidate *string `json:"candidate"`
 }
 
 // A CellReport is what the rounds of one cell came to. Values that need more rounds are nil.
@@ -224,9 +242,9 @@ func (r *Report) summary(c Cell, out CellReport, e verify.Estimate) string {
 	}
 	switch {
 	case e.Interval != nil:
-		text += fmt.Sprintf(": %s (95%%: %s to %s)", change(e.Ratio), change(e.Interval.Low), change(e.Interval.High))
+		text += fmt.Sprintf(": %s (95%%: %s to %s) in %s", change(e.Ratio), change(e.Interval.Low), change(e.Interval.High), wording.Noun(c.Metric))
 	case e.Rounds > 0:
-		text += fmt.Sprintf(": %s, from too few rounds for an interval", change(e.Ratio))
+		text += fmt.Sprintf(": %s in %s, from too few rounds for an interval", change(e.Ratio), wording.Noun(c.Metric))
 	case out.Rounds > 0:
 		return text + ": the runs were too short to have any " + c.Metric
 	}

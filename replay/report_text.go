@@ -9,6 +9,7 @@ import (
 	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/internal/text/post"
 	"github.com/hearsay/hearsay/replay/internal/script"
+	"github.com/hearsay/hearsay/replay/internal/wording"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
@@ -47,6 +48,7 @@ func (r *Report) Text() string {
 	add(post.Candidate, sideItems(r.Plan.Candidate, r.Builds[1])...)
 	add(post.Settings, assignments("", r.Plan.Settings)...)
 	add(post.Configure, r.Plan.Configure...)
+	add(post.Servers, r.Servers()...)
 	for _, w := range r.Plan.Workloads {
 		if cells := only(r.Plan.Cells, func(c Cell) bool { return c.Workload == w.Name }); len(cells) > 0 {
 			add(post.Workload, append([]string{w.Name}, w.commands(cells)...)...)
@@ -82,6 +84,33 @@ func (r *Report) headline() string {
 		return ""
 	}
 	return strings.ToUpper(text[:1]) + text[1:] + "."
+}
+
+func (r *Report) sentence() string {
+	rows := make([]wording.Row, len(r.Cells))
+	for i, c := range r.Cells {
+		if rows[i] = (wording.Row{Metric: c.Metric, Clients: c.Clients}); c.Ratio != nil {
+			rows[i].Ratio = *c.Ratio
+		}
+		if c.Low != nil {
+			rows[i].Low, rows[i].High = *c.Low, *c.High
+		}
+	}
+	return wording.Sentence(rows)
+}
+
+// Servers says in words what locale the servers had, and how they differed though the plan did not ask for it.
+func (r *Report) Servers() []string {
+	var sides [2]wording.Server
+	for i, b := range r.Builds {
+		sides[i] = wording.Server{Locale: b.Locale, Encoding: b.Encoding, Configure: b.Configure, CFlags: b.CFlags, Settings: map[string]string{}}
+		for _, d := range r.Differences {
+			if value := [2]*string{d.Baseline, d.Candidate}[i]; value != nil {
+				sides[i].Settings[d.Name] = *value
+			}
+		}
+	}
+	return wording.Servers(sides[0], sides[1])
 }
 
 func (r *Report) tables() (tables []post.Table) {

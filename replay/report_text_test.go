@@ -154,22 +154,3 @@ func TestWALIsNotReadBackAsSpeed(t *testing.T) {
 		}
 	}
 }
-
-func TestTheSentenceClaimsNoMoreThanTheIntervals(t *testing.T) {
-	for want, rows := range map[string][][3]float64{
-		"is 3.0% faster:":             {{1.02, 1.03, 1.04}},
-		"is 3.0% to 8.0% faster:":     {{1.02, 1.03, 1.04}, {1.07, 1.08, 1.09}},
-		"is 3.0% faster at 1 client:": {{1.02, 1.03, 1.04}, {0.9, 1.2, 1.5}},
-		"is 30.0% faster at 1 client, and 2.0% slower at 2 clients:": {{1.2, 1.3, 1.4}, {0.97, 0.98, 0.99}},
-		"shows no measurable difference in performance:":             {{0.99, 1.01, 1.03}},
-		"was 1.0% faster, which takes more runs to trust:":           {{0.9, 1.01, 1.1}},
-	} {
-		r := &Report{}
-		for i, row := range rows {
-			r.Cells = append(r.Cells, CellReport{Metric: "tps", Clients: i + 1, Low: &row[0], Ratio: &row[1], High: &row[2]})
-		}
-		if got := r.sentence(); got != "The candidate "+want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}

@@ -90,6 +90,9 @@ func (s *session) setUp(ctx context.Context) error {
 	a, b := s.sides[0], s.sides[1]
 	s.report.Control = a.Hash == b.Hash && maps.Equal(s.report.Builds[0].Settings, s.report.Builds[1].Settings) &&
 		maps.Equal(a.side.Options, b.side.Options) && sameSQL(*a.side, *b.side)
+	if err := s.observe(ctx); err != nil {
+		return err
+	}
 	s.report.Restarted = a.IsOurs() && b.IsOurs() && (s.Resume == nil || s.Resume.Restarted)
 	if r := s.Resume; r != nil {
 		if r.Builds[0].Hash != a.Hash || r.Builds[1].Hash != b.Hash {

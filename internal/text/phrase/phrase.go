@@ -4,6 +4,7 @@ package phrase
 import (
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 // Figure writes a value with no more digits than a reader needs.
@@ -24,4 +25,16 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Options writes a command's options on one line. A value with a space in it is quoted.
+func Options(options []string) string {
+	words := make([]string, len(options))
+	for i, option := range options {
+		if name, value, _ := strings.Cut(option, "="); strings.Contains(value, " ") {
+			option = name + "='" + value + "'"
+		}
+		words[i] = option
+	}
+	return strings.Join(words, " ")
 }

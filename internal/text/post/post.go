@@ -64,6 +64,7 @@ const (
 	Candidate  Name = "candidate"
 	Settings   Name = "settings"
 	Configure  Name = "configure"
+	Servers    Name = "servers"
 	Workload   Name = "workload"
 	Setup      Name = "setup"
 	Script     Name = "script"
@@ -77,7 +78,7 @@ const (
 	Run        Name = "hearsay"
 )
 
-var names = []Name{Baseline, Candidate, Settings, Configure, Workload, Setup, Script, CPU, Claim, Outcome, Machine, Method, Deviations, Notes, Run}
+var names = []Name{Baseline, Candidate, Settings, Configure, Servers, Workload, Setup, Script, CPU, Claim, Outcome, Machine, Method, Deviations, Notes, Run}
 
 func (n Name) hasText() bool { return n == Setup || n == Script }
 

@@ -210,14 +210,18 @@ func (j job) accept(ctx context.Context) error {
 		return err
 	}
 	install, err := postgres.InspectBuilt(ctx, j.Box, prefix, j.key())
+	var traits postgres.Traits
 	if err == nil {
-		err = postgres.Smoke(ctx, j.Box, install)
+		traits, err = postgres.Smoke(ctx, j.Box, install)
 	}
 	if err != nil {
 		fmt.Fprintln(j.log, err)
 		return errors.Join(errors.New("it compiles, but its server does not work"), os.RemoveAll(prefix))
 	}
-	record, err := json.Marshal(Entry{Commit: j.Commit, Patches: j.patchNames(), Configure: append([]string{}, j.Configure...), Version: install.Version})
+	record, err := json.Marshal(Entry{
+		Commit: j.Commit, Patches: j.patchNames(), Configure: append([]string{}, j.Configure...), Env: j.Env, Command: j.Command,
+		Assertions: traits.Assertions, Unoptimized: traits.Unoptimized(), Version: install.Version,
+	})
 	if err != nil {
 		return err
 	}

@@ -49,14 +49,20 @@ func (r Recipe) unpatched() Recipe {
 
 // An Entry is a build in the cache.
 type Entry struct {
-	ID        string    `json:"build_id"`
-	Commit    string    `json:"commit"`
-	Patches   []string  `json:"patches"`
-	Configure []string  `json:"configure"`
-	Version   string    `json:"version"`
-	Prefix    string    `json:"prefix"`
-	Bytes     int64     `json:"bytes"` // with its source tree, if it is unpatched
-	Used      time.Time `json:"last_used"`
+	ID        string   `json:"build_id"`
+	Commit    string   `json:"commit"`
+	Patches   []string `json:"patches"`
+	Configure []string `json:"configure"`
+	Env       []string `json:"env"` // NAME=VALUE
+	Command   string   `json:"command"`
+	// Either of these makes it unfit to measure with.
+	Assertions  bool `json:"assertions"`
+	Unoptimized bool `json:"unoptimized"`
+
+	Version string    `json:"version"`
+	Prefix  string    `json:"prefix"`
+	Bytes   int64     `json:"bytes"` // with its source tree, if it is unpatched
+	Used    time.Time `json:"last_used"`
 }
 
 // A Cache is the folder that builds are kept in.
@@ -88,6 +94,8 @@ func (c Cache) entry(id string) (e Entry, err error) {
 		return e, err
 	}
 	err = json.Unmarshal(content, &e)
+	r := Recipe{Configure: e.Configure, Env: e.Env, Command: e.Command}
+	e.Env, e.Assertions, e.Unoptimized = append([]string{}, e.Env...), e.Assertions || r.Assertions(), e.Unoptimized || r.Unoptimized()
 	e.ID, e.Prefix, e.Used = id, c.path("installs", id), info.ModTime().UTC().Truncate(time.Second)
 	return e, err
 }

@@ -19,7 +19,7 @@ func (t Trial) setUp(ctx context.Context) error {
 		switch name := s.HarmlessExtension(); {
 		case name != "" && t.IsOurs():
 			// Now or never: the superuser does not enter a database that a mail's SQL has been in, where a trap could lie.
-			if err := t.Admin.In(t.DB.Database).Exec(ctx, "CREATE EXTENSION IF NOT EXISTS "+pgx.Identifier{name}.Sanitize()); err != nil {
+			if err := t.Admin.In(t.DB.Database).CreateExtension(ctx, name, t.DB.User); err != nil {
 				return fmt.Errorf("the setup failed: %w", err)
 			}
 		case s.Verb() == "checkpoint" && !t.Superuser:

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -47,12 +48,16 @@ func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name st
 	}
 	if _, err = sandbox.Run(ctx, install.Command(ctx, box, "initdb", args...)); err == nil {
 		c.log, err = os.CreateTemp(box.Dir, name+"-*.log")
+	} else if m := noLocale.FindStringSubmatch(err.Error()); m != nil {
+		err = fmt.Errorf("this machine has no locale %s; install it, or take one that 'locale -a' lists with --locale", m[1])
 	}
 	if err != nil {
 		return nil, errors.Join(err, sandbox.Remove(dir))
 	}
 	return c, nil
 }
+
+var noLocale = regexp.MustCompile(`invalid locale name (".*")`)
 
 // Start starts the server and waits until it answers.
 func (c *Cluster) Start(ctx context.Context) error {
@@ -93,18 +98,20 @@ func (c *Cluster) Start(ctx context.Context) error {
 	}
 }
 
-// Smoke makes sure that an install's server starts and can write and read a table.
-func Smoke(ctx context.Context, box *sandbox.Box, install *Install) error {
+// Smoke makes sure that an install's server starts and can write and read a table. It returns what the server says of itself.
+func Smoke(ctx context.Context, box *sandbox.Box, install *Install) (t Traits, err error) {
 	c, err := NewCluster(ctx, box, install, "smoke", nil)
 	if err != nil {
-		return err
+		return t, err
 	}
 	if err = c.Start(ctx); err == nil {
 		if err = c.Exec(ctx, "CREATE TABLE smoke AS SELECT oid AS id FROM pg_class", "CREATE INDEX smoke_id ON smoke (id)", "SELECT count(*) FROM smoke"); err != nil {
 			err = cmp.Or(c.Crashed(), err)
+		} else {
+			t, err = c.Traits(ctx)
 		}
 	}
-	return errors.Join(err, c.Close())
+	return t, errors.Join(err, c.Close())
 }
 
 // Restart stops the server cleanly and starts it again.

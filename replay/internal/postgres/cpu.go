@@ -8,20 +8,50 @@ import (
 	"time"
 )
 
-// CPU returns a running total of the CPU time of one backend and of the server's processes that have ended, which
-// parallel workers do with their statement. Only Linux tells it.
+// CPU returns a running total of the CPU time of one backend, of the I/O workers that read for it since version 18, and of
+// the server's processes that have ended, which parallel workers do with their statement. Only Linux tells it.
 func (c *Cluster) CPU(backend uint32) (total time.Duration, known bool) {
-	scheduled, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", backend)) // then there are no fields
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", c.server.Process.Pid))
-	_, afterName, _ := strings.Cut(string(status), ") ")
+	server := strconv.Itoa(c.server.Process.Pid)
+	workers, listed := c.ioWorkers(server)
+	_, afterName, _ := strings.Cut(ofProcess(server, "stat"), ") ")
 	const childUser, childSystem, tick = 13, 14, 10 * time.Millisecond
-	own, server := strings.Fields(string(scheduled)), strings.Fields(afterName)
-	if len(own) == 0 || len(server) <= childSystem {
+	status, own := strings.Fields(afterName), scheduled(fmt.Sprint(backend))
+	if own == 0 || !listed || len(status) <= childSystem {
 		return 0, false
 	}
-	count := func(field string) time.Duration {
-		n, _ := strconv.ParseInt(field, 10, 64) // the kernel wrote it
-		return time.Duration(n)
+	for _, worker := range workers {
+		total += scheduled(worker)
 	}
-	return count(own[0]) + tick*(count(server[childUser])+count(server[childSystem])), count(own[0]) > 0
+	return total + own + tick*(count(status[childUser])+count(status[childSystem])), true
+}
+
+// ioWorkers asks the kernel. To ask the server would start a backend, whose time would count once it has ended.
+func (c *Cluster) ioWorkers(server string) (pids []string, listed bool) {
+	const first = 1800
+	if c.install.Major < first {
+		return nil, true
+	}
+	children := strings.Fields(ofProcess(server, "task/"+server+"/children"))
+	for _, pid := range children {
+		if strings.Contains(ofProcess(pid, "cmdline"), " io worker") {
+			pids = append(pids, pid)
+		}
+	}
+	return pids, len(children) > 0
+}
+
+// ofProcess returns what the kernel tells of a process, or "".
+func ofProcess(pid, file string) string {
+	text, _ := os.ReadFile("/proc/" + pid + "/" + file) // it may have ended
+	return string(text)
+}
+
+func scheduled(pid string) time.Duration {
+	nanoseconds, _, _ := strings.Cut(ofProcess(pid, "schedstat"), " ")
+	return count(nanoseconds)
+}
+
+func count(field string) time.Duration {
+	n, _ := strconv.ParseInt(field, 10, 64) // 0 if there is none
+	return time.Duration(n)
 }

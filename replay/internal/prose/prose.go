@@ -35,6 +35,11 @@ func sentenceAt(text string, at int) string {
 
 var quotedLine = pattern.MustCompile(`(?m)^[ \t]*>.*$`)
 
+// BlankQuotes puts spaces in the place of a text's quoted lines, so that the rest stays where it is.
+func BlankQuotes(text string) string {
+	return quotedLine.ReplaceAllStringFunc(text, func(line string) string { return strings.Repeat(" ", len(line)) })
+}
+
 // Above returns the text above the last figure, in the voice of the figures.
 func (t *Text) Above(first *parser.Result) string {
 	end := first.End

@@ -11,6 +11,9 @@ var (
 		plpgsql seg tablefunc tcn tsm_system_rows tsm_system_time unaccent uuid-ossp`)
 	// inspecting is those that only a superuser may make, and that give an ordinary role no way out of its database.
 	inspecting = strings.Fields("bloom pg_buffercache pg_freespacemap pg_prewarm pg_stat_statements pg_visibility pgstattuple")
+	// changing is their functions that do more than inspect, and stay a superuser's.
+	changing = strings.Fields(`pg_buffercache_evict pg_buffercache_evict_all pg_buffercache_evict_relation
+		pg_stat_statements_reset pg_truncate_visibility_map`)
 )
 
 // HarmlessExtension returns the name of the extension that a statement makes, if that is all it does and it can be made for anyone.
@@ -28,6 +31,8 @@ func (s Statement) HarmlessExtension() string {
 func (s Statement) NeedsSuperuser() bool {
 	w := s.words
 	switch sort, name := s.Object(); {
+	case slices.ContainsFunc(w, func(word string) bool { return slices.Contains(changing, word) }):
+		return true
 	case w.is(0, "load"), w.is(0, "create") && slices.Contains([]string{"tablespace", "role", "user", "event", "subscription"}, sort):
 		return true
 	case w.is(0, "create") && sort == "extension":

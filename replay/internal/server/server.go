@@ -2,6 +2,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -116,6 +117,12 @@ func initdbOptions(given map[string]string) (options []string) {
 	}
 	if size := settings.Bytes("", given["wal_segment_size"]) >> 20; size > 0 {
 		options = append(options, fmt.Sprintf("--wal-segsize=%d", size))
+	}
+	if order := given["lc_collate"]; order != "" {
+		options = append(options, "--lc-collate="+order)
+	}
+	if classes := cmp.Or(given["lc_ctype"], given["lc_collate"]); classes != "" {
+		options = append(options, "--lc-ctype="+classes)
 	}
 	return options
 }

@@ -43,7 +43,7 @@ var known = sync.OnceValue(func() map[string]setting {
 // Known reports whether the table lists a name.
 func Known(name string) bool { return known()[name].use != "" }
 
-var plainValue = regexp.MustCompile(`^-?[\w. ]{1,40}$`)
+var plainValue = regexp.MustCompile(`^-?[\w. ]{1,40}$|^\w{1,10}\.UTF-8(@\w{1,20})?$`)
 
 // UseOf says what to do with a setting. A harmless name with an odd value is not harmless.
 func UseOf(name, value string) Use {

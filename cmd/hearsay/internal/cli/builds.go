@@ -3,12 +3,10 @@ package cli
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/replay"
 )
@@ -49,12 +47,7 @@ func (a *app) listBuilds(format string) error {
 		a.warn("no builds are cached; a replay with --source makes them")
 		return nil
 	}
-	table := render.Table{Heads: []string{"build", "version", "commit", "size", "last used", "patches and options"}, Right: []bool{false, false, false, true, false, false}}
-	for _, b := range builds {
-		table.Rows = append(table.Rows, []string{b.ID, b.Version, fmt.Sprintf("%.12s", b.Commit), fmt.Sprintf("%d MB", b.Bytes>>20),
-			b.Used.Format("2006-01-02 15:04"), strings.Join(slices.Concat(b.Patches, b.Configure), " ")})
-	}
-	a.out.Table(table, "", 0)
+	a.out.Builds(builds)
 	return nil
 }
 

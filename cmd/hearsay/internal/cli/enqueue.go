@@ -95,7 +95,7 @@ func newRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
 		return queue.Request{}, err
 	}
 	plan.Superuser = plan.Superuser || o.superuser
-	if o.calibrate && plan.Baseline.Build+plan.Candidate.Build != "" { // otherwise the worker must find the base first
+	if o.calibrate && (plan.Baseline.Build+plan.Candidate.Build != "" || len(plan.Candidate.Patches) == 0) { // or the worker finds the base by the patches first
 		plan.Calibrate()
 	}
 	plan.Fit(boundless, o.Overrides)
@@ -161,8 +161,7 @@ func claimPlan(ctx context.Context, w *warehouse.Warehouse, o replayOptions, id 
 	if err != nil {
 		return nil, err
 	}
-	source.Variants = o.variants
-	return replay.NewPlan(source)
+	return o.variants.plan(source)
 }
 
 func runnableRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {

@@ -23,7 +23,8 @@ import (
 type planOptions struct {
 	baseline, candidate, source string
 	claim                       int
-	variants                    []string
+	variants                    variants
+	locale                      string
 	buildCommand                string
 	buildEnv, buildPatches      []string
 	inWords                     bool // a model is at hand for a workload that is told in words
@@ -108,7 +109,7 @@ func (a *app) planFlags(cmd *cobra.Command, o *planOptions) {
 	f := cmd.Flags()
 	f.StringVar(&o.candidate, "candidate", "", "the `BUILD` that is claimed to differ")
 	f.IntVar(&o.claim, "claim", 0, "take the mail's `N`th claim, as check lists them")
-	f.StringSliceVar(&o.variants, "variants", nil, "the mail's two variants to compare, as `BASELINE,CANDIDATE`")
+	f.StringArrayVar((*[]string)(&o.variants), "variants", nil, "the mail's two variants to compare, as `BASELINE,CANDIDATE`, or one each time that it is given")
 	f.IntVar(&o.Scale, "scale", 0, "use scale `N` instead of the mail's")
 	f.IntVar(&o.Clients, "clients", 0, "use `N` clients instead of the mail's")
 }
@@ -123,6 +124,7 @@ func (a *app) runFlags(cmd *cobra.Command, o *planOptions) {
 	f.StringArrayVar(&o.buildEnv, "build-env", nil, "a `NAME=VALUE` for building both sides, such as CC, CFLAGS or PATH; may be repeated")
 	f.StringArrayVar(&o.buildPatches, "build-patch", nil, "a patch `file` for both sides, as to make an old tree compile; may be repeated")
 	f.StringVar(&o.buildCommand, "build-command", "", "a shell `command` that builds the tree and installs it to $PREFIX, in place of configure and make")
+	f.StringVar(&o.locale, "locale", "", "make the clusters with this `locale`, such as en_US.UTF-8 (default: the mail's, or else C)")
 	f.DurationVar(&o.Budget, "budget", 0, "the longest `time` to spend, building aside (default 10m)")
 	f.DurationVar(&o.Duration, "duration", 0, "the `time` of one run, in whole seconds (default: fitted to the budget)")
 	f.BoolVar(&o.WholeRuns, "whole-runs", false, "run each side to its end, also where the two could take turns in short slices")
@@ -132,7 +134,7 @@ func (o planOptions) check() error {
 	switch {
 	case o.claim < 0 || o.Scale < 0 || o.Clients < 0 || o.Budget < 0 || o.Duration < 0:
 		return usageError("--claim, --scale, --clients, --budget and --duration cannot be negative")
-	case len(o.variants) != 0 && len(o.variants) != 2:
+	case len(o.variants) > 0 && len(o.variants.readings()) == 0:
 		return usageError("--variants takes two names")
 	case slices.ContainsFunc(o.buildEnv, func(pair string) bool { return !strings.Contains(pair, "=") }):
 		return usageError("--build-env takes NAME=VALUE")
@@ -155,7 +157,7 @@ func (a *app) makePlan(ctx context.Context, o *planOptions, what string) (*repla
 	return plan, o.setBuilds(plan)
 }
 
-// setBuilds gives a plan what the flags say of its builds.
+// setBuilds gives a plan what the flags say of its builds and clusters.
 func (o planOptions) setBuilds(plan *replay.Plan) error {
 	building := replay.Building{Command: o.buildCommand, Env: map[string]string{}}
 	for _, pair := range o.buildEnv {
@@ -169,7 +171,7 @@ func (o planOptions) setBuilds(plan *replay.Plan) error {
 		}
 		building.Patches = append(building.Patches, patch)
 	}
-	return cmp.Or(plan.SetBuilds(o.baseline, o.candidate), plan.SetBuilding(building))
+	return cmp.Or(plan.SetBuilds(o.baseline, o.candidate), plan.SetBuilding(building), plan.SetLocale(o.locale))
 }
 
 // readPlan returns nil if the argument is not a plan file.
@@ -211,8 +213,8 @@ func (a *app) planFor(ctx context.Context, o *planOptions, what string) (*replay
 		}
 	}
 	for _, r := range requests {
-		r.Claim, r.Variants = o.claim, o.variants
-		plan, planErr := replay.NewPlan(r)
+		r.Claim = o.claim
+		plan, planErr := o.variants.plan(r)
 		if planErr == nil {
 			if c := r.Message.Commit; c != nil && o.source == "" && exists(c.Repository) {
 				o.source = c.Repository

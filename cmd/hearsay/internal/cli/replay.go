@@ -96,7 +96,7 @@ func fitHere(ctx context.Context, plan *replay.Plan, checkout string, o replay.O
 
 func (a *app) resume(ctx context.Context, o replayOptions) error {
 	if o.Duration != 0 || o.Scale != 0 || o.Clients != 0 || o.claim != 0 || o.variants != nil || o.Configure != nil || o.calibrate ||
-		o.buildEnv != nil || o.buildPatches != nil || o.buildCommand != "" {
+		o.buildEnv != nil || o.buildPatches != nil || o.buildCommand != "" || o.locale != "" {
 		return usageError("a replay goes on as it began: --resume takes no other plan than a new --budget")
 	}
 	var earlier *replay.Report

@@ -167,7 +167,8 @@ func ReplayFacts(r *replay.Report) [][2]string {
 	machine := []string{m.CPU, phrase.Count(m.Cores, "core"), fmt.Sprintf("%.0f GB", float64(m.Memory)/(1<<30)), m.Kernel, m.Governor, fmt.Sprintf("load %.1f", m.Load)}
 	facts = append(facts,
 		[2]string{"options", strings.Join(optionList(r.Plan.Workloads[0].Options), " ")},
-		[2]string{"configure", strings.Join(r.Plan.Configure, " ")},
+		[2]string{"configure", phrase.Options(r.Plan.Configure)},
+		[2]string{"servers", strings.Join(r.Servers(), "; ")},
 		[2]string{"settings", strings.Join(settingList(r.Plan.Settings), ", ")},
 		[2]string{"machine", strings.Join(slices.DeleteFunc(machine, func(s string) bool { return s == "" }), ", ")},
 		[2]string{"method", fmt.Sprintf("runs of %d s in rounds of random order; the interval is valid wherever the replay stops", r.Plan.DurationSeconds)},
