@@ -45,9 +45,12 @@ func Find(text string) (found []Mention) {
 	})
 }
 
+// parted is a locale in a variant's name, which has spaces for underscores.
+var parted = pattern.MustCompile(`\b([a-z]{2}) ([A-Z]{2})\b`)
+
 // OfLabel returns the locale that a variant is named for, or "".
 func OfLabel(label string) string {
-	if found := Find("locale " + label); len(found) == 1 {
+	if found := Find("locale " + parted.ReplaceAllString(label, "${1}_$2")); len(found) == 1 {
 		return found[0].Name
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,11 +64,12 @@ func (s Server) alone(name string, other Server) (items []string) {
 	return items
 }
 
-// options returns how the server was built, without paths and warnings, which do not bear on its speed.
+// shaping is the options that choose features or shape the code, and hold no path.
+var shaping = regexp.MustCompile(`^(--(with|without|enable|disable)-|CC=|CPPFLAGS=|-[ODfm])[^/]*$`)
+
 func (s Server) options() (options []string) {
 	for _, option := range slices.Concat(s.Configure, strings.Fields(s.CFlags)) {
-		idle := strings.Contains(option, "/") || strings.HasPrefix(option, "-W") || strings.HasPrefix(option, "CFLAGS=") || option == "-isystem"
-		if !idle && !slices.Contains(options, option) {
+		if shaping.MatchString(option) && !slices.Contains(options, option) {
 			options = append(options, option)
 		}
 	}

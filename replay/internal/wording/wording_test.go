@@ -1,6 +1,9 @@
 package wording
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestTheSentenceClaimsNoMoreThanTheIntervals(t *testing.T) {
 	row := func(metric string) func(low, ratio, high float64) Row {
@@ -27,5 +30,28 @@ func TestTheSentenceClaimsNoMoreThanTheIntervals(t *testing.T) {
 		if got := Sentence(rows); got != "The candidate"+want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestServersListsEachDifference(t *testing.T) {
+	old := Server{
+		Locale: "C", Encoding: "UTF8", Configure: []string{"--prefix=/a", "--with-llvm"}, CFlags: "-Wall -O2",
+		Settings: map[string]string{"data_checksums": "off"},
+	}
+	patched := Server{
+		Locale: "C", Encoding: "UTF8", Configure: []string{"--prefix=/b", "--with-llvm", "--enable-cassert"}, CFlags: "-Wextra -O2 -march=native",
+		Settings: map[string]string{"data_checksums": "on", "io_method": "worker"},
+	}
+	want := []string{
+		"locale C, encoding UTF8", "data_checksums: baseline off, candidate on",
+		"only the candidate has io_method = worker", "only the candidate is built with --enable-cassert -march=native",
+	}
+	if got := Servers(old, patched); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	// A server that does not tell how it was built may have been built alike.
+	old.Configure, old.CFlags = nil, ""
+	if got := Servers(old, patched); !slices.Equal(got, want[:3]) {
+		t.Errorf("got %q", got)
 	}
 }
