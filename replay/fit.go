@@ -73,6 +73,7 @@ func (p *Plan) Fit(m Machine, o Overrides) {
 	p.WholeRuns = p.WholeRuns || o.WholeRuns
 	p.noteBuilding()
 	p.declareDrafts()
+	p.unthrottle()
 	p.fitCells(m, o)
 	p.fitDuration(o)
 	if !o.Exact {
@@ -93,6 +94,31 @@ func (p *Plan) Fit(m Machine, o Overrides) {
 			p.deviate("scale %d instead of %d", c.Scale, c.Mail.Scale)
 		}
 	}
+}
+
+// unthrottle compares latencies where the rate is given: it is then the same on any server that keeps up.
+func (p *Plan) unthrottle() {
+	isThrottle := func(c Cell) bool {
+		return c.Metric == "tps" && p.workload(c.Workload).Options["rate"] != "" && p.Baseline.Options["rate"] == p.Candidate.Options["rate"]
+	}
+	if !slices.ContainsFunc(p.Cells, isThrottle) {
+		return
+	}
+	// An amount of tps says nothing of latency, and one expectation serves all rows.
+	directed := p.Expect == expectNoFall || p.Expect == expectNoRise
+	if p.Expect == expectChange || directed && slices.ContainsFunc(p.Cells, func(c Cell) bool { return !isThrottle(c) }) {
+		p.deviate("the rate is limited, so tps differs only where a side cannot keep up")
+		return
+	}
+	for i := range p.Cells {
+		if c := &p.Cells[i]; isThrottle(*c) {
+			c.Metric, c.ClaimedRatio, c.Mail.Baseline, c.Mail.Candidate, c.Mail.Unit = "latency", 0, 0, 0, ""
+		}
+	}
+	if directed {
+		p.Expect = map[string]string{expectNoFall: expectNoRise, expectNoRise: expectNoFall}[p.Expect]
+	}
+	p.deviate("the rate is limited, so latencies are compared and not tps")
 }
 
 func (p *Plan) fitCells(m Machine, o Overrides) {
@@ -195,7 +221,7 @@ func (p *Plan) fitDuration(o Overrides) {
 		rounds = plannedRounds
 	}
 	// Where slices cancel the drift, what is left to average is the luck of each start. More data takes longer to warm.
-	if p.DurationSeconds == 0 && !slices.ContainsFunc(p.Cells, func(c Cell) bool { return !p.mayBeSliced(c) }) {
+	if p.DurationSeconds == 0 && !slices.ContainsFunc(p.Cells, func(c Cell) bool { return !p.mayBeSliced(c) || p.work(c).writes() }) {
 		fitted = min(fitted, 1+slices.MaxFunc(p.Cells, func(a, b Cell) int { return a.Scale - b.Scale }).Scale/scalePerSecond)
 	}
 	for (!o.Exact || p.DurationSeconds == 0) && fitted > 1 && p.timeFor(rounds, seconds(fitted)) > seconds(p.BudgetSeconds) {

@@ -106,7 +106,7 @@ func (s *session) tryOn(ctx context.Context, install *postgres.Install, side Sid
 			err = trial.load(ctx, srv, c)
 		}
 		if err == nil {
-			_, err = trial.trial(srv, c).Measure(ctx, plan.DurationSeconds)
+			err = trial.trial(srv, c).Rehearse(ctx)
 		}
 	}
 	return err

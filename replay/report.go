@@ -90,6 +90,8 @@ type CellReport struct {
 	Sliced bool `json:"sliced"`
 	// CPU is the server's CPU time for one execution of a timed statement, in milliseconds.
 	CPU *Change `json:"cpu"`
+	// PlansDiffer is the number of rounds in which the sides planned a timed statement differently.
+	PlansDiffer int `json:"plans_differ,omitempty"`
 }
 
 // A Change is one figure on both sides, with the ratio of the two and its 95% interval.
@@ -115,6 +117,7 @@ type RunReport struct {
 	Autovacuums  *int64    `json:"autovacuums"`
 	Slices       int       `json:"slices,omitempty"` // 0 for a whole run
 	CPUMS        *float64  `json:"cpu_ms,omitempty"`
+	Plan         string    `json:"plan,omitempty"` // the nodes of a timed statement's; Output has all of it
 	Output       string    `json:"output,omitempty"`
 }
 
@@ -183,6 +186,7 @@ func (r *Report) assessCell(n int, c Cell) CellReport {
 	runs := only(r.Runs, func(run RunReport) bool { return run.Cell == n })
 	change, e := r.compare(runs, c, c.Metric)
 	out.CPU, _ = r.compare(runs, c, "cpu")
+	out.PlansDiffer = len(unlikePlans(runs))
 	out.Rounds, out.Outcome, out.Settled = len(runs)/2, e.Outcome, e.Settled
 	out.Sliced = slices.ContainsFunc(runs, func(run RunReport) bool { return run.Slices > 0 })
 	if change != nil {

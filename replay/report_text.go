@@ -40,6 +40,7 @@ func (r *Report) Text() string {
 		}
 	}
 	add(post.CPU, r.eachCell(cpuItem)...)
+	add(post.Plans, r.planItems()...)
 	add(post.Claim, r.Plan.Claim)
 	if r.Plan.Expect != expectNothing && !r.Plan.Calibration {
 		add(post.Outcome, r.eachCell(outcomeItem)...)
@@ -146,6 +147,35 @@ func (r *Report) eachCell(say func(Cell, CellReport) string) (items []string) {
 			item = fmt.Sprintf("%s, %s, scale %d: %s", c.Workload, phrase.Count(c.Clients, "client"), c.Scale, item)
 		}
 		items = append(items, item)
+	}
+	return items
+}
+
+// unlikePlans returns the rounds of a cell in which the sides had different plans.
+func unlikePlans(runs []RunReport) [][]RunReport {
+	return only(slices.Collect(slices.Chunk(runs, 2)), func(round []RunReport) bool { return round[0].Plan != round[len(round)-1].Plan })
+}
+
+// planItems says where the sides' plans differ, and shows the first two that do.
+func (r *Report) planItems() (items []string) {
+	for i, c := range r.Cells {
+		runs := only(r.Runs, func(run RunReport) bool { return run.Cell == i+1 })
+		unlike := unlikePlans(runs)
+		if len(unlike) == 0 {
+			continue
+		}
+		lead := fmt.Sprintf("the sides' plans differ in %d of %s", len(unlike), phrase.Count(c.Rounds, "round"))
+		if len(r.Cells) > 1 {
+			lead = c.Workload + ": " + lead
+		}
+		items = append(items, lead)
+		for n, run := range unlike[0] {
+			item := sideNames[n] + ": " + cmp.Or(run.Plan, "none")
+			if slices.ContainsFunc(runs, func(other RunReport) bool { return other.Side == run.Side && other.Plan != run.Plan }) {
+				item += "; another in other rounds"
+			}
+			items = append(items, item)
+		}
 	}
 	return items
 }

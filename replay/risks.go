@@ -23,9 +23,10 @@ func (p *Plan) Risks() []string {
 			risks = append(risks, text)
 		}
 	}
-	for _, given := range []map[string]string{p.Settings, p.Baseline.Settings, p.Candidate.Settings} {
+	for i, given := range []map[string]string{p.Settings, p.Baseline.Settings, p.Candidate.Settings} {
 		for _, name := range sortedKeys(given) {
-			if settings.UseOf(name, given[name]) != settings.Trust {
+			leftAtDefault := i == 0 && !p.Own
+			if use := settings.UseOf(name, given[name]); use == settings.Apply || use == settings.Ignore && leftAtDefault {
 				continue
 			}
 			why := "is not on the list of harmless settings"

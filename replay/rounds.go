@@ -41,10 +41,23 @@ func (s *session) measure(ctx context.Context, deadline time.Time) error {
 	return nil
 }
 
-// round measures both sides once, on servers that have just started: one start can be luckier than another for as
-// long as it lasts, so only rounds of different starts are independent. A round that is cut short leaves nothing.
+// round measures both sides once, on servers that have just started and with statistics of a new sample: one start or
+// one sample can be luckier than another for as long as it lasts, so only such rounds are independent.
+// A round that is cut short leaves nothing.
 func (s *session) round(ctx context.Context, i int, c Cell, p *pace) error {
-	if err := s.onBoth(ctx, (*host).Restart); err != nil {
+	err := s.onBoth(ctx, func(h *host, ctx context.Context) error {
+		if p.used {
+			if err := s.trial(h, c).Redraw(ctx); err != nil {
+				return err
+			}
+		}
+		return h.Restart(ctx)
+	})
+	if p.used = true; err != nil {
+		return err
+	}
+	before, err := s.rowsWritten(ctx, c, p)
+	if err != nil {
 		return err
 	}
 	run := s.whole
@@ -55,8 +68,17 @@ func (s *session) round(ctx context.Context, i int, c Cell, p *pace) error {
 	if err != nil {
 		return err
 	}
+	switch after, err := s.rowsWritten(ctx, c, p); {
+	case err != nil:
+		return err
+	case after != before:
+		return s.retakeAsWriting(ctx, i, c, p)
+	}
 	for n := range runs {
 		runs[n].Cell, runs[n].Round, runs[n].Side = i+1, s.report.Cells[i].Rounds+1, sideNames[n]
+	}
+	if err := s.noteCheckpoints(ctx, c, p, runs); err != nil {
+		return err
 	}
 	s.report.Runs = append(s.report.Runs, runs[:]...)
 	s.report.assess()
@@ -66,10 +88,57 @@ func (s *session) round(ctx context.Context, i int, c Cell, p *pace) error {
 	return nil
 }
 
+// rowsWritten returns a running total for scripts that are taken to read: a probe is short, and a write may be rare.
+func (s *session) rowsWritten(ctx context.Context, c Cell, p *pace) (rows [2]int64, err error) {
+	for n, h := range s.sides {
+		if t := s.trial(h, c); !p.way.Writes && len(t.Scripts) > 0 {
+			if rows[n], err = h.RowsWritten(ctx, t.DB); err != nil {
+				return rows, h.Blame(ctx, err)
+			}
+		}
+	}
+	return rows, nil
+}
+
+// retakeAsWriting takes the place of a round in which scripts wrote to the loaded data.
+func (s *session) retakeAsWriting(ctx context.Context, i int, c Cell, p *pace) error {
+	s.step("%s writes after all, so its data are loaded anew", c.Workload)
+	p.slice, p.way.Writes, p.way.Once = 0, true, true
+	if err := s.onBoth(ctx, func(h *host, ctx context.Context) error { return s.trial(h, c).Reload(ctx) }); err != nil {
+		return err
+	}
+	if err := s.findWarmUp(ctx, c, p); err != nil {
+		return err
+	}
+	return s.round(ctx, i, c, p)
+}
+
+// noteCheckpoints says so where a tool's warm runs lack the full-page writes that longer ones have.
+func (s *session) noteCheckpoints(ctx context.Context, c Cell, p *pace, runs [2]RunReport) error {
+	crossed := func(r RunReport) bool { return r.Checkpoints == nil || r.WALBytes == nil || *r.Checkpoints > 0 }
+	if p.way.WarmUp == 0 || slices.ContainsFunc(runs[:], crossed) {
+		return nil
+	}
+	const lack = "cross no checkpoint, and so lack the full-page writes that follow one"
+	if s.plan.Own {
+		s.deviate("warm runs of this length " + lack)
+		return nil
+	}
+	walPerSecond := float64(*runs[0].WALBytes) / float64(s.plan.DurationSeconds)
+	if c.Mail.Unit == "tps" { // the mail's machine may have been much faster
+		walPerSecond = runs[0].value("wal") * c.Mail.Baseline
+	}
+	inMail, err := s.sides[0].Checkpoints(ctx, c.Mail.Duration, walPerSecond)
+	if inMail && err == nil {
+		s.deviate("the mail's runs of %.0f s were long enough for checkpoints; these "+lack, c.Mail.Duration)
+	}
+	return err
+}
+
 // whole runs one side to its end, and then the other.
-func (s *session) whole(ctx context.Context, c Cell, _ *pace, order []int) (runs [2]RunReport, err error) {
+func (s *session) whole(ctx context.Context, c Cell, p *pace, order []int) (runs [2]RunReport, err error) {
 	for _, n := range order {
-		result, err := s.trial(s.sides[n], c).Run(ctx, len(s.report.Runs) == 0)
+		result, err := s.paced(s.sides[n], c, p).Run(ctx, len(s.report.Runs) == 0)
 		if err != nil {
 			return runs, s.sides[n].Blame(ctx, err)
 		}
@@ -82,8 +151,10 @@ func (s *session) whole(ctx context.Context, c Cell, _ *pace, order []int) (runs
 // That is sound only if a side does nothing outside its turn, so a workload that writes is never sliced: its WAL,
 // checkpoints and write-back would land in the other side's slice.
 
-// A pace is how a cell's sides take turns.
+// A pace is how a cell is run, and how its sides take turns.
 type pace struct {
+	way   driver.Way
+	used  bool          // a round has had the statistics that the data were loaded with
 	slice time.Duration // 0 for whole runs
 	// slow is set once a transaction has outlasted a run. A warm-up would then double the round, and change nothing.
 	slow bool
@@ -98,12 +169,24 @@ func (p *Plan) mayBeSliced(c Cell) bool {
 	}
 	// Slices would show a difference between two servers that no restart can average out.
 	ours := !postgres.IsURL(p.Baseline.Build) && !postgres.IsURL(p.Candidate.Build)
-	return can && ours && !p.WholeRuns && !p.OwnPgbench && !w.writes() && (c.Metric == "tps" || c.Metric == "latency")
+	return can && ours && !p.WholeRuns && !p.OwnPgbench && !w.forDriver().SetsUpEachRun() && (c.Metric == "tps" || c.Metric == "latency")
 }
 
+// findPace tries a cell on both sides, to see how it can be measured.
 func (s *session) findPace(ctx context.Context, c Cell) (*pace, error) {
 	p := &pace{}
-	if !s.plan.mayBeSliced(c) {
+	var ways [2]driver.Way
+	err := s.apart(ctx, func(h *host, ctx context.Context) (err error) {
+		ways[slices.Index(s.sides[:], h)], err = s.trial(h, c).Probe(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if p.way = ways[0].Join(ways[1]); p.way.Writes {
+		return p, s.findWarmUp(ctx, c, p)
+	}
+	if p.way.Once || !s.plan.mayBeSliced(c) {
 		return p, nil
 	}
 	for _, side := range s.sides {
@@ -112,11 +195,35 @@ func (s *session) findPace(ctx context.Context, c Cell) (*pace, error) {
 			return nil, side.Blame(ctx, err)
 		}
 		if slice == 0 {
-			return &pace{}, nil
+			p.slice = 0
+			break
 		}
 		p.slice = max(p.slice, slice)
 	}
 	return p, nil
+}
+
+// findWarmUp gives both sides of a writing tool the warm-up that the slower needs, so that their tables have aged alike.
+func (s *session) findWarmUp(ctx context.Context, c Cell, p *pace) error {
+	if s.plan.workload(c.Workload).Tool == "sql" {
+		return nil
+	}
+	limit := s.plan.BudgetSeconds / 2 / (2 * fewestRounds * len(s.plan.Cells)) // warming may take half the budget
+	var needed [2]int
+	err := s.apart(ctx, func(h *host, ctx context.Context) (err error) {
+		needed[slices.Index(s.sides[:], h)], err = s.paced(h, c, p).FindWarmUp(ctx, limit)
+		return err
+	})
+	if min(needed[0], needed[1]) > 0 {
+		p.way.WarmUp = max(needed[0], needed[1])
+	}
+	return err
+}
+
+func (s *session) paced(h *host, c Cell, p *pace) driver.Trial {
+	t := s.trial(h, c)
+	t.Way = p.way
+	return t
 }
 
 // shareCore puts each side's one backend on the same core. Left alone, each stays on a core of its own, and the cores
@@ -186,6 +293,6 @@ func (s *session) sliced(ctx context.Context, c Cell, p *pace, order []int) (run
 func runReport(r driver.Result) RunReport {
 	return RunReport{
 		Started: r.Started, TPS: r.TPS, LatencyMS: r.LatencyMS, Transactions: r.Transactions,
-		WALBytes: r.WALBytes, Checkpoints: r.Checkpoints, Autovacuums: r.Autovacuums, CPUMS: r.CPUMS, Output: r.Output,
+		WALBytes: r.WALBytes, Checkpoints: r.Checkpoints, Autovacuums: r.Autovacuums, CPUMS: r.CPUMS, Plan: r.Plan, Output: r.Output,
 	}
 }

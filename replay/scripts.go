@@ -9,6 +9,7 @@ import (
 	"github.com/hearsay/hearsay/internal/text/sqlscan"
 	"github.com/hearsay/hearsay/replay/internal/driver"
 	"github.com/hearsay/hearsay/replay/internal/script"
+	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
 // A parsed is a workload's setup or one of its scripts, read into commands.
@@ -113,8 +114,13 @@ func (w *Workload) sql() string {
 // scales reports whether a workload's data is made to a scale.
 func (w *Workload) scales() bool { return len(w.Builtins) > 0 || script.NeedsPgbenchTables(w.sql()) }
 
-// writes reports whether a workload may change its data.
-func (w *Workload) writes() bool { return w.forDriver().Writes() }
+// writes reports whether a workload looks as if it changes its data. That is for estimates: a run asks the server.
+func (w *Workload) writes() bool {
+	changes := func(s script.Statement) bool {
+		return slices.Contains([]script.Kind{script.Change, script.Define, script.Drop, script.Upkeep}, s.Kind())
+	}
+	return w.forDriver().SetsUpEachRun() || slices.ContainsFunc(w.Builtins, workload.Writes) || slices.ContainsFunc(w.measured(), changes)
+}
 
 // forDriver returns a workload as a driver takes it, still without a cell's sizes.
 func (w *Workload) forDriver() driver.Work {

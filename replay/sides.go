@@ -26,7 +26,13 @@ type host struct {
 func (s *session) newHost(name string, side *Side) *host {
 	spec := server.Spec{
 		Name: name, Build: side.Build, Box: s.box, Step: s.step, Deviate: s.deviate, Superuser: s.plan.Superuser,
-		Settings: server.Settings{Shared: s.plan.Settings, Own: side.Settings},
+		Settings: server.Settings{Shared: s.plan.Settings, Own: side.Settings, Typed: s.plan.Own},
+	}
+	if i := slices.Index(s.plan.sides(), side); i >= 0 {
+		spec.Settings.Other = s.plan.sides()[1-i].Settings
+	}
+	for _, sql := range s.plan.scripts() {
+		spec.Settings.SQL += sql.String()
 	}
 	for _, c := range s.plan.Cells {
 		spec.Clients = max(spec.Clients, c.Clients)
@@ -137,6 +143,19 @@ func (s *session) trial(h *host, c Cell) driver.Trial {
 		Server: h.Server, Work: work, DB: h.Database(h.loaded[c.dataset()]),
 		Installs: []*postgres.Install{s.sides[0].Install, s.sides[1].Install}, OwnPgbench: s.plan.OwnPgbench,
 	}
+}
+
+// apart is onBoth for what reads a server's totals. Two running servers may be one, so there the sides go in turn.
+func (s *session) apart(ctx context.Context, do func(*host, context.Context) error) error {
+	if !s.plan.usesRunningServer() {
+		return s.onBoth(ctx, do)
+	}
+	for _, h := range s.sides {
+		if err := do(h, ctx); err != nil {
+			return h.Blame(ctx, err)
+		}
+	}
+	return nil
 }
 
 // onBoth does on both sides at once what is not measured. Of two errors it returns the baseline's.

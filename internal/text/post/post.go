@@ -69,6 +69,7 @@ const (
 	Setup      Name = "setup"
 	Script     Name = "script"
 	CPU        Name = "server CPU"
+	Plans      Name = "plans"
 	Claim      Name = "claim"
 	Outcome    Name = "outcome"
 	Machine    Name = "machine"
@@ -78,7 +79,7 @@ const (
 	Run        Name = "hearsay"
 )
 
-var names = []Name{Baseline, Candidate, Settings, Configure, Servers, Workload, Setup, Script, CPU, Claim, Outcome, Machine, Method, Deviations, Notes, Run}
+var names = []Name{Baseline, Candidate, Settings, Configure, Servers, Workload, Setup, Script, CPU, Plans, Claim, Outcome, Machine, Method, Deviations, Notes, Run}
 
 func (n Name) hasText() bool { return n == Setup || n == Script }
 

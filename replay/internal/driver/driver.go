@@ -4,13 +4,11 @@ package driver
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/hearsay/hearsay/internal/text/sqlscan"
 	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/script"
-	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
 // Work is what to run. Its scripts have been read and checked.
@@ -40,6 +38,7 @@ type Result struct {
 	Transactions   int64
 	postgres.Counters
 	CPUMS  *float64
+	Plan   string // of timed SQL: its nodes
 	Output string
 }
 
@@ -56,17 +55,12 @@ var drivers = map[string]driver{"pgbench": pgbench{}, "sysbench": sysbench{}, "s
 // Knows reports whether a tool has a driver.
 func Knows(tool string) bool { return drivers[tool] != nil }
 
-func (w Work) measured() (all []script.Statement) {
+// statements returns those of the scripts.
+func (w Work) statements() (all []script.Statement) {
 	for _, s := range w.Scripts {
 		all = append(all, script.Read(s.Commands)...)
 	}
 	return all
-}
-
-// Writes reports whether the work may change its data.
-func (w Work) Writes() bool {
-	return w.SetsUpEachRun() || slices.ContainsFunc(w.Scripts, func(s Script) bool { return script.Writes(s.Commands.String()) }) ||
-		slices.ContainsFunc(w.Builtins, workload.Writes)
 }
 
 func seconds(n int) time.Duration { return time.Duration(n) * time.Second }

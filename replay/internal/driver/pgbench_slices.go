@@ -191,7 +191,7 @@ func (p pgbench) sliceFor(ctx context.Context, t Trial) (time.Duration, error) {
 	err = errors.Join(before.finish(ctx, &report), r.readLog(func(_, took int64) {
 		n, sum, squares = n+1, sum+float64(took), squares+float64(took)*float64(took)
 	}))
-	// A function may write where the script shows nothing of it.
+	// WAL can be written with no transaction, which a probe does not see.
 	const smallestRecord = 24
 	if wal := report.WALBytes; err != nil || sum == 0 || wal != nil && float64(*wal) >= smallestRecord*n {
 		return 0, err

@@ -48,7 +48,7 @@ func (t Trial) setUp(ctx context.Context) error {
 
 // minds reports whether a workload vacuums or analyzes by itself, so that doing it once more would change what is measured.
 func (w Work) minds() bool {
-	return slices.ContainsFunc(append(script.Read(w.Setup), w.measured()...), func(s script.Statement) bool { return s.Kind() == script.Upkeep && s.Verb() != "checkpoint" })
+	return slices.ContainsFunc(append(script.Read(w.Setup), w.statements()...), func(s script.Statement) bool { return s.Kind() == script.Upkeep && s.Verb() != "checkpoint" })
 }
 
 // SetsUpEachRun reports whether the setup makes something that lasts only as long as the session that is timed.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -23,20 +25,50 @@ func (timedSQL) load(ctx context.Context, t Trial) error {
 	return pgbench{}.load(ctx, t)
 }
 
-// run repeats a statement that only reads. One that writes runs once, since it would not find the same data again.
-func (d timedSQL) run(ctx context.Context, t Trial, length int) (Result, error) {
-	r, err := d.begin(ctx, t)
+func (timedSQL) run(ctx context.Context, t Trial, length int) (Result, error) {
+	r, err := t.openTimed(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	defer r.Close()
-	if script.Writes(t.Scripts[0].Commands.String()) {
+	if t.Way.Once {
+		// Afterwards the data are other ones.
+		if r.plan, err = explain(ctx, r.conn, r.timed); err != nil {
+			return Result{}, err
+		}
 		length = 0
 	}
 	if err := r.Go(ctx, seconds(length), true); err != nil {
 		return Result{}, err
 	}
 	return r.End(ctx)
+}
+
+func (timedSQL) probe(ctx context.Context, t Trial) (seen observed, err error) {
+	r, err := t.openTimed(ctx)
+	if err != nil {
+		return seen, err
+	}
+	defer r.Close()
+	statements := script.Read(r.timed)
+	seen.tookID, err = t.takesID(ctx, func() error {
+		for _, s := range statements {
+			if usesSettings(s) {
+				if err := t.ReadBack(ctx, r.conn, false); err != nil {
+					return err
+				}
+			}
+			if err := send(ctx, r.conn, sqlscan.Script{s.Command}); err != nil {
+				return fmt.Errorf("the statement failed: %w", err)
+			}
+		}
+		return t.ReadBack(ctx, r.conn, true)
+	})
+	// A PREPARE or a DECLARE writes nothing, and may still find its name taken.
+	if err == nil && !seen.tookID && slices.ContainsFunc(statements, func(s script.Statement) bool { return s.Kind() != script.Query }) {
+		seen.unrepeatable = send(ctx, r.conn, r.timed) != nil
+	}
+	return seen, err
 }
 
 // sliceFor has no need to look: a slice ends only between two executions.
@@ -47,13 +79,16 @@ type timedSession struct {
 	Trial
 	conn  *pgx.Conn
 	timed sqlscan.Script
+	plan  []string
 
 	executions int64
 	total      time.Duration
 	cpuAtStart time.Duration
 }
 
-func (timedSQL) begin(ctx context.Context, t Trial) (Runner, error) {
+func (timedSQL) begin(ctx context.Context, t Trial) (Runner, error) { return t.openTimed(ctx) }
+
+func (t Trial) openTimed(ctx context.Context) (*timedSession, error) {
 	var session sqlscan.Script
 	for _, s := range script.Read(script.Filled(nil, t.Setup)) {
 		byUs := s.HarmlessExtension() != "" && t.IsOurs() || s.Verb() == "checkpoint"
@@ -91,7 +126,7 @@ func (r *timedSession) Go(ctx context.Context, length time.Duration, counts bool
 	return nil
 }
 
-func (r *timedSession) End(context.Context) (Result, error) {
+func (r *timedSession) End(ctx context.Context) (_ Result, err error) {
 	report := Result{Transactions: r.executions, TPS: float64(r.executions) / max(r.total, time.Microsecond).Seconds()}
 	report.LatencyMS = 1000 / report.TPS
 	report.Output = fmt.Sprintf("executions: %d\nmean time: %.3f ms\n", report.Transactions, report.LatencyMS)
@@ -99,7 +134,15 @@ func (r *timedSession) End(context.Context) (Result, error) {
 		report.CPUMS = new(1000 * (cpu - r.cpuAtStart).Seconds() / float64(r.executions))
 		report.Output += fmt.Sprintf("mean CPU time of the server: %.3f ms\n", *report.CPUMS)
 	}
-	return report, nil
+	// Only now has a prepared statement the plan that it keeps.
+	if !r.Way.Once {
+		r.plan, err = explain(ctx, r.conn, r.timed)
+	}
+	const mostLines = 100
+	if report.Plan = outline(r.plan); len(r.plan) > 0 {
+		report.Output += "plan:\n" + strings.Join(r.plan[:min(len(r.plan), mostLines)], "\n") + "\n"
+	}
+	return report, err
 }
 
 func (r *timedSession) Close() { _ = r.conn.Close(context.Background()) } // the figures are in

@@ -66,6 +66,10 @@ func (t Trial) within(ctx context.Context, length int, run func(context.Context)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return Result{}, fmt.Errorf("a run of %d s had not ended after %s", length, limit)
 	}
+	return t.summarize(output, err)
+}
+
+func (t Trial) summarize(output string, err error) (Result, error) {
 	runs := parser.Parse(parser.Mail{Body: output}).Runs
 	switch {
 	// Before version 12, pgbench exits with 0 and prints a summary even when its clients abort.
@@ -77,6 +81,10 @@ func (t Trial) within(ctx context.Context, length int, run func(context.Context)
 		return Result{}, fmt.Errorf("the run gave no figure: %s", sandbox.Tail(output, 14))
 	}
 	totals := runs[0].Totals
+	// Before version 14 pgbench prints two rates, and the usual one leaves out the very work that -C is for.
+	if _, reconnects := t.Options["connect"]; reconnects && totals.IncludingRate.Value > 0 {
+		totals.Rate = totals.IncludingRate
+	}
 	latency := 1000 * float64(runs[0].Clients) / totals.Rate.Value // more digits than are printed
 	if _, throttled := t.Options["rate"]; throttled {
 		latency = totals.Latency.Value

@@ -16,6 +16,8 @@ type Trial struct {
 	// Installs are both sides'. The newer one's pgbench and psql serve both, unless OwnPgbench is set.
 	Installs   []*postgres.Install
 	OwnPgbench bool
+	// Way is what [Trial.Probe] has found for both sides.
+	Way Way
 }
 
 // Load makes the database that the runs start from.
@@ -32,44 +34,58 @@ func (t Trial) Load(ctx context.Context) error {
 	return t.Admin.Exec(ctx, "CHECKPOINT")
 }
 
-// Run warms the server up, and measures it in one whole run.
-func (t Trial) Run(ctx context.Context, first bool) (Result, error) {
+// Run warms the server up, and measures it in one whole run. The first of a replay also has the machine to warm.
+func (t Trial) Run(ctx context.Context, first bool) (result Result, err error) {
+	if t.NeedsCopy() {
+		err = t.onCopy(ctx, func(t Trial) (err error) {
+			result, err = t.measureAfter(ctx, t.Way.WarmUp)
+			return err
+		})
+		return result, err
+	}
 	warmUp := t.Seconds / 5
-	switch {
-	case first:
+	if first {
 		warmUp = max(1, warmUp)
-	case t.Writes():
-		warmUp = 0
 	}
-	if !t.Writes() && t.IsOurs() {
+	if t.IsOurs() {
 		if err := t.DB.FillBuffers(ctx); err != nil {
-			return Result{}, err
+			return result, err
 		}
 	}
-	if warmUp > 0 {
-		if _, err := t.Measure(ctx, warmUp); err != nil {
-			return Result{}, err
-		}
-	}
-	return t.Measure(ctx, t.Seconds)
+	return t.measureAfter(ctx, warmUp)
 }
 
-// Measure is one run with no warm-up.
-func (t Trial) Measure(ctx context.Context, seconds int) (result Result, err error) {
-	if t.Writes() {
-		template := "TEMPLATE " + t.DB.Database
-		t.DB.Database += "_run"
-		if t.CreateDatabase(ctx, t.DB.Database, template+" STRATEGY FILE_COPY") != nil {
-			if err := t.CreateDatabase(ctx, t.DB.Database, template); err != nil {
-				return result, err
-			}
-		}
-		defer func() {
-			if err == nil {
-				err = t.Admin.Exec(ctx, "DROP DATABASE "+t.DB.Database)
-			}
-		}()
+// Rehearse runs the work once on the loaded database itself, which is then of no more use.
+func (t Trial) Rehearse(ctx context.Context) error {
+	t.Way.Once = true
+	_, err := t.measure(ctx, 1)
+	return err
+}
+
+// NeedsCopy reports whether a run leaves its database otherwise than it found it.
+func (t Trial) NeedsCopy() bool { return t.Way.Writes || t.SetsUpEachRun() }
+
+// onCopy does something on a fresh copy of the database. Dropping that afterwards keeps this side idle while the other runs.
+func (t Trial) onCopy(ctx context.Context, do func(Trial) error) (err error) {
+	if t.DB, err = t.Copy(ctx, t.DB, !t.Way.FileCopy); err != nil {
+		return err
 	}
+	if err := do(t); err != nil {
+		return err
+	}
+	return t.DropDatabase(ctx, t.DB)
+}
+
+func (t Trial) measureAfter(ctx context.Context, warmUp int) (Result, error) {
+	if warmUp > 0 {
+		if _, err := t.unthrottled().measure(ctx, warmUp); err != nil {
+			return Result{}, err
+		}
+	}
+	return t.measure(ctx, t.Seconds)
+}
+
+func (t Trial) measure(ctx context.Context, seconds int) (result Result, err error) {
 	before, err := t.count(ctx)
 	if err != nil {
 		return result, err

@@ -81,8 +81,3 @@ func creates(text string, tables *regexp.Regexp) bool {
 func NeedsPgbenchTables(text string) bool {
 	return ownTables.MatchString(text) && !creates(text, ownTables)
 }
-
-var writing = regexp.MustCompile(`(?i)\b(insert|update|delete|merge|create|drop|alter|truncate|copy|vacuum|cluster|reindex|refresh|call|do|execute|into|nextval)\b`)
-
-// Writes reports whether SQL may change data.
-func Writes(text string) bool { return writing.MatchString(text) }

@@ -39,7 +39,9 @@ type Server struct {
 	cluster  *postgres.Cluster
 	guest    *postgres.Guest
 	offers   map[string]postgres.Setting // the settings that it has
-	sessions map[string]string           // on someone else's server, the settings that our sessions get
+	started  map[string]postgres.Setting // the same, once it has the side's
+	watched  map[string]watched
+	sessions map[string]string // on someone else's server, the settings that our sessions get
 }
 
 // Use has the server run from an install.
@@ -63,8 +65,12 @@ func (s *Server) Start(ctx context.Context, baseline *Server) (map[string]string
 	} else if err := s.configureCluster(ctx, given); err != nil {
 		return nil, err
 	}
+	ours, err := s.watch(ctx, given, baseline)
+	if err != nil {
+		return nil, err
+	}
 	changed, err := s.Admin.NonDefault(ctx)
-	maps.Copy(changed, s.sessions)
+	maps.Copy(changed, ours)
 	return changed, err
 }
 
@@ -91,12 +97,12 @@ func (s *Server) Create(ctx context.Context) (err error) {
 
 func (s *Server) configureCluster(ctx context.Context, given map[string]string) error {
 	if given["wal_level"] == "minimal" {
-		given["max_wal_senders"] = "0" // or the server refuses to start
+		s.impose(given, "max_wal_senders", "0") // or the server refuses to start
 	}
 	const usual, spare = 100, 10
 	connections, _ := strconv.Atoi(given["max_connections"]) // 0 if it is not given
 	if need := s.Clients + spare; need > connections && (connections > 0 || need > usual) {
-		given["max_connections"] = strconv.Itoa(need)
+		s.impose(given, "max_connections", strconv.Itoa(need))
 	}
 	if err := s.cluster.Configure(ctx, given); err != nil {
 		return err

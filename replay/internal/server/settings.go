@@ -15,6 +15,11 @@ import (
 type Settings struct {
 	Shared map[string]string
 	Own    map[string]string // what the sides differ in
+	Other  map[string]string // the other side's own
+	// Typed is set if they are the user's and no mail's. Each then holds, or nothing runs.
+	Typed bool
+	// SQL is all that is run, which may read a setting that no module has.
+	SQL string
 }
 
 func (w Settings) all() map[string]string {
@@ -37,27 +42,49 @@ func (s *Server) settings(ctx context.Context, baseline *Server) (out map[string
 		name, value := s.translate(stated, given[stated])
 		has, exists := s.offers[name]
 		_, differs := s.Settings.Own[stated]
+		insisted := differs || s.Settings.Typed
 		switch {
-		case settings.UseOf(stated, given[stated]) == settings.Ignore:
+		case !insisted && settings.UseOf(stated, given[stated]) == settings.Ignore:
 			s.Deviate("%s is left at its default", stated)
+		case s.IsOurs() && slices.Contains(whereItListens, name):
+			return nil, fmt.Errorf("refused: %s cannot be set, since a throw-away cluster listens only on a socket of its own", name)
 		case !exists && strings.Contains(name, "."): // a module's, which shows only once that is loaded
 			out[name] = value
 		case !exists && differs && s != baseline:
 			return nil, fmt.Errorf("the sides differ in %s, which PostgreSQL %s does not have; give a build with the patch that adds it", name, s.Version)
+		case !exists && s.Settings.Typed:
+			return nil, fmt.Errorf("refused: PostgreSQL %s does not have the setting %s; check the name, or give it only to the side that has it", s.Version, name)
 		case !exists:
 			s.Deviate("%s is left out on the %s: PostgreSQL %s does not have it", name, s.Name, s.Version)
 		case has.Context != "internal" && (s.guest == nil || has.Context == "user"):
 			out[name] = s.inUnitOf(baseline, name, value)
 		case settings.Same(has.Value, value):
-		case differs && s.guest != nil:
+		case insisted && s.guest != nil:
 			return nil, fmt.Errorf("it needs %s = %s, which a session cannot set; configure the server so, or give an install prefix", name, value)
-		case differs:
+		case insisted:
 			return nil, fmt.Errorf("it needs %s = %s, and was built or made with %s; give another build", name, value, has.Value)
 		default:
 			s.Deviate("%s = %s is not applied to %s", name, value, s.Build)
 		}
 	}
 	return out, nil
+}
+
+var whereItListens = []string{"port", "listen_addresses", "unix_socket_directories", "unix_socket_directory"}
+
+// Setting returns a value of the server as it was started, or "" if it has no such setting.
+func (s *Server) Setting(name string) string { return s.started[name].Value }
+
+// impose gives a setting the value that the run needs, unless the user has typed another.
+func (s *Server) impose(given map[string]string, name, value string) {
+	stated, isStated := given[name]
+	if isStated && s.Settings.Typed {
+		return
+	}
+	if isStated && stated != value {
+		s.Deviate("%s = %s instead of %s", name, value, stated)
+	}
+	given[name] = value
 }
 
 // translate returns a setting under its later name, if that is the only one that the server has.

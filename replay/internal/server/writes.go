@@ -1,0 +1,60 @@
+package server
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/replay/internal/settings"
+)
+
+// NextTransaction takes a transaction ID. A transaction needs one to change a row or an object, and none to read.
+func (s *Server) NextTransaction(ctx context.Context) (int64, error) {
+	return number(ctx, s.Admin, "SELECT pg_catalog.txid_current()")
+}
+
+// CountsRows reports whether the server keeps the counts that [Server.WasWritten] goes by.
+func (s *Server) CountsRows() bool { return s.Setting("track_counts") == "on" }
+
+// WasWritten reports whether sessions that have ended changed any row of a new database, one of its catalogs too.
+func (s *Server) WasWritten(ctx context.Context, db postgres.Address) (bool, error) {
+	const collectorLag = 700 * time.Millisecond // before version 15
+	s.awaitIdle(ctx, db)
+	for deadline := time.Now().Add(collectorLag); ; time.Sleep(collectorLag / 7) {
+		n, err := number(ctx, s.Admin, "SELECT tup_inserted + tup_updated + tup_deleted FROM pg_catalog.pg_stat_database WHERE datname = $1", db.Database)
+		if err != nil || n > 0 || time.Now().After(deadline) {
+			return n > 0, err
+		}
+	}
+}
+
+// RowsWritten returns a running total of the rows that were changed in a database's own tables.
+func (s *Server) RowsWritten(ctx context.Context, db postgres.Address) (int64, error) {
+	s.awaitIdle(ctx, db)
+	return number(ctx, db, "SELECT coalesce(sum(n_tup_ins + n_tup_upd + n_tup_del), 0)::bigint FROM pg_catalog.pg_stat_user_tables")
+}
+
+// awaitIdle gives a database's sessions a moment to end, which is when they hand in their counts.
+func (s *Server) awaitIdle(ctx context.Context, db postgres.Address) {
+	for deadline := time.Now().Add(time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if pids, err := s.Admin.Backends(ctx, db.Database); err != nil || len(pids) == 0 {
+			return
+		}
+	}
+}
+
+// WALPerCheckpoint returns about how many bytes of WAL start a checkpoint.
+func (s *Server) WALPerCheckpoint() int64 {
+	const segment = 16 << 20
+	if segments, err := strconv.ParseInt(s.Setting("checkpoint_segments"), 10, 64); err == nil {
+		return segments * segment
+	}
+	return settings.Bytes("", s.Setting("max_wal_size")) / 2 // the rest is for what is logged while that one runs
+}
+
+// Checkpoints reports whether a run of some length that logs so many bytes a second would meet a checkpoint.
+func (s *Server) Checkpoints(ctx context.Context, seconds, walPerSecond float64) (bool, error) {
+	timeout, err := number(ctx, s.Admin, "SELECT setting::bigint FROM pg_catalog.pg_settings WHERE name = 'checkpoint_timeout'")
+	return seconds >= float64(timeout) || seconds*walPerSecond >= float64(s.WALPerCheckpoint()), err
+}
