@@ -81,7 +81,7 @@ type CellReport struct {
 	Outcome      verify.Outcome `json:"outcome"`
 	Settled      bool           `json:"settled"`
 	// NotOnThisMachine is set for an outcome against the claim, where the cores or clients fall far short of the mail's,
-	// or the mail does not say how many clients it had.
+	// or the mail does not say how many clients it had, or the claim needs checkpoints that the runs did not cross.
 	NotOnThisMachine bool   `json:"not_on_this_machine"`
 	Summary          string `json:"summary"`
 	// Variant is the candidate's name.
@@ -194,7 +194,7 @@ func (r *Report) assessCell(n int, c Cell) CellReport {
 	}
 	against := e.Outcome == verify.Reversed || e.Outcome == verify.NotReproduced || e.Outcome == verify.Smaller
 	mayBeFewer := c.Mail.Clients == 0 && slices.Contains(r.Plan.Deviations, noClients)
-	out.NotOnThisMachine = against && !r.Control && (2*r.Machine.Cores <= r.Plan.MailCores || 2*c.Clients <= c.Mail.Clients || mayBeFewer)
+	out.NotOnThisMachine = against && !r.Control && (2*r.Machine.Cores <= r.Plan.MailCores || 2*c.Clients <= c.Mail.Clients || mayBeFewer || r.missedCheckpoints(c))
 	out.Summary = r.summary(c, out, e)
 	return out
 }

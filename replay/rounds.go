@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hearsay/hearsay/replay/internal/driver"
@@ -113,15 +114,30 @@ func (s *session) retakeAsWriting(ctx context.Context, i int, c Cell, p *pace) e
 	return s.round(ctx, i, c, p)
 }
 
+const noCheckpoints = "cross no checkpoint, and so lack the full-page writes that follow one"
+
+// variesFullPageWrites reports whether the sides differ in a setting that tells mostly after a checkpoint.
+func (p *Plan) variesFullPageWrites() bool {
+	return slices.ContainsFunc([]string{
+		"full_page_writes", "wal_compression", "wal_log_hints", "data_checksums", "max_wal_size",
+		"checkpoint_segments", "checkpoint_timeout", "checkpoint_completion_target", "checkpoint_flush_after",
+	}, func(name string) bool { return p.Baseline.Settings[name] != p.Candidate.Settings[name] })
+}
+
+// missedCheckpoints reports whether a cell is about what follows a checkpoint, and its runs had none.
+func (r *Report) missedCheckpoints(c Cell) bool {
+	return (c.Metric == "wal" || r.Plan.variesFullPageWrites()) &&
+		slices.ContainsFunc(r.Deviations, func(text string) bool { return strings.HasSuffix(text, noCheckpoints) })
+}
+
 // noteCheckpoints says so where a tool's warm runs lack the full-page writes that longer ones have.
 func (s *session) noteCheckpoints(ctx context.Context, c Cell, p *pace, runs [2]RunReport) error {
 	crossed := func(r RunReport) bool { return r.Checkpoints == nil || r.WALBytes == nil || *r.Checkpoints > 0 }
 	if p.way.WarmUp == 0 || slices.ContainsFunc(runs[:], crossed) {
 		return nil
 	}
-	const lack = "cross no checkpoint, and so lack the full-page writes that follow one"
-	if s.plan.Own {
-		s.deviate("warm runs of this length " + lack)
+	if s.plan.Own || s.plan.variesFullPageWrites() {
+		s.deviate("warm runs of this length " + noCheckpoints)
 		return nil
 	}
 	walPerSecond := float64(*runs[0].WALBytes) / float64(s.plan.DurationSeconds)
@@ -130,7 +146,7 @@ func (s *session) noteCheckpoints(ctx context.Context, c Cell, p *pace, runs [2]
 	}
 	inMail, err := s.sides[0].Checkpoints(ctx, c.Mail.Duration, walPerSecond)
 	if inMail && err == nil {
-		s.deviate("the mail's runs of %.0f s were long enough for checkpoints; these "+lack, c.Mail.Duration)
+		s.deviate("the mail's runs of %.0f s were long enough for checkpoints; these "+noCheckpoints, c.Mail.Duration)
 	}
 	return err
 }
