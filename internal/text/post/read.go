@@ -1,6 +1,7 @@
 package post
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -85,11 +86,18 @@ func (r *reader) table(i int) (t Table, ok bool) {
 		}
 		row := Row{Clients: int(number(m[1])), Baseline: number(m[2]), Candidate: number(m[3]), Runs: int(number(m[6]))}
 		if m[4] != "" {
-			row.Low, row.High = 1+number(m[4])/100, 1+number(m[5])/100
+			row.Low, row.High = bound(m[4]), bound(m[5])
 		}
 		t.Rows, r.at = append(t.Rows, row), i+1
 	}
 	return t, len(t.Rows) > 0
+}
+
+// bound returns the ratio for an end of an interval. One that is rounded to 0.0% stays on the side of 1 that its sign shows.
+func bound(percent string) float64 {
+	const least = 1e-9
+	change := number(percent)
+	return max(least, 1+math.Copysign(max(least, math.Abs(change)/100), change))
 }
 
 // number returns 0 for what is none, or too large.

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
-
-	"github.com/hearsay/hearsay/internal/text/phrase"
 )
 
 // String lays the post out. Only a line of a Text can be wider than Width.
@@ -65,10 +63,10 @@ func (t Table) lines() []string {
 	for _, r := range t.Rows {
 		interval := "none yet"
 		if r.Low > 0 {
-			interval = phrase.Percent(r.Low) + " to " + phrase.Percent(r.High)
+			interval = change(r.Low) + " to " + change(r.High)
 		}
 		cells = append(cells, []string{strconv.Itoa(r.Clients), Figure(r.Baseline), Figure(r.Candidate),
-			phrase.Percent(r.Candidate / r.Baseline), interval, strconv.Itoa(r.Runs)})
+			change(r.Candidate / r.Baseline), interval, strconv.Itoa(r.Runs)})
 	}
 	widths := make([]int, len(heads))
 	for _, row := range cells {
@@ -85,6 +83,13 @@ func (t Table) lines() []string {
 		lines = append(lines, strings.Join(padded, "  "))
 	}
 	return lines
+}
+
+// change writes a ratio, with more digits as it nears -100%, where one would not tell a 500th from a 1000th.
+func change(ratio float64) string {
+	const mostDecimals = 3
+	decimals := min(mostDecimals, max(1, 1+int(-math.Log10(ratio))))
+	return fmt.Sprintf("%+.*f%%", decimals, (ratio-1)*100)
 }
 
 // Figure writes a value with enough digits for the change to follow from two of them.
