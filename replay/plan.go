@@ -45,6 +45,7 @@ type Plan struct {
 	Configure   []string `toml:"configure" json:"configure" comment:"further options for building both sides"`
 	Deviations  []string `toml:"deviations,multiline" json:"deviations" comment:"how this differs from the mail"`
 	Missing     []string `toml:"missing,multiline" json:"missing" comment:"what the mail does not give; fill it in below, then empty this list"`
+	Unused      []string `toml:"unused,multiline,omitempty" json:"unused,omitempty" comment:"what the mail says of its test and this plan does not use; take out each that you add below"`
 
 	Base      Base              `toml:"base" json:"base" comment:"what the baseline is built from if no build is given"`
 	Building  Building          `toml:"building" json:"building" comment:"for both sides, where configure and make alone fail; in a file this needs --trust"`

@@ -180,6 +180,7 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 		k.planCommit()
 	}
 	k.checkTold()
+	k.listUnused()
 	if len(k.plan.Missing) > 0 {
 		k.keepMails()
 	}
@@ -304,7 +305,11 @@ func (k *planner) planStatedChange(claim int) error {
 	return nil
 }
 
-const noClients = "the mail gives no number of clients"
+const (
+	noClients = "the mail gives no number of clients"
+	// clientPerCore is the origin of the clients that Fit works out.
+	clientPerCore = "one for each core, since the claim is about concurrency and the mail does not say"
+)
 
 // cell plans one row. It also returns what each side has of its own there.
 func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
@@ -312,6 +317,9 @@ func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 	w, own, err := k.workload(pair)
 	if err != nil {
 		return Cell{}, own, err
+	}
+	if r.Scale == 0 && k.plan.workload(w).scales() {
+		r.Scale = k.text.ScaleInWords(r.Quoted)
 	}
 	metric := map[parser.Kind]string{parser.Throughput: "tps", parser.Time: "latency"}[r.Kind]
 	if at := slices.IndexFunc(metrics, func(m string) bool { return strings.HasPrefix(r.Metric, m) }); metric == "" && at >= 0 {
@@ -340,6 +348,9 @@ func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 	}
 	if r.Clients == 0 && k.plan.workload(w).Tool != "sql" {
 		k.plan.deviate(noClients)
+		if len(k.plan.Cells) == 0 && k.text.OfConcurrency(r, k.claim) {
+			k.plan.note("clients", assumed, clientPerCore)
+		}
 	}
 	k.checkRow(r, k.plan.workload(w))
 	return c, own, nil
@@ -397,6 +408,32 @@ func (k *planner) checkTold() {
 		if said := k.text.OwnScript(k.first); said != "" {
 			k.plan.lack(`the script that is only told of in words ("` + said + `")`)
 		}
+	}
+}
+
+// listUnused lists what the mail says of its test and the plan does not have, for a reader to judge.
+func (k *planner) listUnused() {
+	p := k.plan
+	planned := prose.Planned{Claim: k.claim, SQL: p.allGiven(), Settings: map[string][]string{}, Said: strings.Join(slices.Concat(p.Missing, p.Deviations), "\n")}
+	for _, side := range p.sides() {
+		for name, value := range p.settingsOf(side) {
+			planned.Settings[name] = append(planned.Settings[name], value)
+		}
+		planned.SQL += "\n" + strings.ToLower(side.Variant+" "+side.Options["protocol"]+" "+p.Workloads[0].Options["protocol"])
+	}
+	for _, c := range p.Cells {
+		planned.Numbers = append(planned.Numbers, c.Mail.Clients, c.Mail.Scale, c.Threads)
+	}
+	const most, longest = 20, 300
+	unused := k.text.Unused(k.first, planned)
+	for _, s := range unused[:min(len(unused), most)] {
+		if text := []rune(s.Text); len(text) > longest {
+			s.Text = string(text[:longest]) + "..."
+		}
+		p.Unused = append(p.Unused, fmt.Sprintf(`%s: "%s"`, k.thread.Place(s.Span), s.Text))
+	}
+	if len(unused) > most {
+		p.Unused = append(p.Unused, fmt.Sprintf("and %d more, from %s on", len(unused)-most, k.thread.Place(unused[most].Span)))
 	}
 }
 

@@ -65,6 +65,7 @@ func (k *planner) planPost(from *post.Post, line, claim int, rows []verify.Compa
 			p.noteDrafted(of)
 		}
 	}
+	p.Unused = from.Items(post.Unused)
 	k.planPostedSides(from)
 	k.planMachine()
 	p.note("everything else", stated, "in hearsay's own report at %s", k.thread.Place(k.first.Span))

@@ -161,7 +161,7 @@ func (k *planner) addedSettings() []string {
 func (k *planner) planSettings() {
 	p := k.plan
 	bySQL := maps.Clone(p.Settings)
-	for _, s := range k.mail.Parsed.Settings {
+	for _, s := range slices.Concat(k.mail.Parsed.Settings, k.text.SettingsInWords(k.first)) {
 		value := k.text.ValueOf(s.Name, s.Value)
 		taken, seen := p.Settings[s.Name]
 		switch varied := p.Baseline.Settings[s.Name] != "" || p.Candidate.Settings[s.Name] != ""; {
@@ -205,7 +205,7 @@ func (k *planner) bringsSetting() bool {
 // planPatches gives each side the patches that its variant stands for, and says what they apply to.
 func (k *planner) planPatches() {
 	p := k.plan
-	p.Base = Base{Commit: k.mail.Parsed.BaseCommit, Date: k.Message.Sent}
+	p.Base = Base{Commit: cmp.Or(k.mail.Parsed.BaseCommit, k.text.BaseCommit(k.first.Quoted)), Date: k.Message.Sent}
 	if prose.Variant(p.Baseline.Variant).IsRelease() && !p.sidesDiffer() && !prose.Variant(p.Candidate.Variant).SpeaksOfPatch() && prose.Variant(p.Candidate.Variant).IsRelease() {
 		return
 	}

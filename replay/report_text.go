@@ -64,6 +64,7 @@ func (r *Report) Text() string {
 		strings.Trim(m.Kernel+", "+m.Governor, ", "))
 	add(post.Method, r.methodItems()...)
 	add(map[bool]post.Name{true: post.Notes, false: post.Deviations}[r.Plan.Own], r.Deviations...)
+	add(post.Unused, r.Plan.Unused...)
 	unfinished := ""
 	if !r.Finished {
 		unfinished = "unfinished; go on with --resume " + r.ID

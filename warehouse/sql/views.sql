@@ -324,18 +324,23 @@ CREATE OR REPLACE VIEW replays AS SELECT
     c.ci_low, -- the low end of its 95% interval
     c.ci_high, -- the high end
     c.rounds, -- how many pairs of runs it rests on
-    c.outcome, -- reproduced, smaller, larger, direction_only, not_reproduced, reversed or inconclusive
+    CASE WHEN c.falls_short THEN 'not_on_this_machine' ELSE c.outcome END AS outcome, -- reproduced, smaller, larger, direction_only, not_reproduced, reversed, inconclusive, or not_on_this_machine, which refutes nothing
     c.summary, -- the outcome in words; "not on this machine" where this one falls far short of the mail's
-    coalesce(CAST(r.report ->> printf('$.cells[%d].not_on_this_machine', c.cell - 1) AS BOOLEAN), false) AS not_on_this_machine, -- whether the outcome is against the claim, but this machine falls far short of the mail's
-    r.outcome AS replay_outcome, -- the whole replay's
+    c.falls_short AS not_on_this_machine, -- whether the figures are against the claim, but the cores or clients fall far short of the mail's, or it gives no clients
+    CASE WHEN bool_or(c.falls_short AND c.summary = (r.report ->> '$.summary')) OVER (PARTITION BY r.id) THEN 'not_on_this_machine' ELSE r.outcome END AS replay_outcome, -- the whole replay's
     r.control, -- whether both sides were the same
     r.finished, -- false if it was interrupted
     coalesce(CAST(r.report -> '$.deviations' AS VARCHAR[]), []) AS deviations, -- how it differs from the mail
     r.report ->> '$.machine.name' AS machine, -- the host that ran it
     r.report -> '$.machine' AS machine_detail, -- its CPU, cores, memory, kernel, governor and load, as JSON
     r.report -> '$.builds' AS builds, -- each side's version, hash and non-default settings, as JSON
-    r.plan -- the plan, as TOML
-FROM hearsay_tables.replays r JOIN hearsay_tables.replay_cells c ON c.replay = r.id;
+    r.plan, -- the plan, as TOML
+    c.outcome AS measured_outcome, -- the outcome by the figures alone, whatever the machine
+    coalesce(CAST(r.report -> '$.plan.unused' AS VARCHAR[]), []) AS unused -- what the mail says of its test and the plan did not use
+FROM hearsay_tables.replays r JOIN (
+    SELECT x.*, coalesce(CAST(p.report ->> printf('$.cells[%d].not_on_this_machine', x.cell - 1) AS BOOLEAN), false) AS falls_short
+    FROM hearsay_tables.replay_cells x JOIN hearsay_tables.replays p ON p.id = x.replay
+) c ON c.replay = r.id;
 
 -- One run of one side of a replayed cell.
 CREATE OR REPLACE VIEW replay_runs AS SELECT

@@ -75,11 +75,12 @@ const (
 	Machine    Name = "machine"
 	Method     Name = "method"
 	Deviations Name = "deviations"
+	Unused     Name = "not used"
 	Notes      Name = "notes"
 	Run        Name = "hearsay"
 )
 
-var names = []Name{Baseline, Candidate, Settings, Configure, Servers, Workload, Setup, Script, CPU, Plans, Claim, Outcome, Machine, Method, Deviations, Notes, Run}
+var names = []Name{Baseline, Candidate, Settings, Configure, Servers, Workload, Setup, Script, CPU, Plans, Claim, Outcome, Machine, Method, Deviations, Unused, Notes, Run}
 
 func (n Name) hasText() bool { return n == Setup || n == Script }
 

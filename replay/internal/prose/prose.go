@@ -15,10 +15,13 @@ type Text struct {
 	mail   *checked.Mail
 	sent   time.Time
 	around map[string][]string // what surroundingsIn found, by text
+	said   map[bool][]Sentence // what sentences found
 }
 
 // Of returns the words of a mail that was sent at some time. They serve all its claims.
-func Of(mail *checked.Mail, sent time.Time) *Text { return &Text{mail, sent, map[string][]string{}} }
+func Of(mail *checked.Mail, sent time.Time) *Text {
+	return &Text{mail, sent, map[string][]string{}, map[bool][]Sentence{}}
+}
 
 var supposing = pattern.MustCompile(`(?i)\b(would|could|might|should|if|will|perhaps|maybe|not|never|haven't|didn't|plan to|suggest\w*|propos\w+|default is)\b`)
 

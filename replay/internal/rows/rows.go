@@ -8,6 +8,7 @@ import (
 
 	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay/internal/list"
 	"github.com/hearsay/hearsay/replay/internal/prose"
 	"github.com/hearsay/hearsay/replay/internal/transcript"
 	"github.com/hearsay/hearsay/verify"
@@ -44,6 +45,12 @@ func (k *Picker) Pick(claim int) ([]verify.Comparison, error) {
 	if len(k.Variants) == 2 {
 		return k.rowsOfPair(rows)
 	}
+	// psql prints a time under the setup too.
+	if k.SQL.HasSQL() && len(rows) > 1 {
+		if own := list.Only(rows, func(c verify.Comparison) bool { return !k.isOfSetup(c) }); len(own) > 0 {
+			rows = own
+		}
+	}
 	if len(rows) == 0 {
 		return k.unpairedRow(claim), nil
 	}
@@ -58,6 +65,12 @@ func (k *Picker) Pick(claim int) ([]verify.Comparison, error) {
 		k.Assumed = fmt.Sprintf("the pair that the verdict rests on, of: %s; --variants picks another", strings.Join(names, ", "))
 	}
 	return k.inWrittenOrder(slices.DeleteFunc(rows, other), claim), nil
+}
+
+func (k *Picker) isOfSetup(c verify.Comparison) bool {
+	r := k.baseline(c)
+	k.SQL.Part = r.Part
+	return r.Kind == parser.Time && k.SQL.IsOfSetup(r)
 }
 
 // unpairedRow returns the row of two figures that the mail compares without naming sides: each is that of a statement or a

@@ -13,6 +13,8 @@ type Lacks struct {
 	Tables     []string
 	Rows       []string // tables that the measured statements read, and that nothing fills
 	Partitions []string // partitioned tables that have none
+	Indexes    []string
+	Prepared   []string // statements that are executed
 	Functions  []string
 	Files      []string
 	Values     []string // variables and placeholders, as they are written
@@ -21,6 +23,7 @@ type Lacks struct {
 // A stock is what a workload's statements make.
 type stock struct {
 	made, filled, routines, files []string
+	indexed                       []string // tables with an index that the server names
 	parents, divided              []string
 	// SQL that is put together as it runs makes names that only start with these.
 	madeAs, filledAs []string
@@ -39,11 +42,17 @@ func (k *stock) take(s Statement) {
 		o.scan(s.body())
 	}
 	k.made, k.filled, k.files = append(k.made, o.made...), append(k.filled, o.filled...), append(k.files, o.writes)
-	if s.Kind() == Define && sort != "table" {
+	if s.Kind() == Define && sort != "table" && s.Verb() != "alter" {
 		k.routines = append(k.routines, name)
 	}
 	k.extensions = k.extensions || sort == "extension" && name != "pg_prewarm"
 	text := strings.Join(slices.Concat(s.words, s.body()), " ")
+	if sort == "index" && name == "" || hasKey.MatchString(text) {
+		k.indexed = slices.Concat(k.indexed, o.made, o.named)
+	}
+	for _, m := range namesIndex.FindAllStringSubmatch(text, 100) {
+		k.routines = append(k.routines, m[1])
+	}
 	if strings.Contains(text, ") partition by ") && sort == "table" {
 		k.parents = append(k.parents, name)
 	}
@@ -70,6 +79,21 @@ func (k *stock) take(s Statement) {
 }
 
 var hasPartition = pattern.MustCompile(`(?i)\bpartition\s+of\s+(\w*)|\balter\s+table\s+(\w*)\S*\s+attach\s+partition`)
+
+var (
+	hasKey = pattern.MustCompile(`\b(primary key|unique|exclude|including)\b`)
+	// namesIndex also finds one that is made in a block or a string.
+	namesIndex = pattern.MustCompile(`(?i)\b(?:create (?:unique )?index(?: concurrently)?(?: if not exists)?|constraint|rename to) (\w+)`)
+	ownIndex   = pattern.MustCompile(`_(pkey|key|idx|excl)\d*$`)
+)
+
+// hasIndex reports whether a statement makes an index, under its name or under one that the server picks.
+func (k *stock) hasIndex(name string) bool {
+	if slices.Contains(k.routines, name) || k.madeAs != nil || strings.HasPrefix(name, "pgbench_") && strings.HasSuffix(name, "_pkey") {
+		return true
+	}
+	return ownIndex.MatchString(name) && slices.ContainsFunc(k.indexed, func(table string) bool { return strings.HasPrefix(name, table+"_") })
+}
 
 func has(names, starts []string, name string) bool {
 	return slices.Contains(names, name) || ownTables.MatchString(name) ||
@@ -104,6 +128,17 @@ func Lacking(setup, measured []Statement, given ...string) (l Lacks) {
 				note(&l.Rows, name)
 			}
 		}
+		if sort, name := s.Object(); i >= len(setup) && s.Kind() == Drop && sort == "index" && !s.words.is(2, "if") {
+			o.indexes = []string{name}
+		}
+		for _, name := range o.indexes {
+			if !k.hasIndex(name) {
+				note(&l.Indexes, name)
+			}
+		}
+		if name := s.executes(); !slices.Contains(k.routines, name) {
+			note(&l.Prepared, name)
+		}
 		for _, name := range o.called {
 			if !k.extensions && !slices.Contains(k.routines, name) && !slices.Contains(k.made, name) {
 				note(&l.Functions, name)
@@ -126,6 +161,18 @@ func Lacking(setup, measured []Statement, given ...string) (l Lacks) {
 		}
 	}
 	return l
+}
+
+// executes returns the name of the prepared statement that is run or explained, or "".
+func (s Statement) executes() string {
+	w, i := s.words, 0
+	if w.is(0, "explain") {
+		i = w.past(w.closing(1), "analyze", "analyse", "verbose")
+	}
+	if !w.is(i, "execute") {
+		return ""
+	}
+	return w.at(i + 1)
 }
 
 // variables returns those that a command sets.

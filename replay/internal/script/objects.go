@@ -11,12 +11,13 @@ import (
 
 // objects are the things that a statement speaks of.
 type objects struct {
-	made   []string // tables, views and sequences
-	local  []string // the names in a WITH
-	read   []string // their rows matter
-	filled []string
-	named  []string // they must exist, and no more
-	called []string // functions that PostgreSQL does not come with
+	made    []string // tables, views and sequences
+	local   []string // the names in a WITH
+	read    []string // their rows matter
+	filled  []string
+	named   []string // they must exist, and no more
+	indexes []string // those that it names, which must exist
+	called  []string // functions that PostgreSQL does not come with
 
 	reads, writes string // the file of a COPY
 }
@@ -47,14 +48,13 @@ func (s Statement) findObjects() (o objects) {
 		return o
 	case w.is(0, "alter") && sort == "table":
 		note(&o.named, name)
+	case w.is(0, "alter") && sort == "index" && !w.is(2, "if", "all"):
+		note(&o.indexes, name)
 	case w.is(0, "select") && sort == "table":
 		note(&o.made, name)
 		note(&o.filled, name)
 	case w.is(0, "vacuum", "analyze", "analyse", "cluster", "reindex", "truncate", "lock", "refresh"):
-		if i := w.past(w.closing(1), "full", "freeze", "verbose", "analyze", "table", "only", "materialized", "view", "concurrently"); !w.is(i, "index", "database", "system", "schema") {
-			name, _ := w.name(i)
-			note(&o.named, name)
-		}
+		o.takeUpkeep(w)
 		return o
 	case w.is(0, "copy"):
 		if o.takeCopy(s); !w.is(1, "(") {
@@ -67,6 +67,26 @@ func (s Statement) findObjects() (o objects) {
 	}
 	o.read = slices.DeleteFunc(o.read, func(name string) bool { return slices.Contains(o.local, name) })
 	return o
+}
+
+// takeUpkeep notes what a VACUUM, a REINDEX or their like is run on.
+func (o *objects) takeUpkeep(w words) {
+	i := w.past(w.closing(1), "full", "freeze", "verbose", "analyze", "table", "only", "materialized", "view", "concurrently")
+	if w.is(i, "index") {
+		name, _ := w.name(w.past(i+1, "concurrently"))
+		note(&o.indexes, name)
+		return
+	}
+	for more := !w.is(i, "database", "system", "schema"); more; i++ {
+		var name string
+		name, i = w.name(i)
+		note(&o.named, name)
+		if i = w.closing(i); w.is(0, "cluster") && w.is(i, "using") {
+			name, _ = w.name(i + 1)
+			note(&o.indexes, name)
+		}
+		more = w.is(i, ",")
+	}
 }
 
 func (o *objects) takeCopy(s Statement) {

@@ -21,6 +21,12 @@ func (k *Reader) HasScript() bool {
 // IsUnderStatement reports whether a figure is printed right under a statement.
 func (k *Reader) IsUnderStatement(r *parser.Result) bool { return k.transcript(r).under(r).found() }
 
+// IsOfSetup reports whether a figure is the time of loading the data for the command that the mail is about.
+func (k *Reader) IsOfSetup(r *parser.Result) bool {
+	t := k.transcript(r)
+	return t.under(r).found() && len(t.claimedInstead(t.under(r))) > 0
+}
+
 // IsInSQL reports whether a setting is given by SQL that is set apart, and so holds only where that ran.
 func (k *Reader) IsInSQL(s parser.Setting) bool {
 	return slices.ContainsFunc(k.passages(k.Mail.Message), func(in *passage) bool {

@@ -114,7 +114,7 @@ var setupName = pattern.MustCompile(`(?i)set-?up|init|schema|create|prepare|load
 func (k *Reader) completed(history, measured []step) []step {
 	lacking := func(history []step) int {
 		l := script.Lacking(statementsOf(history), statementsOf(measured))
-		return len(l.Tables) + len(l.Functions)
+		return len(l.Tables) + len(l.Functions) + len(l.Indexes) + len(l.Prepared)
 	}
 	lacks := lacking(history)
 	for _, m := range k.Sources() {

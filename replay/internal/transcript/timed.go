@@ -232,6 +232,9 @@ func (t transcript) timed(r *parser.Result) (timing, []timing) {
 	if len(all) == 0 {
 		all = t.candidates(to, len(t.all))
 	}
+	if len(all) == 1 && len(t.claimedInstead(all[0])) > 0 {
+		all = t.claimedInstead(all[0])
+	}
 	for _, name := range []string{r.Label, r.Variant} {
 		if named := list.Only(all, func(m timing) bool { return prose.Names(t.all[m.from].in.lead(), name) }); len(all) > 1 && len(named) == 1 {
 			return named[0], nil

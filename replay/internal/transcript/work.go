@@ -101,6 +101,9 @@ func (k *Reader) Statement(pair [2]*parser.Result) *Work {
 		}
 		return w
 	}
+	if others := t.claimedInstead(timed[0]); len(others) > 0 {
+		w.lack(LacksChoice + ": the mail is about the one at " + k.placesOf([]step{t.all[others[0].from]}) + ", and the figure seems to be of loading its data")
+	}
 	var measured, histories [2][]step
 	for i, r := range pair {
 		measured[i] = list.Only(t.all[timed[i].from:timed[i].to], func(s step) bool { return !script.Displays(s.Command) })
@@ -196,6 +199,8 @@ func (k *Reader) checkData(w *Work, history, measured []step, given []string) {
 		l.Rows = nil
 	}
 	lack(LacksSetup+"table", l.Tables)
+	lack(LacksSetup+"index", l.Indexes)
+	lack(LacksSetup+"prepared statement", l.Prepared)
 	lack(LacksRows, l.Rows)
 	lack(LacksPartitions, l.Partitions)
 	lack(LacksSetup+"function", list.Only(l.Functions, func(name string) bool { return !k.patches.Has(name) }))

@@ -83,6 +83,7 @@ func (t *Terminal) Plan(p *replay.Plan) {
 	}
 	t.facts("assumed", assumed)
 	t.facts("deviations", p.Deviations)
+	t.facts("not used", p.Unused)
 	t.facts("missing", p.Missing)
 	if !p.Own {
 		t.facts("needs trust", p.Risks())
@@ -172,7 +173,8 @@ func ReplayFacts(r *replay.Report) [][2]string {
 		[2]string{"settings", strings.Join(settingList(r.Plan.Settings), ", ")},
 		[2]string{"machine", strings.Join(slices.DeleteFunc(machine, func(s string) bool { return s == "" }), ", ")},
 		[2]string{"method", fmt.Sprintf("runs of %d s in rounds of random order; the interval is valid wherever the replay stops", r.Plan.DurationSeconds)},
-		[2]string{"deviations", strings.Join(r.Deviations, "; ")})
+		[2]string{"deviations", strings.Join(r.Deviations, "; ")},
+		[2]string{"not used", strings.Join(r.Plan.Unused, "; ")})
 	if !r.Finished {
 		facts = append(facts, [2]string{"unfinished", "go on with: hearsay replay --resume " + r.ID})
 	}
