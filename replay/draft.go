@@ -310,7 +310,7 @@ func (f *filling) fillTool() {
 	case f.w.Tool == "sql" && (several || f.Builtin != ""):
 		f.refuse(`a builtin, or more than one client, needs the tool "pgbench"`)
 	case f.allows(draft.Tool) && f.Tool == "pgbench" && f.allows(draft.Clients):
-		f.p.deviate(noClients)
+		f.p.leaveClientsOpen()
 	}
 }
 

@@ -63,7 +63,7 @@ const (
 )
 
 // refitted is the deviations that Fit works out anew each time.
-var refitted = regexp.MustCompile(`^(\d+ cores here|\d+ clients instead|scale \d+ instead|runs of |the \w+ is not built here|both sides are built )`)
+var refitted = regexp.MustCompile(`^(\d+ cores here|\d+ clients (instead|are assumed)|scale \d+ instead|runs of |the \w+ is not built here|both sides are built )`)
 
 // Fit adapts the plan to a machine and a budget, and records each change as a deviation.
 func (p *Plan) Fit(m Machine, o Overrides) {
@@ -74,6 +74,7 @@ func (p *Plan) Fit(m Machine, o Overrides) {
 	p.noteBuilding()
 	p.declareDrafts()
 	p.unthrottle()
+	p.assumeClients(m, o)
 	p.fitCells(m, o)
 	p.fitDuration(o)
 	if !o.Exact {
@@ -119,6 +120,27 @@ func (p *Plan) unthrottle() {
 		p.Expect = map[string]string{expectNoFall: expectNoRise, expectNoRise: expectNoFall}[p.Expect]
 	}
 	p.deviate("the rate is limited, so latencies are compared and not tps")
+}
+
+// assumeClients gives a claim about concurrency a client for each core, if nobody has said how many.
+func (p *Plan) assumeClients(m Machine, o Overrides) {
+	if o.Clients > 0 || !slices.Contains(p.Origins, Origin{"clients", assumed, clientPerCore}) {
+		return
+	}
+	for i := range p.Cells {
+		c := &p.Cells[i]
+		if c.Mail.Clients > 0 {
+			continue
+		}
+		if !o.Exact {
+			c.Clients, c.Threads = max(2, m.Cores), m.Cores
+			// With fewer branches than clients, they would only wait for each other's row locks.
+			if c.Mail.Scale == 0 && slices.Contains(p.workload(c.Workload).Builtins, "tpcb-like") {
+				c.Scale = c.Clients
+			}
+		}
+		p.deviate("%d clients are assumed, since the claim is about concurrency", c.Clients)
+	}
 }
 
 func (p *Plan) fitCells(m Machine, o Overrides) {

@@ -68,6 +68,7 @@ type Plan struct {
 	stray []string // commits that the mail led to, outside the project's own history
 
 	mails, earlier []*ingest.Message // what a draft goes by: the claim's own, and its writer's before that
+	concurrent     bool              // the claim is about many sessions at once
 }
 
 // A Base is what a mail says of the commit that its patches apply to.

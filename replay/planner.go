@@ -311,6 +311,13 @@ const (
 	clientPerCore = "one for each core, since the claim is about concurrency and the mail does not say"
 )
 
+func (p *Plan) leaveClientsOpen() {
+	p.deviate(noClients)
+	if p.concurrent {
+		p.note("clients", assumed, clientPerCore)
+	}
+}
+
 // cell plans one row. It also returns what each side has of its own there.
 func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 	r := pair[0]
@@ -346,11 +353,9 @@ func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 	if r.Scale == 0 && k.plan.workload(w).on(&own[0]).scales() {
 		k.plan.deviate("the mail gives no scale")
 	}
+	k.plan.concurrent = k.plan.concurrent || r.Clients == 0 && len(k.plan.Cells) == 0 && k.text.OfConcurrency(r, k.claim)
 	if r.Clients == 0 && k.plan.workload(w).Tool != "sql" {
-		k.plan.deviate(noClients)
-		if len(k.plan.Cells) == 0 && k.text.OfConcurrency(r, k.claim) {
-			k.plan.note("clients", assumed, clientPerCore)
-		}
+		k.plan.leaveClientsOpen()
 	}
 	k.checkRow(r, k.plan.workload(w))
 	return c, own, nil

@@ -12,13 +12,29 @@ import (
 
 	"github.com/hearsay/hearsay/replay/internal/build"
 	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/replay/internal/script"
 )
 
 // rehearsalTime bounds a rehearsal. A setup that takes longer is left to the replay.
 const rehearsalTime = 30 * time.Second
 
 // absent is the errors that no other build would mend. Any other may be for want of the patch or of another version.
-var absent = regexp.MustCompile(`relation "([^"]*)" does not exist|could not open file`)
+var absent = regexp.MustCompile(`could not open file|\b(?:relation|table|index|view|sequence|schema|tablespace|prepared statement|cursor|trigger|column|constraint) ` +
+	`"([^"]*)"(?: (?:of relation|for table) "([^"]*)")? does not exist`)
+
+// isAbsent reports whether a trial failed for want of something of the workload's own.
+func (p *Plan) isAbsent(err error) bool {
+	if err == nil {
+		return false
+	}
+	m := absent.FindStringSubmatch(err.Error())
+	if m == nil {
+		return false
+	}
+	// A column of no named table may be a catalog's, and later versions name NOT NULL constraints by themselves.
+	ofServer := strings.HasPrefix(m[0], "column") && m[2] == "" || strings.HasPrefix(m[1], "pg_") || strings.HasPrefix(m[2], "pg_") || strings.HasSuffix(m[1], "_not_null")
+	return !ofServer
+}
 
 // rehearse tries the setups and scripts on a server at hand, if a build is still to be made.
 func (s *session) rehearse(ctx context.Context) error {
@@ -31,18 +47,65 @@ func (s *session) rehearse(ctx context.Context) error {
 		return nil
 	}
 	s.step("trying the workload on PostgreSQL %s before building", install.Version)
-	limited, cancel := context.WithTimeout(ctx, rehearsalTime)
-	defer cancel()
-	err := s.tryBoth(limited, install)
-	if err == nil || limited.Err() != nil {
-		return ctx.Err()
+	plans := []*Plan{s.plan}
+	if hollow := s.plan.hollow(); hollow != nil {
+		plans = []*Plan{hollow, s.plan}
 	}
-	if m := absent.FindStringSubmatch(err.Error()); m != nil && !strings.HasPrefix(m[1], "pg_") {
-		return fmt.Errorf("nothing was built, since the workload lacks something: %w; write a plan with 'hearsay plan' and add it to the setup", err)
+	for _, plan := range plans {
+		limited, cancel := context.WithTimeout(ctx, rehearsalTime)
+		err := (&session{Options: s.Options, plan: plan, box: s.box}).tryBoth(limited, install)
+		late := limited.Err() != nil
+		switch cancel(); {
+		case s.plan.isAbsent(err):
+			return fmt.Errorf("nothing was built, since the workload lacks something: %w; write a plan with 'hearsay plan' and add it to the setup", err)
+		case err != nil && !late && plan == s.plan:
+			s.step("it fails there, which the builds may mend: %v", err)
+		}
 	}
-	s.step("it fails there, which the builds may mend: %v", err)
-	return nil
+	return ctx.Err()
 }
+
+// hollow returns the plan with empty tables and each script as a workload of its own, so that a trial comes to every name
+// however long the setup takes and however seldom a script is drawn. It is nil if that would be no other trial, or no fair one.
+func (p *Plan) hollow() *Plan {
+	h := p.clone()
+	setups := []*string{&h.Baseline.Setup, &h.Candidate.Setup}
+	for i := range h.Workloads {
+		setups = append(setups, &h.Workloads[i].Setup)
+	}
+	other := false
+	for _, setup := range setups {
+		text, ok := script.Hollow((&Workload{Setup: *setup}).setup().statements())
+		if !ok {
+			return nil
+		}
+		*setup, other = text, other || text != ""
+	}
+	whole := h.Workloads
+	h.Workloads = nil
+	for _, w := range whole {
+		if len(w.Scripts)+len(w.Builtins) < 2 {
+			h.Workloads = append(h.Workloads, w)
+			continue
+		}
+		for i := range w.Scripts {
+			alone := w
+			alone.Name, alone.Scripts, other = fmt.Sprint(w.Name, " ", i), slices.Clone(w.Scripts), true
+			for n := range alone.Scripts {
+				alone.Scripts[n].Weight = 1
+			}
+			alone.Scripts[i].Weight = mostWeight
+			h.Workloads = append(h.Workloads, alone)
+		}
+	}
+	if !other {
+		return nil
+	}
+	return h
+}
+
+// mostWeight has one script drawn, while the others still say which tables the workload needs.
+const mostWeight = 999_999
 
 // atHand returns a side's own install, one of the machine's or a cached build, or nil.
 func (s *session) atHand(ctx context.Context) *postgres.Install {

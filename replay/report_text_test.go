@@ -45,6 +45,7 @@ func madeUpReport(r *rand.Rand, metrics ...string) *Report {
 			c.Threads, c.Scale = min(clients, 4), 10
 		}
 		if p.Expect == expectChange {
+			p.Unused = []string{`line 3: "With fsync = off and pgbench -c 64 it was 70% slower, at 123 tps."`}
 			p.Claim, c.ClaimedRatio, c.Mail = "The patch is 40% faster.", 1.4, Figures{Baseline: 1000, Candidate: 1400, Unit: "tps"}
 		}
 		p.Cells = append(p.Cells, c)

@@ -105,6 +105,25 @@ func TestReparseDerivesAllAgainAndKeepsReplays(t *testing.T) {
 	}
 }
 
+func TestAnOutcomeThatTheMachineExplainsIsNoRefutation(t *testing.T) {
+	t.Parallel()
+	db := newDB(t)
+	w, err := warehouse.Open(t.Context(), db, warehouse.Options{Write: true})
+	must(t, err)
+	must(t, w.SaveReplay(t.Context(), &replay.Report{
+		ID: "r1", Outcome: verify.NotReproduced, Summary: "at many clients", Plan: &replay.Plan{Unused: []string{"a step"}},
+		Cells: []replay.CellReport{
+			{Outcome: verify.NotReproduced, Summary: "at many clients", NotOnThisMachine: true},
+			{Outcome: verify.NotReproduced, Summary: "at one client"},
+		},
+	}))
+	must(t, w.Close())
+	got := ask(t, db, "SELECT string_agg(concat_ws(' ', outcome, measured_outcome, replay_outcome, unused[1]), ', ' ORDER BY cell) FROM replays")
+	if want := "not_on_this_machine not_reproduced not_on_this_machine a step, not_reproduced not_reproduced not_on_this_machine a step"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestParquetHoldsTheMaskedRows(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "messages.parquet")

@@ -44,7 +44,7 @@ var (
 	ofTest = pattern.MustCompile(`(?i)\b(tests?|tested|testing|benchmark\w*|measur\w+|pgbench|sysbench|(each|every|all|both|the|these|between) runs?|ran|` +
 		`(these|those|the|all) (numbers|figures|timings|results)|set-?up|test ?case)\b`)
 	// ofCode is a sentence about what a patch does.
-	ofCode = pattern.MustCompile(`(?i)\b(patch(es)?|v\d+|00\d\d|version|code|commit) (\w+ )?(is|now|does|\w{3,}s)\b|\w\(\)|\b(docs?|comments?|typos?|commitfest|regression tests?)\b`)
+	ofCode = pattern.MustCompile(`(?i)\b(patch(es)?|v\d+|00\d\d|version|code|commit) (\w+ )?(is|now|does|\w{3,}s)\b|^in v\d|\w\(\)|\b(docs?|comments?|typos?|commitfest|regression tests?)\b`)
 )
 
 // Unused returns the sentences about a test that have something which its plan does not. In doubt a sentence is among them.
@@ -55,8 +55,8 @@ func (t *Text) Unused(first *parser.Result, p Planned) (unused []Sentence) {
 		near := from <= s.paragraph && s.paragraph <= to
 		named := ofTest.MatchString(s.Text)
 		switch {
-		case p.Claim != "" && strings.Contains(p.Claim, s.Text), unreal.MatchString(s.Text) && !deed.MatchString(s.Text):
-		case p.lacksSetting(s.Text) && (near || named || deed.MatchString(s.Text)):
+		case p.Claim != "" && strings.Contains(p.Claim, s.Text), isUnreal(s.Text):
+		case t.lacksSetting(p, s.Text) && (near || named || deed.MatchString(s.Text)):
 			unused = append(unused, s)
 		case !strings.Contains(s.Text, " "): // a heading
 		case !named && (!near || ofCode.MatchString(s.Text)):
@@ -65,6 +65,12 @@ func (t *Text) Unused(first *parser.Result, p Planned) (unused []Sentence) {
 		}
 	}
 	return unused
+}
+
+// isUnreal reports whether a sentence turns to what was not done before it has told of anything that was.
+func isUnreal(sentence string) bool {
+	at := unreal.FindStringIndex(sentence)
+	return at != nil && !deed.MatchString(sentence[:at[0]])
 }
 
 func (t *Text) isClaim(s Sentence) bool {
@@ -81,9 +87,9 @@ func (t *Text) withoutCommands(s Sentence) string {
 	return s.Text
 }
 
-func (p Planned) lacksSetting(sentence string) bool {
+func (t *Text) lacksSetting(p Planned, sentence string) bool {
 	for _, told := range settingsTold(sentence) {
-		taken := slices.ContainsFunc(p.Settings[told.Name], func(value string) bool { return told.Value == "" || settings.Same(value, settings.Normal(told.Value)) })
+		taken := slices.ContainsFunc(p.Settings[told.Name], func(value string) bool { return told.Value == "" || settings.Same(value, t.ValueOf(told.Name, told.Value)) })
 		if !taken && !strings.Contains(p.Said, told.Name) {
 			return true
 		}
@@ -128,11 +134,13 @@ func (p Planned) lacksQuantity(sentence string) bool {
 	return false
 }
 
+var setting = []string{"set", "turned", "switched", "raised", "lowered", "increased", "reduced", "bumped"}
+
 // lacksDeed reports whether something was done that is none of the known conditions, and more than running the test.
 func (p Planned) lacksDeed(sentence string) bool {
 	for _, m := range deed.FindAllStringSubmatch(sentence, 20) {
 		verb := strings.ToLower(m[1] + m[2])
-		ofSetting := (verb == "set" || verb == "turned") && len(settingsTold(sentence)) > 0
+		ofSetting := slices.Contains(setting, verb) && len(settingsTold(sentence)) > 0
 		if !reporting.MatchString(verb) && !condition.MatchString(verb) && !ofSetting {
 			return true
 		}
