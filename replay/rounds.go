@@ -225,6 +225,7 @@ func (s *session) findWarmUp(ctx context.Context, c Cell, p *pace) error {
 		return nil
 	}
 	limit := s.plan.BudgetSeconds / 2 / (2 * fewestRounds * len(s.plan.Cells)) // warming may take half the budget
+	s.step("finding how long %s takes to warm", c.Workload)
 	var needed [2]int
 	err := s.apart(ctx, func(h *host, ctx context.Context) (err error) {
 		needed[slices.Index(s.sides[:], h)], err = s.paced(h, c, p).FindWarmUp(ctx, limit)
