@@ -64,6 +64,13 @@ func (t Trial) Probe(ctx context.Context) (way Way, err error) {
 // on someone else's server by anyone. The copy's counts of rows are its own, but miss a row lock or a sequence.
 func (t Trial) observe(ctx context.Context) (wrote, unrepeatable bool, err error) {
 	var seen observed
+	switch can, err := t.CanCopy(ctx, t.DB); {
+	case err != nil:
+		return false, false, err
+	case !can: // it can then only be read; the rounds see to that
+		seen, err = drivers[t.Tool].(prober).probe(ctx, t)
+		return seen.tookID && t.IsOurs(), seen.unrepeatable, err
+	}
 	for range 2 { // autovacuum is not there both times
 		err = t.onCopy(ctx, func(t Trial) (err error) {
 			if seen, err = drivers[t.Tool].(prober).probe(ctx, t); err == nil && seen.tookID {

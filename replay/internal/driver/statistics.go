@@ -50,7 +50,11 @@ type sampled struct{ Quoted, Name string }
 
 // Reload makes the database anew, unless its setup has made what outlasts it.
 func (t Trial) Reload(ctx context.Context) error {
-	if slices.ContainsFunc(script.Read(t.Setup), script.Statement.OutlastsDatabase) {
+	free, err := t.CanCopy(ctx, t.DB)
+	if err != nil {
+		return err
+	}
+	if !free || slices.ContainsFunc(script.Read(t.Setup), script.Statement.OutlastsDatabase) {
 		t.Deviate("the setup cannot be run twice, so the interval does not cover the luck of its data and statistics")
 		return nil
 	}

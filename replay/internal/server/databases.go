@@ -48,6 +48,13 @@ func (s *Server) Copy(ctx context.Context, db postgres.Address, logged bool) (po
 	return fresh, s.CreateDatabase(ctx, fresh.Database, template) // a server that knows no strategies has only this one
 }
 
+// CanCopy reports whether a database is free of prepared transactions, which keep it from being copied or dropped.
+// A setup leaves one to hold back vacuum.
+func (s *Server) CanCopy(ctx context.Context, db postgres.Address) (bool, error) {
+	n, err := number(ctx, s.Admin, "SELECT count(*) FROM pg_catalog.pg_prepared_xacts WHERE database = $1", db.Database)
+	return n == 0, err
+}
+
 // CanLogCopy reports whether the server can make a logged copy of a database of some size, and start no checkpoint by it.
 func (s *Server) CanLogCopy(ctx context.Context, size int64) bool {
 	if s.Setting("wal_level") == "minimal" || size > s.WALPerCheckpoint()*2/3 {
