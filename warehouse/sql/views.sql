@@ -326,7 +326,7 @@ CREATE OR REPLACE VIEW replays AS SELECT
     c.rounds, -- how many pairs of runs it rests on
     CASE WHEN c.falls_short THEN 'not_on_this_machine' ELSE c.outcome END AS outcome, -- reproduced, smaller, larger, direction_only, not_reproduced, reversed, inconclusive, or not_on_this_machine, which refutes nothing
     c.summary, -- the outcome in words; "not on this machine" where this one falls far short of the mail's
-    c.falls_short AS not_on_this_machine, -- whether the figures are against the claim, but the cores or clients fall far short of the mail's, or it gives no clients
+    c.falls_short AS not_on_this_machine, -- whether the figures are against the claim, but the cores or clients fall far short of the mail's, or it gives no clients, or the runs missed its checkpoints
     CASE WHEN bool_or(c.falls_short AND c.summary = (r.report ->> '$.summary')) OVER (PARTITION BY r.id) THEN 'not_on_this_machine' ELSE r.outcome END AS replay_outcome, -- the whole replay's
     r.control, -- whether both sides were the same
     r.finished, -- false if it was interrupted

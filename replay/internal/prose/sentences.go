@@ -27,6 +27,7 @@ var (
 	printed = pattern.MustCompile(`\|.*\||\S {3,}\S.* {2,}\S|\((cost|actual)[= ]|^\s*->|^[-=+*_~#\s]+$|\b(Cond|Key|Filter|Method|Buffers|Output|Time|Usage): |^\s*\d+\.\d+% |` +
 		`^\s*(transaction type|scaling factor|query mode|number of [\w ]+|maximum number of tries|duration|progress): |^\s*(tps|latency \w+|initial connection time) ?[=:]|^starting vacuum|^\(\d+ rows?\)$|^[A-Z]+( [A-Z]+)?( \d+)*$`)
 	listItem  = pattern.MustCompile(`^\s*([-*•]|\(?\w[.)]|\d+(\.\d+)+\)?)\s|^\s*[\w.]+ ?= ?\S+\s*(#.*)?$`)
+	numbered  = pattern.MustCompile(`^\(?\d[.)] `)
 	fullStop  = pattern.MustCompile(`[.!?]\)?\s+`)
 	shortened = pattern.MustCompile(`(?i)(\b(e\.g|i\.e|vs|approx|cf)|^\s*\w{1,2})$`)
 )
@@ -114,6 +115,12 @@ func (t *Text) near(all []Sentence, first *parser.Result) (from, to int) {
 		}
 		if s.Start < test.End {
 			to = s.paragraph + 1
+		}
+	}
+	// Numbered steps that lead up to the test are part of it.
+	for _, s := range slices.Backward(all) {
+		if s.paragraph == from-1 && numbered.MatchString(s.Text) {
+			from--
 		}
 	}
 	return from, to

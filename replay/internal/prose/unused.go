@@ -28,7 +28,8 @@ var (
 	unreal = pattern.MustCompile(`(?i)\b(would|could(?:[^n]|$)|might|should|will|shall|perhaps|maybe|plan to|suggest\w*|propos\w+|haven't|have not|TODO)\b|'(d|ll)\b|^if\b|\?$`)
 	// deed finds the verb of something that the author did, or that was done.
 	deed = pattern.MustCompile(`(?i)(?:\b(?:I|we|I've|we've|was|were|been|then|after|before|first|got)|^(?:\W|\d)*)\s*\b(?:(?:have|had|also|then|just|first|only|all|not|\w+ly) )*` +
-		`(\w{2,}[^e\W]ed|built|rebuilt|made|set|put|kept|left|held|cut|froze|frozen|threw|took|gave|wrote|shut|bound|split|grew)\b|\b(?:after|before|by) (\w{3,}ing)\b`)
+		`(\w{2,}[^e\W]ed|built|rebuilt|made|set|put|kept|left|held|cut|froze|frozen|threw|took|gave|wrote|shut|bound|split|grew)\b|\b(?:after|before|by) (\w{3,}ing)\b|` +
+		`^(?:\W|\d)*(change|edit|modify|increase|raise|lower|reduce|remove|add|mount|move|copy|kill|stop|open|hold|make|put|turn|leave|wait)\b`)
 	// reporting is the verbs that say only that there was a test, or what it showed, or that tell of the patch.
 	reporting = pattern.MustCompile(`(?i)^(test|measur|benchmark|tim|compar|repeat|averag|observ|notic|look|check|verifi|confirm|expect|want|tri|show|report|mention|` +
 		`attach|post|rebas|updat|address|fix|patch|unpatch|appli|apply|perform|execut|us|runn|profil|surpris|improv|describ|discuss|decid|start|ask|hop|seem|includ|obtain|collect|record)(ed|ing)$`)
@@ -89,7 +90,9 @@ func (t *Text) withoutCommands(s Sentence) string {
 
 func (t *Text) lacksSetting(p Planned, sentence string) bool {
 	for _, told := range settingsTold(sentence) {
-		taken := slices.ContainsFunc(p.Settings[told.Name], func(value string) bool { return told.Value == "" || settings.Same(value, t.ValueOf(told.Name, told.Value)) })
+		taken := slices.ContainsFunc(p.Settings[told.Name], func(value string) bool {
+			return told.Value == "" || settings.Same(value, t.ValueOf(told.Name, told.Value))
+		})
 		if !taken && !strings.Contains(p.Said, told.Name) {
 			return true
 		}
@@ -139,7 +142,7 @@ var setting = []string{"set", "turned", "switched", "raised", "lowered", "increa
 // lacksDeed reports whether something was done that is none of the known conditions, and more than running the test.
 func (p Planned) lacksDeed(sentence string) bool {
 	for _, m := range deed.FindAllStringSubmatch(sentence, 20) {
-		verb := strings.ToLower(m[1] + m[2])
+		verb := strings.ToLower(m[1] + m[2] + m[3])
 		ofSetting := slices.Contains(setting, verb) && len(settingsTold(sentence)) > 0
 		if !reporting.MatchString(verb) && !condition.MatchString(verb) && !ofSetting {
 			return true

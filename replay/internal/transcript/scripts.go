@@ -121,7 +121,7 @@ func (k *Reader) Scripts(pair [2]*parser.Result, names [2][]string, builtin bool
 	}
 	scripts := slices.Concat(found[:]...)
 	for i, r := range pair {
-		history := k.historyOfRun(r, scripts, builtin)
+		history := k.historyOfRun(w, r, scripts, builtin)
 		histories[i] = k.completed(history, k.port(w, files[i], found[i], textOf(history)))
 		measured := k.port(w, files[i], found[i], textOf(histories[i]))
 		k.checkData(w, histories[i], measured, variables)
@@ -153,7 +153,7 @@ func (k *Reader) port(w *Work, files []File, found []*passage, setup string) (me
 }
 
 // historyOfRun returns the steps that prepare a pgbench run. With a built-in script, only what concerns pgbench's tables does.
-func (k *Reader) historyOfRun(r *parser.Result, scripts []*passage, builtin bool) []step {
+func (k *Reader) historyOfRun(w *Work, r *parser.Result, scripts []*passage, builtin bool) []step {
 	run := func(p *passage) bool {
 		return slices.Contains(scripts, p) || randomVariable.MatchString(p.Text) || p.File != "" && slices.ContainsFunc(k.Mail.Parsed.Commands,
 			func(c parser.Command) bool { return strings.Contains(c.Workload, path.Base(p.File)) })
@@ -162,7 +162,11 @@ func (k *Reader) historyOfRun(r *parser.Result, scripts []*passage, builtin bool
 		return !run(p) && !p.Inline && (p.attached || p.Quoted == r.Quoted) && p.before(r.Span) && !saysAside.MatchString(p.lead()) && (!p.attached || makes(p))
 	}))
 	if builtin && !slices.ContainsFunc(steps, func(s step) bool { return strings.Contains(s.Key(), "pgbench_") || s.absent != "" }) {
-		steps = list.Only(steps, func(s step) bool { return s.Kind() == script.Setting })
+		isSetting := func(s step) bool { return s.Kind() == script.Setting }
+		if others := slices.DeleteFunc(lasting(steps), isSetting); len(others) > 0 {
+			w.deviate("the SQL at " + k.placesOf(others) + " is left out, since it does not touch pgbench's tables")
+		}
+		steps = list.Only(steps, isSetting)
 	}
 	return lasting(steps)
 }
