@@ -37,7 +37,7 @@ var (
 	condition = pattern.MustCompile(`(?i)\b(?:(drop|delet|updat|insert|truncat|vacuum|analy[sz]|cluster|freez|partition|checkpoint|prewarm|compress|toast|sort|shuffl|bloat|` +
 		`restart|reboot|warm|pinn|disabl|enabl|cach|populat|load|fill)(?:e|es|s|p?ed|p?ing)?|` +
 		`(index|key|constraint|trigger|column|unlogged|temporary|fillfactor|tablespace|extension|collation|locale|encoding|prepared|` +
-		`taskset|numactl|tmpfs|ram ?disk|network|tcp|ssl|cold|concurrent|parallel|assert|cassert|define)(?:e?s|ly|ions)?)\b`)
+		`taskset|numactl|tmpfs|ram ?disk|network|tcp|ssl|cold|concurrent|parallel|assert|cassert|define)(?:e?s|ly|ions|ism)?)\b`)
 	quantity = pattern.MustCompile(`(?i)\b(\d[\d,.]*|two|three|four|five|six|eight|ten|sixteen|hundred|thousand) ?(k|m|million|thousand|billion)?[ -](?:\w+ )?` +
 		`(?:rows?|tuples?|records?|tables?|partitions?|columns?|index(?:es)?|clients?|connections?|sessions?|backends?|workers?|values?|elements?|databases?|schemas?)\b|` +
 		`\bscal(?:e|ing)(?: factor)?(?: of| is| was)?[ =:]+(\d+)`)
