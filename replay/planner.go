@@ -199,13 +199,13 @@ func (k *planner) baseline(c verify.Comparison) *parser.Result {
 const mostRows = 60
 
 // planRows makes a cell of the first row, and of each other that the same two sides can run.
-func (k *planner) planRows(rows []verify.Comparison) error {
+func (k *planner) planRows(all []verify.Comparison) error {
 	var first [2]*parser.Result
 	var sides [2]Side
-	if len(rows) > mostRows {
-		k.plan.deviate("only the first %d of the %d rows are planned", mostRows, len(rows))
+	if len(all) > mostRows {
+		k.plan.deviate("only the first %d of the %d rows are planned", mostRows, len(all))
 	}
-	for i, row := range rows[:min(len(rows), mostRows)] {
+	for i, row := range all[:min(len(all), mostRows)] {
 		pair := k.pairOf(row)
 		if i == 0 {
 			first = pair
@@ -237,6 +237,9 @@ func (k *planner) planRows(rows []verify.Comparison) error {
 		k.between = k.mail.Body[min(a.End, b.End):max(a.End, b.End)]
 	}
 	k.planSides(first, sides)
+	if a, b := first[0], first[1]; rows.IsUnlikely(a.Pairing) || rows.IsUnlikely(b.Pairing) {
+		k.plan.lack("a sign that the figures at " + k.thread.Place(a.Span) + " and " + k.thread.Place(b.Span) + " are of two sides")
+	}
 	return nil
 }
 
@@ -362,10 +365,13 @@ func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 }
 
 // expect says what the claim expects of the ratio.
-func (k *planner) expect(claim int, rows []verify.Comparison) {
+func (k *planner) expect(claim int, planned []verify.Comparison) {
 	c := k.mail.Parsed.Claims[claim]
 	k.plan.ClaimID, k.plan.Claim, k.plan.Every = k.mail.ClaimIDs[claim], c.Text, c.Every
-	if c.Amount != nil || len(rows) == 0 {
+	if rows.IsUnlikely(c.Confidence) {
+		k.plan.deviate("the sentence is probably no claim of speed, so the outcome says nothing of its writer")
+	}
+	if c.Amount != nil || len(planned) == 0 {
 		return
 	}
 	switch higherIsBetter := k.first.Kind == parser.Throughput; {
@@ -420,6 +426,7 @@ func (k *planner) checkTold() {
 func (k *planner) listUnused() {
 	p := k.plan
 	planned := prose.Planned{Claim: k.claim, SQL: p.allGiven(), Settings: map[string][]string{}, Said: strings.Join(slices.Concat(p.Missing, p.Deviations), "\n")}
+	planned.Patched = len(p.Candidate.Patches) > 0 || p.Candidate.Build != "" || len(after(lacksPatch, p.Missing)) > 0
 	for _, side := range p.sides() {
 		for name, value := range p.settingsOf(side) {
 			planned.Settings[name] = append(planned.Settings[name], value)

@@ -19,6 +19,8 @@ type Planned struct {
 	Settings map[string][]string
 	// Numbers are its clients, threads and scales.
 	Numbers []int
+	// Patched is set if it has a patch, or says that it needs one.
+	Patched bool
 	// Said is what it lists as missing or as a deviation.
 	Said string
 }
@@ -43,7 +45,7 @@ var (
 		`\bscal(?:e|ing)(?: factor)?(?: of| is| was)?[ =:]+(\d+)`)
 	// ofTest is a sentence that speaks of a test wherever it stands.
 	ofTest = pattern.MustCompile(`(?i)\b(tests?|tested|testing|benchmark\w*|measur\w+|pgbench|sysbench|(each|every|all|both|the|these|between) runs?|ran|` +
-		`(these|those|the|all) (numbers|figures|timings|results)|set-?up|test ?case)\b`)
+		`(these|those|the|all) (numbers|figures|timings|results)|set-?up|test ?case|\d+ clients|scale (factor )?\d+)\b`)
 	// ofCode is a sentence about what a patch does.
 	ofCode = pattern.MustCompile(`(?i)\b(patch(es)?|v\d+|00\d\d|version|code|commit) (\w+ )?(is|now|does|\w{3,}s)\b|^in v\d|\w\(\)|\b(docs?|comments?|typos?|commitfest|regression tests?)\b`)
 )
@@ -58,6 +60,8 @@ func (t *Text) Unused(first *parser.Result, p Planned) (unused []Sentence) {
 		switch {
 		case p.Claim != "" && strings.Contains(p.Claim, s.Text), isUnreal(s.Text):
 		case t.lacksSetting(p, s.Text) && (near || named || deed.MatchString(s.Text)):
+			unused = append(unused, s)
+		case (near || named) && p.lacksAssignment(s.Text), !p.Patched && withPatch.MatchString(s.Text):
 			unused = append(unused, s)
 		case !strings.Contains(s.Text, " "): // a heading
 		case !named && (!near || ofCode.MatchString(s.Text)):
@@ -98,6 +102,18 @@ func (t *Text) lacksSetting(p Planned, sentence string) bool {
 		}
 	}
 	return false
+}
+
+var (
+	assigned  = pattern.MustCompile(`\b([a-z]+(?:[_.][a-z]+)+) ?= ?(?:\d|on\b|off\b|true\b|false\b)`)
+	withPatch = pattern.MustCompile(`(?i)\b(tried|tested|applied|ran|measured|benchmarked) (with )?(the |your |this )?(patch|v\d+)\b`)
+)
+
+// lacksAssignment reports whether a sentence gives a value to a name that the plan does not have, such as a patch's own setting.
+func (p Planned) lacksAssignment(sentence string) bool {
+	return slices.ContainsFunc(assigned.FindAllStringSubmatch(sentence, 20), func(m []string) bool {
+		return p.Settings[m[1]] == nil && !strings.Contains(p.SQL, m[1]) && !strings.Contains(p.Said, m[1])
+	})
 }
 
 // byItself is what a replay does with no SQL for it: it loads, vacuums and warms the data, and starts the server anew.

@@ -45,9 +45,9 @@ func (k *Picker) Pick(claim int) ([]verify.Comparison, error) {
 	if len(k.Variants) == 2 {
 		return k.rowsOfPair(rows)
 	}
-	// psql prints a time under the setup too.
+	// psql prints a time under the setup too, and EXPLAIN one for planning.
 	if k.SQL.HasSQL() && len(rows) > 1 {
-		if own := list.Only(rows, func(c verify.Comparison) bool { return !k.isOfSetup(c) }); len(own) > 0 {
+		if own := list.Only(rows, func(c verify.Comparison) bool { return !k.isOfSetup(c) && !k.isMerePlanning(c, rows) }); len(own) > 0 {
 			rows = own
 		}
 	}
@@ -72,6 +72,21 @@ func (k *Picker) isOfSetup(c verify.Comparison) bool {
 	k.SQL.Part = r.Part
 	return r.Kind == parser.Time && k.SQL.IsOfSetup(r)
 }
+
+// isMerePlanning reports whether a row is a planning time that nobody speaks of, and that is small beside another row's time.
+func (k *Picker) isMerePlanning(c verify.Comparison, all []verify.Comparison) bool {
+	r := k.baseline(c)
+	if !strings.HasPrefix(r.Metric, "planning") || strings.Contains(strings.ToLower(k.SQL.Claim+" "+k.Mail.Subject), "plan") {
+		return false
+	}
+	return slices.ContainsFunc(all, func(o verify.Comparison) bool {
+		other := k.baseline(o)
+		return other.Kind == parser.Time && other.Metric != r.Metric && other.Value*other.Common > 10*r.Value*r.Common
+	})
+}
+
+// IsUnlikely reports whether the parser gives a reading less than even odds. One with no confidence was read by rule or by hand.
+func IsUnlikely(confidence float64) bool { return confidence > 0 && confidence < 0.5 }
 
 // unpairedRow returns the row of two figures that the mail compares without naming sides: each is that of a statement or a
 // script of its own, and they give the claim's amount or are the only two.
@@ -175,7 +190,7 @@ func Candidates(mail *checked.Mail) []int {
 	var with, without []int
 	for i, c := range mail.Parsed.Claims {
 		switch {
-		case c.Quoted || mail.ClaimIDs[i] == "":
+		case c.Quoted || mail.ClaimIDs[i] == "" || IsUnlikely(c.Confidence):
 		case len(mail.Verified.Judgements[i].Comparisons) > 0:
 			with = append(with, i)
 		default:
