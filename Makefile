@@ -2,7 +2,7 @@ GOLANGCI_LINT := 2.12.2
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hearsay/tools
 LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/bin/golangci-lint
 
-.PHONY: build dist test power lint linter
+.PHONY: build dist test power lint linter train
 
 build:
 	go build -o hearsay ./cmd/hearsay
@@ -31,3 +31,12 @@ linter: $(LINTER)
 $(LINTER):
 	{ command -v micromamba >/dev/null && micromamba create -y -q -p $(TOOLS)/golangci-lint-$(GOLANGCI_LINT) --override-channels -c conda-forge golangci-lint=$(GOLANGCI_LINT); } || \
 		GOBIN=$(dir $(LINTER)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT)
+
+# docs/training.md says what these are.
+CORPUS ?= ../shared/corpus
+PYTHON ?= python3
+train:
+	go run ./parser/internal/train -python $(PYTHON) -inboxes '$(INBOXES)' -mail '$(ARCHIVE)' $(TRAIN) \
+		$(CORPUS)/training $(CORPUS)/labelled=0.6 $(CORPUS)/made-up=0.6 \
+		parser/labelled/lists.jsonl parser/labelled/tests.txtar=2 parser/labelled/written.txtar=0.6 regular=0.2 \
+		$(foreach mail,clog hot locks sinval,'$(CORPUS)/labelled/$(mail)-*=5') $(CORRECTIONS)

@@ -56,6 +56,7 @@ const (
 	OtherSubject     Cause = "other_subject"     // it speaks of another workload, machine, metric, time or person
 	Unpaired         Cause = "unpaired"          // there are results, but no two sides could be told apart
 	Ambiguous        Cause = "ambiguous"         // several sets of figures fit, or the ground is too weak for what they show
+	FiguresDiffer    Cause = "figures_differ"    // its likeliest figures do not give it, but the reading is not sure enough to accuse
 )
 
 // Sides are the figures that a claim sets against each other, each as the IDs of one or more repeats.
@@ -68,7 +69,9 @@ type Claim struct {
 	Phrase    string // the words that state the change
 	Direction Direction
 	Amount    *Amount // nil if it gives none
-	// Confidence is how sure the parser is that it is a claim, and Linking of its Results. 0 means none.
+	Kind      Kind    // of what it says has changed, if it names that
+	// Confidence is the chance that it is a claim, and Linking that it speaks of its Results, whatever its amount.
+	// Both are 0 where no weights were asked, as in a reading from outside.
 	Confidence, Linking float64
 
 	// Results are the IDs of the results that it speaks of, on its Ground. With no ground there are none.
@@ -77,7 +80,7 @@ type Claim struct {
 	// Sides are the pairs among Results that it speaks of: each Candidate is said to be Direction than its Baseline.
 	// With none, it speaks of every comparison of those results' setups that Subject and Against allow.
 	Sides []Sides
-	// Others are results that it could also mean. They may bear it out, and never count against it.
+	// Others are results that it could also mean. One that gives its amount is an alibi.
 	Others []int
 	// Subject and Against are the variants that it names: Subject is faster than Against.
 	Subject, Against string

@@ -25,7 +25,7 @@ func ParseConditions(m Mail) Conditions {
 
 func (r *reading) addConditions(results []Result, machines []stated.Machine) {
 	figures := make([]conditions.Figure, len(results))
-	for i, f := range r.kept() {
+	for i, f := range r.paired.Results {
 		v := results[i]
 		figures[i] = conditions.Figure{At: f.Start, Variant: v.Variant, Label: v.Label, Tool: v.Tool, Unit: v.Unit, Workload: v.Workload,
 			Value: v.Value, Timed: v.Kind == Time}

@@ -6,9 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hearsay/hearsay/parser/internal/label"
+	"github.com/hearsay/hearsay/parser/internal/claim"
 	"github.com/hearsay/hearsay/parser/internal/link"
+	"github.com/hearsay/hearsay/parser/internal/model"
 	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/pair"
 	"github.com/hearsay/hearsay/parser/internal/result"
 )
 
@@ -45,16 +47,38 @@ func Explain(m Mail) []ExplainedLine {
 		line.Notes = append(line.Notes, text)
 	}
 	results, _ := r.results()
-	for i, from := range r.kept() {
+	for i, from := range r.paired.Results {
 		note(from.Start, explainResult(results[i], from, func(at int) int { return numbers[r.doc.LineAt(at)] }))
 	}
 	for _, f := range r.sifted.Dropped {
-		note(f.Start, fmt.Sprintf("%s is no result: %s", r.doc.Text[f.Start:f.End], f.Lack))
+		if f.Confidence >= worthANote {
+			note(f.Start, fmt.Sprintf("%s is no result: %s", r.doc.Text[f.Start:f.End], weighed(f.Confidence, f.Reasons(model.InUse))))
+		}
+	}
+	for _, c := range r.noClaims {
+		if c.Confidence >= worthANote && c.Confidence < claim.Threshold {
+			note(c.Phrase[0].Start, fmt.Sprintf("%q is no claim: %s", c.Phrase.String(), weighed(c.Confidence, c.Reasons(model.InUse))))
+		}
 	}
 	for _, l := range r.links {
 		note(l.Phrase[0].Start, explainLink(l))
 	}
 	return out
+}
+
+// worthANote is the confidence from which it is said why a number is no result.
+const worthANote = 0.01
+
+func weighed(confidence float64, reasons []model.Reason) string {
+	text := "confidence " + strconv.FormatFloat(confidence, 'f', 2, 64)
+	var signs []string
+	for _, r := range reasons {
+		signs = append(signs, r.String())
+	}
+	if len(signs) > 0 {
+		text += " (" + strings.Join(signs, ", ") + ")"
+	}
+	return text
 }
 
 // lineNumbers returns the number that each cleaned line has in the text it came from.
@@ -73,7 +97,7 @@ func (r *reading) lineNumbers(m Mail) []int {
 	return numbers
 }
 
-func explainResult(r Result, from *label.Result, lineOf func(offset int) int) string {
+func explainResult(r Result, from *pair.Result, lineOf func(offset int) int) string {
 	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 	parts := []string{fmt.Sprintf("result %d: %s", r.ID, strings.TrimSpace(number(r.Value)+" "+r.Unit)), "basis " + string(r.Basis)}
 	add := func(field, value string, origin result.Origin) {
@@ -101,15 +125,19 @@ func explainResult(r Result, from *label.Result, lineOf func(offset int) int) st
 	if !r.Headline {
 		parts = append(parts, "not the headline")
 	}
+	parts = append(parts, weighed(r.Confidence, from.Reasons(model.InUse)))
+	if s := from.Setup; len(s.Variants) > 1 && from == s.Variants[1].Results[0] {
+		parts = append(parts, "paired with "+weighed(r.Pairing, s.Reasons(model.InUse)))
+	}
 	return strings.Join(parts, "; ")
 }
 
 func explainLink(l *link.Link) string {
-	if !l.Stands {
-		return fmt.Sprintf("%q is no claim: %s", l.Phrase.String(), whyNoClaim(l))
+	if !l.Stands() {
+		return fmt.Sprintf("%q is no claim: it has no amount, and %s; linked with %s", l.Phrase.String(), l.Doubt, weighed(l.Blind, l.Reasons(model.InUse)))
 	}
 	const mostListed = 12
-	parts := []string{fmt.Sprintf("claim %q: %s", l.Phrase.String(), l.Direction)}
+	parts := []string{fmt.Sprintf("claim %q: %s", l.Phrase.String(), l.Direction), weighed(l.Confidence, l.Claim.Reasons(model.InUse))}
 	if l.Ground != "" {
 		var ids []string
 		for _, s := range l.Setups[:min(len(l.Setups), mostListed)] {
@@ -118,22 +146,10 @@ func explainLink(l *link.Link) string {
 		if len(l.Setups) > mostListed {
 			ids = append(ids, fmt.Sprintf("and %d more", len(l.Setups)-mostListed))
 		}
-		parts = append(parts, "ground "+string(l.Ground), "about setup "+strings.Join(ids, ", "))
+		parts = append(parts, "ground "+string(l.Ground), "about setup "+strings.Join(ids, ", "), "linked with "+weighed(l.Blind, l.Reasons(model.InUse)))
 	}
 	if l.Doubt != nil {
 		parts = append(parts, l.Doubt.String())
 	}
 	return strings.Join(parts, "; ")
-}
-
-func whyNoClaim(l *link.Link) string {
-	switch {
-	case !l.Stance.Asserts():
-		return "it is " + string(l.Stance)
-	case l.Amount == nil && l.Doubt != nil:
-		return "it has no amount, and " + l.Doubt.String()
-	case l.Amount == nil:
-		return "it has no amount, and is not clearly about any figures"
-	}
-	return "nothing shows that it is about speed"
 }

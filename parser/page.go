@@ -48,8 +48,12 @@ func (p *Page) Source(s Span) Source {
 	return Source{Span: s, Quoted: voice.Depth > 0, Author: voice.Author}
 }
 
+// Figures returns all the numbers on the page.
+func (p *Page) Figures() []Figure { return figuresOf(p.doc) }
+
 // Claim returns the claim that some words make, with the sentence that they start in, and no figures.
-// Its Direction and Amount are set as far as the words themselves give them. It returns false if the span has no words.
+// Its Direction and Amount are set as far as the words themselves give them, and its Doubt
+// if they report no measurement of the writer's. It returns false if the span has no words.
 func (p *Page) Claim(words Span) (Claim, bool) {
 	within := func(t *token.Token) bool {
 		part, from, to := p.doc.Source(t.Start, t.End)
@@ -60,11 +64,15 @@ func (p *Page) Claim(words Span) (Claim, bool) {
 		if len(phrase) == 0 {
 			continue
 		}
-		direction, amount := claim.Says(s, phrase)
-		return Claim{
+		direction, amount, stance := claim.Says(s, phrase)
+		c := Claim{
 			Text: claimText(s.Tokens, phrase), Phrase: phrase.String(), Direction: Direction(direction), Amount: amountOf(amount),
 			Source: sourceOf(p.doc, s.Start, s.End),
-		}, true
+		}
+		if stance != "" && stance != claim.Measured {
+			c.Doubt, c.Cause = "it may not be the writer's own, present measurement", OtherSubject
+		}
+		return c, true
 	}
 	return Claim{}, false
 }

@@ -11,10 +11,11 @@ package parser
 
 import (
 	"github.com/hearsay/hearsay/parser/internal/claim"
-	"github.com/hearsay/hearsay/parser/internal/label"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/link"
+	"github.com/hearsay/hearsay/parser/internal/model"
 	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/pair"
 	"github.com/hearsay/hearsay/parser/internal/result"
 )
 
@@ -61,6 +62,8 @@ type Report struct {
 	Runs    []Run    // of the results that a tool printed
 	Changes []PrintedChange
 	Claims  []Claim
+	// Figures are all the numbers in the text, results or not, if there is a claim to check against some.
+	Figures []Figure
 	// Unread is the text that is past LongestText or LongestLine, and might have held something.
 	Unread []Span
 	// Concedes is set when any prose, claim or not, speaks of something getting worse.
@@ -95,16 +98,18 @@ type reading struct {
 	doc      *outline.Doc
 	page     *layout.Page
 	sifted   *result.Sifting
-	labelled *label.Labelling
+	paired   *pair.Pairing
+	noClaims []*claim.Claim
 	links    []*link.Link
 }
 
 func read(m Mail, a Answered) *reading {
-	r := &reading{doc: outlineOf(m)}
+	r, w := &reading{doc: outlineOf(m)}, model.InUse
 	r.page = layout.Read(r.doc)
-	r.sifted = result.Sift(r.page)
-	r.labelled = label.Read(r.page, r.sifted)
-	r.links = link.Claims(r.page, r.labelled, claim.Find(r.page), link.Answered{End: r.doc.Offset(a.End), Direct: a.Direct})
+	r.sifted = result.Sift(r.page, w)
+	r.paired = pair.Read(r.page, r.sifted, w)
+	claims, others := claim.Find(r.page, r.paired, w)
+	r.links, r.noClaims = link.Claims(r.page, r.paired, claims, link.Answered{End: r.doc.Offset(a.End), Direct: a.Direct}, w), others
 	return r
 }
 

@@ -6,12 +6,13 @@ import (
 
 	"github.com/hearsay/hearsay/parser/internal/claim"
 	"github.com/hearsay/hearsay/parser/internal/gloss"
-	"github.com/hearsay/hearsay/parser/internal/label"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/link"
+	"github.com/hearsay/hearsay/parser/internal/pair"
 	"github.com/hearsay/hearsay/parser/internal/result"
 	"github.com/hearsay/hearsay/parser/internal/stated"
 	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
 // ids holds the ID of each result in the report.
@@ -23,7 +24,7 @@ func (r *reading) report() *Report {
 	var id ids
 	out.Results, id = r.results()
 	for _, l := range r.links {
-		if l.Stands {
+		if l.Stands() {
 			out.Claims = append(out.Claims, r.claim(l, id))
 		}
 	}
@@ -31,52 +32,36 @@ func (r *reading) report() *Report {
 		return out
 	}
 	out.Runs, out.Changes, out.Concedes = r.runs(out.Results), r.changes(id), claim.Concedes(r.page)
+	if len(out.Claims) > 0 && len(out.Results) > 0 {
+		out.Figures = figuresOf(r.doc)
+	}
 	machines := stated.Machines(r.doc)
 	r.addConditions(out.Results, machines)
 	voice := 0
-	if kept := r.kept(); len(kept) > 0 && !slices.ContainsFunc(out.Results, func(r Result) bool { return !r.Quoted }) {
+	if kept := r.paired.Results; len(kept) > 0 && !slices.ContainsFunc(out.Results, func(r Result) bool { return !r.Quoted }) {
 		voice = kept[0].Block.Voice
 	}
 	out.Stated = statedIn(r.doc, voice, machines)
 	return out
 }
 
-// claimed returns the setups that some claim speaks of.
-func (r *reading) claimed() map[*label.Setup]bool {
-	claimed := map[*label.Setup]bool{}
-	for _, l := range r.links {
-		for _, s := range slices.Concat(l.Setups, l.Others) {
-			claimed[s] = claimed[s] || l.Stands && (l.Amount != nil || l.Side != "" || !s.Tentative)
-		}
-	}
-	return claimed
-}
-
-// kept leaves out the results that are no speeds, unless they stand beside speeds or a claim speaks of them.
-func (r *reading) kept() []*label.Result {
-	wanted, beside := r.claimed(), map[*layout.Section]bool{}
-	for _, f := range r.labelled.Results {
-		beside[f.Block.Section] = beside[f.Block.Section] || f.Measure.Kind.IsSpeed()
-	}
-	return slices.DeleteFunc(slices.Clone(r.labelled.Results), func(f *label.Result) bool { return !beside[f.Block.Section] && !wanted[f.Setup] })
-}
-
 func (r *reading) results() ([]Result, ids) {
 	var out []Result
-	id, runs, claimed := ids{}, runCounter{}, r.claimed()
-	for _, f := range r.kept() {
+	id, runs := ids{}, runCounter{}
+	for _, f := range r.paired.Results {
 		v := Result{
-			ID: len(out) + 1, Number: Number{f.Value, f.Step}, Spread: f.Spread, Kind: Kind(f.Measure.Kind), Metric: f.Metric(), Basis: Basis(f.Basis),
+			ID: len(out) + 1, Number: Number{f.Value, f.Step}, Spread: f.Spread, Kind: Kind(f.Measure.Kind), Metric: f.Metric(), Basis: basisOf(f), Confidence: f.Confidence,
 			Headline: f.Headline && !f.Summary, Aggregate: Aggregate(f.Aggregate), KindAssumed: f.Assumed, Separator: separators[f.Style],
 			Setup: f.Setup.ID, Label: caseOf(f.Setup), Config: Config(f.Config), Source: sourceOf(r.doc, f.Start, f.End),
+		}
+		if run := f.Block.Run; run != nil && run.Runs > 0 {
+			v.Aggregate, v.Spread, v.Repeats = Mean, run.Deviation, run.Runs
 		}
 		if u := f.Measure.Unit; u != nil {
 			v.Unit, v.Common = u.Name, u.Common
 		}
-		if f.Setup.Tentative && !claimed[f.Setup] {
-			v.Label = strings.Trim(v.Label+", "+clip(f.Variant.Words.String(), longestName), ", ")
-		} else if f.Variant != nil {
-			v.Variant, v.Role, v.RoleAssumed = clip(f.Variant.Name, longestName), Role(f.Variant.Role), f.Variant.Assumed
+		if side := f.Variant; side != nil {
+			v.Variant, v.Role, v.RoleAssumed, v.Pairing = clip(side.Name, longestName), Role(side.Role), side.Assumed, side.Confidence
 		}
 		v.Run = runs.of(f, v)
 		out, id[f.Result] = append(out, v), v.ID
@@ -86,9 +71,19 @@ func (r *reading) results() ([]Result, ids) {
 
 var separators = map[token.Style]Separator{token.EitherComma: Customary, token.EitherPoint: Customary, token.Guessed: Guessed}
 
+func basisOf(f *pair.Result) Basis {
+	switch {
+	case f.Block.Run != nil:
+		return FromTool
+	case f.InProse && len(f.Setup.Variants) < 2:
+		return Reported
+	}
+	return Compared
+}
+
 const longestName = 200
 
-func caseOf(s *label.Setup) string {
+func caseOf(s *pair.Setup) string {
 	var names []string
 	for _, g := range s.Cases {
 		names = append(names, g.Name.String())
@@ -110,7 +105,7 @@ func (r *reading) changes(id ids) []PrintedChange {
 	}
 	var out []PrintedChange
 	columns, compared := map[column]int{}, map[*result.Result]bool{}
-	for _, f := range r.labelled.Results {
+	for _, f := range r.paired.Results {
 		compared[f.Result] = id[f.Result] > 0 && len(f.Setup.Variants) > 1
 	}
 	for _, c := range r.sifted.Changes {
@@ -132,7 +127,7 @@ func (r *reading) changes(id ids) []PrintedChange {
 }
 
 func (r *reading) claim(l *link.Link, id ids) Claim {
-	results := func(setups []*label.Setup) (out []int) {
+	results := func(setups []*pair.Setup) (out []int) {
 		for _, s := range setups {
 			for _, f := range s.Results {
 				if id[f.Result] > 0 {
@@ -148,9 +143,12 @@ func (r *reading) claim(l *link.Link, id ids) Claim {
 		Subject: clip(l.Side, longestName), Against: clip(l.Against, longestName), EitherWay: l.EitherWay, Every: l.Every, Average: l.Average,
 		Source: sourceOf(r.doc, l.Sentence.Start, l.Sentence.End),
 	}
-	c.Amount = amountOf(l.Amount)
+	c.Amount, c.Confidence, c.Linking = amountOf(l.Amount), l.Confidence, l.Blind
+	if l.Metric.Class&vocab.Metric != 0 {
+		c.Kind = Kind(gloss.KindOf(l.Metric.Class))
+	}
 	if l.Doubt != nil {
-		c.Doubt, c.Cause = l.Doubt.String(), Cause(l.Doubt.Cause())
+		c.Doubt, c.Cause = l.Doubt.String(), Cause(l.Doubt.Cause)
 	}
 	return c
 }
@@ -182,7 +180,7 @@ type openRun struct {
 	config  gloss.Config
 }
 
-func (c *runCounter) of(f *label.Result, v Result) int {
+func (c *runCounter) of(f *pair.Result, v Result) int {
 	at := openRun{f.Block, f.Row, v.Variant, f.Config}
 	if f.Block.Run != nil {
 		at = openRun{block: f.Block}

@@ -5,7 +5,7 @@ import "github.com/hearsay/hearsay/parser/internal/tool"
 // runs returns the runs that a tool printed, given the report's results.
 func (r *reading) runs(results []Result) []Run {
 	var out []Run
-	for i, f := range r.kept() {
+	for i, f := range r.paired.Results {
 		if b := f.Block.Run; b != nil && (len(out) == 0 || out[len(out)-1].ID != results[i].Run) {
 			run := runOf(b)
 			run.ID, run.Source = results[i].Run, sourceOf(r.doc, b.Start, b.End)

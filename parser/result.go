@@ -70,13 +70,15 @@ type Result struct {
 	ID  int
 	Run int // results of one execution share it
 	Number
-	Spread float64 // a printed ± or standard deviation
-	Unit   string
-	Common float64 // what one Unit is in seconds, or in events or bytes a second
-	Kind   Kind
-	Metric string
-	Basis  Basis
-	// Confidence is how sure the parser is that it is a result, and Pairing of its variant and role. 0 means none.
+	Spread  float64 // a printed ± or standard deviation
+	Repeats int     // how many runs it is the mean of, where Spread is their standard deviation
+	Unit    string
+	Common  float64 // what one Unit is in seconds, or in events or bytes a second
+	Kind    Kind
+	Metric  string
+	Basis   Basis
+	// Confidence is the chance that it is a result, and Pairing that it is rightly set against the other sides of its
+	// Setup. Both are 0 where no weights were asked, as in a reading from outside.
 	Confidence, Pairing float64
 
 	// Headline is false for a tool's lesser figures, and for a mean that is printed beside its runs.

@@ -45,7 +45,7 @@ func TestSheetsAreReadAsCells(t *testing.T) {
 		"dates":                {"date," + head + "2019-05-06,1,182,181\n2019-05-07,64,540,610\n", rates},
 		"dates with slashes":   {"date," + head + "5/6/2019,1,182,181\n27/5/19,64,540,610\n", rates},
 		"a merged head":        {",tps,\nclients,master,patched\n1,182,181\n64,540,610\n", rates},
-		"a total":              {"run," + head + "a,1,182,181\nb,64,540,610\nTotal,65,722,791\n", rates},
+		"a total":              {"run," + head + "a,1,182,181\nb,64,540,610\nTotal,65,722,791\n", rates + " 722 791"},
 		"a tab in a cell":      {"query,master (ms),patched (ms)\nbig\tjoin,540,610\nscan,182,181\n", "540 610 182 181"},
 		"moments":              {"date," + head + "2019-05-06 14:30:00,1,182,181\n2019-05-06 14:40:00,64,540,610\n", rates},
 		"decimal commas":       {semicolons + "1;18,2;18,125\n64;1.054,5;1.061\n", "18.2 18.125 1054.5 1061"},

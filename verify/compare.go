@@ -21,7 +21,7 @@ type Comparison struct {
 	Interval  *Interval
 	MeanRatio float64
 	Evidence  Evidence
-	// Confidence is how sure the parser is of the pair. 0 means none.
+	// Confidence is that of the least sure of its results, or of their pairing. It is 0 where no weights were asked.
 	Confidence float64
 }
 
@@ -147,7 +147,7 @@ func (s *setup) named(variant string) *sample {
 // A pair is a comparison with its samples.
 type pair struct{ base, other *sample }
 
-// pairs sets each candidate against the baseline or, where the mail names none, each variant against the first.
+// pairs sets each candidate against each baseline or, where the mail names none, each variant against the first.
 func (s *setup) pairs() []pair {
 	base := s.samples[max(0, slices.IndexFunc(s.samples, func(s *sample) bool { return s.Role == parser.Baseline }))]
 	if base.Role != parser.Baseline && s.reference != nil {
@@ -156,9 +156,13 @@ func (s *setup) pairs() []pair {
 		base = s.samples[max(0, slices.IndexFunc(s.samples, func(s *sample) bool { return s.Role == "" }))]
 	}
 	var out []pair
-	for _, other := range s.samples {
-		if other != base && other.Role != parser.Baseline {
-			out = append(out, pair{base, other})
+	for _, from := range s.samples {
+		for _, other := range s.samples {
+			if from != base && from.Role != parser.Baseline {
+				break
+			} else if other != from && other.Role != parser.Baseline {
+				out = append(out, pair{from, other})
+			}
 		}
 	}
 	return out
@@ -190,9 +194,10 @@ func (c *checker) list(p pair) int {
 		return i
 	}
 	out := Comparison{
-		Baseline:  Side{p.base.Variant, p.base.ids, p.base.center(p.aggregate())},
-		Candidate: Side{p.other.Variant, p.other.ids, p.other.center(p.aggregate())},
-		Ratio:     p.ratio(),
+		Baseline:   Side{p.base.Variant, p.base.ids, p.base.center(p.aggregate())},
+		Candidate:  Side{p.other.Variant, p.other.ids, p.other.center(p.aggregate())},
+		Ratio:      p.ratio(),
+		Confidence: c.confidence(p),
 	}
 	if p.base.Kind != parser.Other {
 		out.Speedup = p.speedup()
@@ -205,17 +210,34 @@ func (c *checker) list(p pair) int {
 	return c.listed[key]
 }
 
+func (c *checker) confidence(p pair) float64 {
+	least := 1.0
+	for _, id := range slices.Concat(p.base.ids, p.other.ids) {
+		least = min(least, c.result(id).Confidence, c.result(id).Pairing)
+	}
+	return least
+}
+
+// moments returns those of the side's runs, times some factor: from the runs themselves, or from a mean with its deviation.
+func (s *sample) moments(by float64) moments {
+	if len(s.values) == 1 {
+		return moments{math.Log(s.Value * by), math.Pow(s.Spread/s.Value, 2), float64(s.Repeats)}.rounded(s.Step * by)
+	}
+	return summarise(scaled(s.values, by), s.Step*by)
+}
+
 func (p pair) evidence() (Evidence, *Interval) {
-	if len(p.base.values) < 2 || len(p.other.values) < 2 {
+	if max(len(p.base.values), p.base.Repeats) < 2 || max(len(p.other.values), p.other.Repeats) < 2 {
 		return SingleRun, nil
 	}
-	a, b := p.base.values, scaled(p.other.values, p.other.inUnitsOf(p.base.Result))
-	interval := welch(a, b, p.base.Step)
+	units := p.other.inUnitsOf(p.base.Result)
+	a, b := p.base.values, scaled(p.other.values, units)
+	interval := welch(p.base.moments(1), p.other.moments(units))
 	interval = Interval{min(interval.Low, p.ratio()), max(interval.High, p.ratio())}
 	switch {
 	case !interval.holds(1):
 		return Significant, &interval
-	case slices.Max(a) < slices.Min(b) || slices.Max(b) < slices.Min(a):
+	case min(len(a), len(b)) > 1 && (slices.Max(a) < slices.Min(b) || slices.Max(b) < slices.Min(a)):
 		return Suggestive, &interval
 	}
 	return WithinNoise, &interval

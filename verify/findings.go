@@ -33,3 +33,6 @@ func (c *checker) findProblems() {
 		})
 	}
 }
+
+// isSure reports whether a pair's reading is sure enough for a finding, which no sentence of the writer's backs.
+func (c *checker) isSure(p pair) bool { return !isUnsure(c.confidence(p), 0.9) }

@@ -7,7 +7,7 @@ import (
 	"github.com/hearsay/hearsay/parser"
 )
 
-// wrongDiff finds a cell of a diff column that its row does not give. The column's other rows have to show how it was
+// wrongDiff finds a cell of a diff column that its row does not give. The column's other rows all have to show how it was
 // worked out, and the cell must be no other pair's change either.
 func wrongDiff(c *checker, report reporter) {
 	type tally struct{ right, all int }
@@ -33,7 +33,7 @@ func wrongDiff(c *checker, report reporter) {
 	}
 	for i, change := range c.mail.Changes {
 		t := columns[change.Column]
-		if p, isWrong := wrong[i]; isWrong && t.right >= 2 && 3*t.right >= 2*t.all {
+		if p, isWrong := wrong[i]; isWrong && t.right >= 2 && t.right == t.all-1 && c.isSure(p) {
 			sign := ""
 			if change.Percent {
 				sign = "%"

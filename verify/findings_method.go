@@ -117,14 +117,14 @@ func unmentionedRegression(c *checker, report reporter) {
 	var lost []pair
 	for _, s := range c.setups {
 		for _, p := range s.pairs() {
-			if p.ordered() && p.base.Basis != parser.Reported && p.speedup() < clearly && !(row{pair: p}).unchanged() {
+			if p.ordered() && c.isSure(p) && p.base.Basis != parser.Reported && p.speedup() < clearly && !(row{pair: p}).unchanged() {
 				lost = append(lost, p)
 			}
 		}
 	}
 	for i, claim := range c.mail.Claims {
 		j := c.report.Judgements[i]
-		if j.Verdict != Supported || j.Ground == parser.Distant || claim.EitherWay || isNoChange(&claim) || c.report.Comparisons[j.Comparisons[0]].Speedup <= 1 {
+		if j.Verdict != Supported || j.Ground == parser.Distant || isUnsure(claim.Linking, sureLink) || claim.EitherWay || isNoChange(&claim) || c.report.Comparisons[j.Comparisons[0]].Speedup <= 1 {
 			continue
 		}
 		won := c.result(c.report.Comparisons[j.Comparisons[0]].Candidate.Results[0])

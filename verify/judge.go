@@ -16,30 +16,17 @@ type ruling struct {
 	rests   []row  // the first is the one it rests on
 	others  []row  // to report beside it
 	note    string // how it holds, if not in the usual way
-	distant bool   // it rests on figures that the claim does not stand next to
 
 	doubt string // for Unverifiable
 	cause parser.Cause
 }
 
 func (c *checker) judgeAll() {
-	hearings := make([]hearing, len(c.mail.Claims))
-	borneOut := map[*sample]bool{}
 	for i := range c.mail.Claims {
 		claim := &c.mail.Claims[i]
-		h := hearing{c, claim, c.rule(claim, claim.Results, claim.Sides), borneOut}
-		if h.verdict != Supported && claim.Amount != nil && len(claim.Others) > 0 {
-			if other := c.rule(claim, claim.Others, nil); other.verdict == Supported && other.note == "" {
-				h.ruling, h.distant = other, true
-			}
-		}
-		if hearings[i] = h; h.verdict == Supported && claim.Amount != nil && claim.Ground != parser.Inline {
-			borneOut[h.rests[0].other] = true
-		}
-	}
-	for _, h := range hearings {
+		h := hearing{c, claim, c.rule(claim, claim.Results, claim.Sides)}
 		h.decide()
-		c.report.Judgements = append(c.report.Judgements, c.explain(h.claim, h.ruling))
+		c.report.Judgements = append(c.report.Judgements, c.explain(claim, h.ruling))
 	}
 }
 

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/hearsay/hearsay/parser"
@@ -12,168 +13,139 @@ type hearing struct {
 	*checker
 	claim *parser.Claim
 	ruling
-	// borneOut holds the candidates whose change another sentence gives rightly.
-	borneOut map[*sample]bool
 }
 
-// A safeguard is a condition under which nobody is accused.
-type safeguard struct {
-	cause parser.Cause
-	text  string
-	holds func(h *hearing) bool
-}
-
-// safeguards are what verdicts.md asks of an accusation beyond its ground.
-var safeguards = []safeguard{
-	{parser.Ambiguous, "a point or comma in the figures may mark either decimals or thousands", func(h *hearing) bool {
-		return slices.ContainsFunc(h.rests, func(r row) bool { return h.hangsOnSeparator(r.pair) })
-	}},
-	{parser.Ambiguous, "the text that holds the figures was too long to be read whole", func(h *hearing) bool {
-		cut := func(s parser.Span) bool { return s.Part == h.rests[0].base.Part }
-		return h.claim.Ground != parser.Inline && slices.ContainsFunc(h.mail.Unread, cut)
-	}},
-	{parser.Ambiguous, "the sentence stands too far from the figures", func(h *hearing) bool {
-		return h.claim.Ground == parser.Distant
-	}},
-	{parser.Unpaired, "the mail does not say which side is the reference", func(h *hearing) bool {
-		r := h.rests[0]
-		bothNamed := h.claim.Subject != "" && h.claim.Against != "" || len(h.claim.Sides) > 0 && !h.claim.EitherWay
-		return !r.ordered() && !bothNamed || r.other.RoleAssumed
-	}},
-	{parser.Ambiguous, "the mail does not say whether higher figures are better", func(h *hearing) bool {
-		return h.rests[0].base.KindAssumed && h.verdict == Contradicted && h.claim.Direction != parser.Same
-	}},
-	{parser.Ambiguous, "it holds if the sides are taken the other way round", func(h *hearing) bool {
-		r := h.rests[0]
-		shaky := r.inverted || r.base.Unit == ""
-		r.inverted = !r.inverted
-		return shaky && h.verdict == Contradicted && (r.claim.Amount != nil || !r.inverted) && r.holds(true)
-	}},
-	{parser.Ambiguous, "another sentence gives these figures rightly, so this one may be about others", func(h *hearing) bool {
-		spokenFor := !slices.ContainsFunc(slices.Concat(h.rests, h.others), func(r row) bool { return !h.borneOut[r.other] })
-		return spokenFor && h.claim.Ground != parser.Inline
-	}},
-	{parser.Ambiguous, "the figures show so much more that it may be about others", func(h *hearing) bool {
-		const far = 5 // nobody undersells their own result by this much
-		if h.verdict != Understated || h.claim.Ground == parser.Inline {
-			return false
-		}
-		size, _ := stated(h.claim.Amount, h.claim.Amount.High)
-		return h.rests[0].size(&size) > far*size
-	}},
-	{parser.Ambiguous, "figures under one label differ too much to be repeats", func(h *hearing) bool {
-		return h.rests[0].noise() > mixedRepeats
-	}},
-	{parser.Ambiguous, "it may set one row against another", func(h *hearing) bool {
-		return h.claim.Amount != nil && h.holdsAcrossRows()
-	}},
-	{parser.Ambiguous, "the two sides differ in more than one thing", func(h *hearing) bool {
-		return unlike(h.rests[0].pair) != ""
-	}},
-}
-
-// decide is the one place where a ground and a measured change become a verdict.
+// decide is the one place where a ground and a measured change become a verdict. An accusation needs all of these:
+//
+//  1. The sentence reports its writer's own measurement. If not, the reading gives the claim a Doubt.
+//  2. The results, their pairing and the link are each beyond doubt.
+//  3. The claim has no alibi.
+//  4. The disagreement is one that a person could make.
 func (h *hearing) decide() {
+	claim := h.claim
 	switch {
+	case h.verdict == Supported && h.mayMatchByChance():
+		h.withhold(parser.Ambiguous, "nothing but a loose match ties it to the figures")
 	case h.verdict == Supported:
-		if h.mayMatchByChance() {
-			h.withhold(cmp.Or(h.claim.Cause, parser.Ambiguous), cmp.Or(h.claim.Doubt, "nothing but a loose match ties it to the figures"))
-		}
-		return
-	case h.verdict == Unverifiable && (len(h.rests) > 0 || h.claim.Doubt == ""):
+	case h.verdict == Unverifiable && (len(h.rests) > 0 || claim.Doubt == ""):
 		h.cause = cmp.Or(h.cause, parser.Ambiguous)
-		return
-	case h.claim.Doubt != "":
-		h.withhold(cmp.Or(h.claim.Cause, parser.Ambiguous), h.claim.Doubt)
-		return
-	case h.claim.Ground == parser.Corrected && len(h.claim.Sides) > 0:
-		return // a person has named the figures
-	}
-	for _, s := range safeguards {
-		if s.holds(h) {
-			h.withhold(s.cause, s.text)
-			return
+	case claim.Doubt != "" && (claim.Cause != parser.FiguresDiffer || len(h.rests) == 0):
+		h.withhold(cmp.Or(claim.Cause, parser.Ambiguous), claim.Doubt)
+	case claim.Ground == parser.Corrected && len(claim.Sides) > 0: // a person has named the figures, which settles all but how they are written
+		if doubt := h.failed(misreadings); doubt != "" {
+			h.withhold(parser.FiguresDiffer, doubt)
 		}
-	}
-}
-
-// mayMatchByChance reports whether a claim on weak ground fits so loosely, or among so many rows, that it could not well have missed.
-func (h *hearing) mayMatchByChance() bool {
-	const many = 8 // results
-	claim, r := h.claim, h.rests[0]
-	switch a := claim.Amount; {
-	case a == nil && !isNoChange(claim) && claim.Ground != parser.Inline && (r.growth() < 1+point/100.0 || r.either && claim.Direction != parser.Different):
-		return true
-	case a == nil && claim.Cause == parser.OtherSubject && claim.Ground == parser.Adjacent && len(h.rests) > many && len(h.others) > 0:
-		return true
-	case claim.Ground != parser.Distant && !h.distant:
-		return false
-	case isNoChange(claim):
-		return r.noise() > mixedRepeats
-	case a == nil && claim.Cause == parser.OtherSubject && len(h.others)+len(claim.Others) > 0:
-		return true
-	case a == nil:
-		return len(h.others) > len(h.rests) || r.either && !r.ordered() || r.noise() > mixedRepeats
-	case claim.Cause != parser.OtherSubject && !h.distant:
-		return false
 	default:
-		loose := a.Bound == parser.Over || a.Bound == parser.Under || a.Low != a.High
-		return !r.holds(false) || loose && len(claim.Results) > many && len(h.others) > 2*len(h.rests)
-	}
-}
-
-// hangsOnSeparator reports whether a pair's ratio depends on how a number such as 1.113 is read. It does not if all
-// are written so, or if the other reading would set it further from a whole number such as 985 than it is.
-func (h *hearing) hangsOnSeparator(p pair) bool {
-	const near = 10 // times
-	var either, whole []float64
-	guessed := false
-	for _, id := range slices.Concat(p.base.ids, p.other.ids) {
-		r := h.result(id)
-		switch value := r.Value * cmp.Or(r.Common, 1); {
-		case r.Separator != "" && r.Step < 1:
-			either = append(either, value*1000)
-		case r.Separator != "":
-			either = append(either, value/1000)
-		case r.Step == 1:
-			whole = append(whole, value)
+		if alibi := h.alibi(); alibi != "" {
+			h.withhold(parser.Ambiguous, alibi)
+		} else if doubt := cmp.Or(claim.Doubt, h.failed(misreadings), h.failed(safeguards)); doubt != "" {
+			h.withhold(parser.FiguresDiffer, doubt)
 		}
-		guessed = guessed || r.Separator == parser.Guessed
 	}
-	if len(either) == 0 || len(whole) == 0 {
-		return false
-	}
-	return guessed || slices.Min(either) < near*slices.Max(whole) && slices.Min(whole) < near*slices.Max(either)
 }
-
-// mixedRepeats is the spread beyond which figures under one label may be different tests.
-const mixedRepeats = 0.3
 
 func (r *ruling) withhold(cause parser.Cause, why string) {
 	r.verdict, r.cause, r.doubt = Unverifiable, cause, why
 }
 
-// holdsAcrossRows reports whether two figures that are not each other's sides bear the claim out: the baseline of one
-// case and the candidate of another, as two changes together may, or the ends of a sweep, as a claim of scaling does.
-func (h *hearing) holdsAcrossRows() bool {
-	const few = 4
-	rows := h.rests[:min(len(h.rests), mostListed*few)]
-	for _, a := range rows {
-		for _, b := range rows {
-			if a.base == b.base || a.base.Metric != b.base.Metric || h.claim.Amount.Bound == parser.Under {
-				continue
-			}
-			together := row{pair: pair{a.base, b.other}, claim: h.claim}
-			swept := a.base.Clients != b.base.Clients || a.base.Scale != b.base.Scale
-			if len(rows) <= few && !swept && together.holds(false) {
-				return true
-			}
-			for _, scaled := range []pair{{a.base, b.base}, {a.other, b.other}} {
-				if h.claim.Amount.Factor && h.claim.Amount.Bound == "" && (row{pair: scaled, claim: h.claim}).holds(false) {
-					return true
-				}
-			}
+// A safeguard is a way for a reading to be less than sure, or for a disagreement to be no human one.
+type safeguard struct {
+	text  string
+	holds func(h *hearing) bool
+}
+
+func (h *hearing) failed(some []safeguard) string {
+	for _, s := range some {
+		if s.holds(h) {
+			return s.text
 		}
 	}
-	return false
+	return ""
+}
+
+// The confidences from which a claim, its link and its figures are beyond doubt.
+const (
+	sureClaim    = 0.7
+	sureLink     = 0.8
+	sureFigures  = 0.7
+	sureOpposite = 0.95 // a link to figures that go the other way
+)
+
+// isUnsure reports whether weights gave a confidence, and a low one.
+func isUnsure(confidence, sure float64) bool { return confidence > 0 && confidence < sure }
+
+// misreadings are the safeguards that a tie between a claim and its figures does not settle.
+var misreadings = []safeguard{
+	{"a point or comma in the figures may mark either decimals or thousands", func(h *hearing) bool {
+		return slices.ContainsFunc(h.rests, func(r row) bool { return h.hangsOnSeparator(r.pair) })
+	}},
+	{"the mail does not say whether higher figures are better", func(h *hearing) bool {
+		return h.rests[0].base.KindAssumed && h.rests[0].growth() < 1 && h.claim.Direction != parser.Same
+	}},
+}
+
+var safeguards = []safeguard{
+	{"the sentence stands too far from the figures", func(h *hearing) bool { return h.claim.Ground == parser.Distant }},
+	{"it may be no claim of a measured speed", func(h *hearing) bool { return isUnsure(h.claim.Confidence, sureClaim) }},
+	{"it may speak of other figures", func(h *hearing) bool {
+		return isUnsure(h.claim.Linking, sureLink) || h.verdict == Contradicted && isUnsure(h.claim.Linking, sureOpposite)
+	}},
+	{"the figures may be misread or wrongly paired", func(h *hearing) bool { return isUnsure(h.confidence(h.rests[0].pair), sureFigures) }},
+	{"the text that holds the figures was too long to be read whole", func(h *hearing) bool {
+		cut := func(s parser.Span) bool { return s.Part == h.rests[0].base.Part }
+		return h.claim.Ground != parser.Inline && slices.ContainsFunc(h.mail.Unread, cut)
+	}},
+	{"the mail does not say which side is the reference", func(h *hearing) bool {
+		bothNamed := h.claim.Subject != "" && h.claim.Against != "" || len(h.claim.Sides) > 0 && !h.claim.EitherWay && !h.rests[0].other.RoleAssumed
+		return !bothNamed && (!h.rests[0].ordered() || h.rests[0].other.RoleAssumed)
+	}},
+	{"the rows that it may speak of go both ways", func(h *hearing) bool {
+		opposed, others := split(h.rests, row.opposes)
+		return h.claim.Amount != nil && !h.claim.Every && len(opposed) > 0 && len(others) > 0
+	}},
+	{"it holds if the sides are taken the other way round", (*hearing).holdsTurnedRound},
+	{"figures under one label differ too much to be repeats", func(h *hearing) bool { return h.rests[0].noise() > mixedRepeats }},
+	{"the two sides differ in more than one thing", func(h *hearing) bool { return len(h.claim.Sides) == 0 && unlike(h.rests[0].pair) != "" }},
+	{"the two are so far apart that it may be about other figures, or a unit may be lost", (*hearing).isAbsurd},
+}
+
+// mixedRepeats is the spread beyond which figures under one label may be different tests.
+const mixedRepeats = 0.3
+
+// holdsTurnedRound reports whether only the direction is wrong. Where the size fits, that is likelier our slip than the writer's.
+func (h *hearing) holdsTurnedRound() bool {
+	r := h.rests[0]
+	moves := r.claim.Amount != nil && (r.claim.Direction == parser.Higher || r.claim.Direction == parser.Lower)
+	shaky := r.base.Unit == "" || r.inverted || moves
+	r.inverted = !r.inverted
+	return shaky && h.verdict == Contradicted && r.holds(true)
+}
+
+// isAbsurd reports whether the figures are further from the claim than anyone who had them in view would be.
+func (h *hearing) isAbsurd() bool {
+	const (
+		undersold    = 5 // times what is claimed
+		oversold     = 10
+		thousandfold = 300
+	)
+	r := h.rests[0]
+	growth := max(r.ratio(), 1/r.ratio())
+	if h.claim.Amount == nil {
+		return growth-1 > undersold*sameWithin
+	}
+	claimed, _ := stated(h.claim.Amount, h.claim.Amount.High)
+	measured := math.Abs(r.size(&claimed))
+	bold := claimed > 100 && (claimed > oversold*measured || h.verdict == Contradicted)
+	// A cut cannot pass 100%, so a slip is also sized by the growth that the claimed cut would be.
+	farBeyond := measured > undersold*claimed || claimed < 100 && growth-1 > oversold*claimed/(100-claimed)
+	return growth > thousandfold || farBeyond || bold
+}
+
+// mayMatchByChance reports whether a claim of a mere direction fits so loosely that it could not well have missed.
+func (h *hearing) mayMatchByChance() bool {
+	claim, r := h.claim, h.rests[0]
+	if claim.Amount != nil || claim.Ground == parser.Inline || isNoChange(claim) {
+		return false
+	}
+	return r.growth() < 1+point/100.0 || r.either && claim.Direction != parser.Different
 }

@@ -24,6 +24,7 @@ func (c *checker) explain(claim *parser.Claim, r ruling) Judgement {
 		j.Claimed = new(math.Round((low+high)*500) / 1000)
 	}
 	if r.verdict == Unverifiable {
+		j.Sense, j.Speedup = senseOf(claim, nil, false)
 		j.Cause, parts = r.cause, append(parts, r.doubt)
 		if len(r.rests) > 0 {
 			parts = append(parts, "nearest: "+r.rests[0].arithmetic())
@@ -31,9 +32,8 @@ func (c *checker) explain(claim *parser.Claim, r ruling) Judgement {
 		j.Reason = strings.Join(parts, "; ")
 		return j
 	}
-	if j.Ground = claim.Ground; r.distant {
-		j.Ground = parser.Distant
-	}
+	j.Ground = claim.Ground
+	j.Sense, j.Speedup = senseOf(claim, r.rests, r.verdict == Supported)
 	for _, row := range r.rests {
 		i := c.list(row.pair)
 		j.Comparisons = append(j.Comparisons, i)

@@ -116,7 +116,7 @@ func (c *checker) rows(claim *parser.Claim, results []int) (plain, stretched []r
 		subject, against := s.named(claim.Subject), s.named(claim.Against)
 		found := false
 		for _, p := range s.pairs() {
-			r := row{pair: p, claim: claim, inverted: subject == p.base || against == p.other, either: claim.EitherWay || !p.ordered() && subject == nil && against == nil}
+			r := row{pair: p, claim: claim, inverted: subject == p.base || against == p.other, either: claim.EitherWay || p.base.Role != parser.Baseline && subject == nil && against == nil}
 			involves := func(v *sample) bool { return v == nil || v == p.base || v == p.other }
 			if involves(subject) && involves(against) {
 				plain, found = append(plain, r), true

@@ -131,7 +131,7 @@ func ruleOnAmount(claim *parser.Claim, rows, stretched []row) ruling {
 	}
 	verdict := miss(claim, rows[0])
 	if slices.ContainsFunc(rows, func(r row) bool { return (miss(claim, r) == Understated) != (verdict == Understated) }) {
-		return ruling{verdict: Unverifiable, rests: rows, doubt: "no row gives it, but it lies among them and may sum them up"}
+		return ruling{verdict: Unverifiable, rests: rows, cause: parser.FiguresDiffer, doubt: "no row gives it, but it lies among them and may sum them up"}
 	}
 	return ruling{verdict: verdict, rests: rows}
 }

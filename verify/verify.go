@@ -56,6 +56,9 @@ type Judgement struct {
 	// Claimed and Measured are sizes of change in percent, where 1.8x is 80. Measured is the reading
 	// nearest to the claim, and negative if the figures go the other way. Each is nil if there is none.
 	Claimed, Measured *float64
+	// Sense is whether it claims a gain or a loss. Speedup is the claimed size as a [Comparison] has it, or 0.
+	Sense   Sense
+	Speedup float64
 	// Comparisons are indexes into Report.Comparisons: those it speaks of, first the one that the verdict rests on.
 	Comparisons []int
 }
@@ -77,12 +80,13 @@ func Check(mail *parser.Report) *Report {
 }
 
 type checker struct {
-	mail   *parser.Report
-	report *Report
-	setups []*setup
-	byID   map[int]*setup
-	chosen map[string]*sample // the sides that claims name, where those are no variant's repeats
-	listed map[[2]*sample]int // a comparison's index in the report
+	mail     *parser.Report
+	report   *Report
+	setups   []*setup
+	byID     map[int]*setup
+	chosen   map[string]*sample // the sides that claims name, where those are no variant's repeats
+	byFigure map[parser.Span]*parser.Result
+	listed   map[[2]*sample]int // a comparison's index in the report
 }
 
 func (c *checker) result(id int) *parser.Result { return &c.mail.Results[id-1] }

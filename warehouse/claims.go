@@ -11,11 +11,14 @@ type ClaimFilter struct {
 	Verdicts, Evidence []string
 	Grounds, Causes    []string
 	ReadBy             []string // parser, model or person
+	Senses             []string // gain, loss or none
 	Tool               string
 	Author, Search     string // parts of the author's name, and of the claim or its subject
 	MessageID          string
 	ThreadID           string
 	Year               int
+	// MinSpeedup and MaxSpeedup bound the claimed speedup, and leave out the claims that have none.
+	MinSpeedup, MaxSpeedup float64
 	// Since and Until select what was sent at or after the one, and before the other.
 	Since, Until time.Time
 	// Committed selects the claims that have a commit, or those that have none.
@@ -42,6 +45,9 @@ type Claim struct {
 	Corrected                 bool    // a correction bears on it
 	ReadBy                    string  // who read its mail: parser, model or person
 	Confidence                float64 // 0 means none
+	Sense                     string  // gain, loss or none; empty if it is not known
+	// ClaimedSpeedup and MeasuredSpeedup are above 1 for a gain. 0 means none.
+	ClaimedSpeedup, MeasuredSpeedup float64
 }
 
 // Claims returns the claims that pass a filter, and how many do before its offset and limit.
@@ -53,7 +59,8 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 		var c Claim
 		var sent sql.NullTime
 		err := rows.Scan(&c.ID, &c.MessageID, &sent, &c.Author, &c.Subject, &c.Text, &c.Phrase, &c.Verdict, &c.Evidence, &c.Reason,
-			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &c.RevertedBy, &c.Corrected, &c.ReadBy, &c.Confidence, &total)
+			&c.Ground, &c.Cause, &c.Tool, &c.Quoted, &c.Commit, &c.RevertedBy, &c.Corrected, &c.ReadBy, &c.Confidence,
+			&c.Sense, &c.ClaimedSpeedup, &c.MeasuredSpeedup, &total)
 		c.Sent = sent.Time
 		claims = append(claims, c)
 		return err
@@ -61,6 +68,7 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 		sql.Named("grounds", append([]string{}, f.Grounds...)), sql.Named("causes", append([]string{}, f.Causes...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
 		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("thread", f.ThreadID),
 		sql.Named("committed", deref(f.Committed)), sql.Named("since", orNull(f.Since)), sql.Named("until", orNull(f.Until)),
+		sql.Named("senses", append([]string{}, f.Senses...)), sql.Named("min_speedup", f.MinSpeedup), sql.Named("max_speedup", f.MaxSpeedup),
 		sql.Named("readers", append([]string{}, f.ReadBy...)), sql.Named("replayable", f.Replayable), sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
 	return claims, total, err
 }

@@ -105,7 +105,8 @@ func (a *appenders) threadVerdicts(reply uint64, earlier storedMail, joined *che
 		if joined.Borrows[n] {
 			a.row("thread_verdicts", reply, n, earlier.Key, earlier.Rank,
 				string(j.Verdict), string(j.Evidence), j.Reason, toolOf(joined, j), deref(j.Measured), nil,
-				orNull(string(j.Ground)), orNull(string(j.Cause)), joined.Marks.Claims[n])
+				orNull(string(j.Ground)), orNull(string(j.Cause)), joined.Marks.Claims[n],
+				orNull(string(j.Sense)), orNull(j.Speedup), orNull(joined.Verified.MeasuredSpeedup(n)))
 		}
 	}
 }

@@ -99,7 +99,8 @@ func (a *appenders) derived(key uint64, m *checked.Mail) {
 		placed("claims", i, c.Source, strings.ToLower(c.Phrase),
 			m.ClaimIDs[i], c.Text, c.Phrase, string(c.Direction),
 			string(j.Verdict), string(j.Evidence), j.Reason, toolOf(m, j), deref(j.Claimed), deref(j.Measured),
-			orNull(string(j.Ground)), orNull(string(j.Cause)), m.Marks.Claims[i], confidence(c.Confidence))
+			orNull(string(j.Ground)), orNull(string(j.Cause)), m.Marks.Claims[i], confidence(c.Confidence),
+			orNull(string(j.Sense)), orNull(j.Speedup), orNull(m.Verified.MeasuredSpeedup(i)), linking(&c))
 	}
 	for i, f := range m.Verified.Findings {
 		placed("findings", i, f.Source, f.Text, f.Rule, f.Text, m.FindingsCorrected())
@@ -145,6 +146,13 @@ func unsaid(r *parser.Result) uint8 {
 }
 
 func confidence(p float64) driver.Value { return deref(checked.Confidence(p)) }
+
+func linking(c *parser.Claim) driver.Value {
+	if len(c.Results) == 0 {
+		return nil
+	}
+	return confidence(c.Linking)
+}
 
 // shared returns what two sides have in common, or nil.
 func shared[T comparable](a, b T) driver.Value {

@@ -30,7 +30,9 @@ func TestImportsPointOneWay(t *testing.T) {
 	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
 		paths := strings.Fields(line)
 		top := folderOf(strings.TrimPrefix(paths[0], "./"))
-		seen[top] = true
+		if seen[top] = true; paths[0] == "./parser/internal/train" { // a program, which nothing imports
+			continue
+		}
 		for _, path := range paths[1:] {
 			own, isOwn := strings.CutPrefix(path, "./")
 			allowed, limited := mayImport[top]

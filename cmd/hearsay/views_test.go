@@ -108,8 +108,8 @@ func TestTheManualAnswersWhatBecameOfClaimsAndUnderWhatConditions(t *testing.T) 
 	db := newDB(t)
 	succeed(t, "ingest", "--db", db, examples, "--commits", exampleHistory(t))
 	for lead, want := range map[string]struct{ columns, rows string }{
-		"The largest claimed gains that were": {"claimed_pct::INT, verdict", "25 overstated\n24 supported\n22 supported"},
-		"And those that never were":           {"claimed_pct::INT, verdict", "70 supported\n20 understated"},
+		"The largest claimed gains that were": {"(100 * claimed_speedup - 100)::INT, verdict", "25 overstated\n24 supported\n22 supported"},
+		"And those that never were":           {"(100 * claimed_speedup - 100)::INT, verdict", "70 supported\n25 understated"},
 		"Select-only throughput by version":   {"coalesce(pg_major::INT, 0), cores, runs, best_tps::INT", "11 48 2 659200\n0 2 2 36732\n0 32 12 675900"},
 	} {
 		_, below, found := strings.Cut(string(page), lead)

@@ -143,12 +143,15 @@ SELECT f.*, coalesce(u.reverted_by, '') FROM (
 -- name: list claims
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,
     coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), coalesce(reverted_by, ''), corrected,
-    read_by, coalesce(confidence, 0), count(*) OVER ()
+    read_by, coalesce(confidence, 0), coalesce(sense, ''), coalesce(claimed_speedup, 0), coalesce(measured_speedup, 0), count(*) OVER ()
 FROM claims
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))
   AND (len($grounds::VARCHAR[]) = 0 OR list_contains($grounds::VARCHAR[], ground))
   AND (len($causes::VARCHAR[]) = 0 OR list_contains($causes::VARCHAR[], cause))
+  AND (len($senses::VARCHAR[]) = 0 OR list_contains($senses::VARCHAR[], sense))
+  AND ($min_speedup::DOUBLE = 0 OR round(claimed_speedup, 9) >= $min_speedup)
+  AND ($max_speedup::DOUBLE = 0 OR round(claimed_speedup, 9) <= $max_speedup)
   AND (len($readers::VARCHAR[]) = 0 OR list_contains($readers::VARCHAR[], read_by))
   AND ($tool = '' OR tool = lower($tool))
   AND (NOT $replayable OR claim_id IN (
@@ -160,7 +163,7 @@ WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verd
   AND ($search = '' OR contains(lower(text), lower($search)) OR contains(lower(subject), lower($search)))
   AND ($message = '' OR message_id = $message)
   AND ($thread = '' OR message_id IN (SELECT message_id FROM hearsay_tables.threads WHERE thread_id = $thread))
-ORDER BY CASE $order WHEN 'oldest' THEN epoch(sent_at) WHEN 'claimed' THEN -abs(claimed_pct) WHEN 'measured' THEN -abs(measured_pct) END NULLS LAST,
+ORDER BY CASE $order WHEN 'oldest' THEN epoch(sent_at) WHEN 'claimed' THEN -abs(ln(claimed_speedup)) WHEN 'measured' THEN -abs(ln(measured_speedup)) END NULLS LAST,
     CASE $order WHEN 'author' THEN lower(author) WHEN 'verdict' THEN verdict END NULLS LAST,
     sent_at DESC NULLS LAST, message_id, part, span_start, claim_id
 LIMIT $limit OFFSET $offset;

@@ -25,6 +25,7 @@ DELETE FROM hearsay_tables.readings WHERE made_on IN (SELECT unnest($1::VARCHAR[
 WITH doubts AS (
     SELECT message_id, true AS of_claim FROM claims
     WHERE cause IN ('unpaired', 'ambiguous', 'other_subject', 'figures_differ') OR confidence < $1
+    UNION ALL SELECT message_id, true FROM hearsay_tables.threads JOIN hearsay_tables.claims USING (mail) WHERE NOT quoted AND linking < $1
     UNION ALL SELECT message_id, false FROM hearsay_tables.threads SEMI JOIN (
         SELECT mail FROM hearsay_tables.results WHERE headline AND NOT quoted AND kind <> 'other' GROUP BY mail
         HAVING count(*) > 1 AND NOT bool_and(coalesce(paired, role IS NOT NULL)) OR min(confidence) < $1

@@ -164,7 +164,8 @@ CREATE OR REPLACE VIEW comparisons AS SELECT
     c.patch_id AS patch_message_id, -- the mail that gives patch_version: this one, or one that it answers
     c.corrected, -- whether a correction bears on its figures
     coalesce(b.read_by, 'parser') AS read_by, -- as in messages
-    c.confidence -- how sure the parser is of the pair; as in results
+    c.confidence, -- how sure the parser is of the pair; as in results
+    c.patch_version IS NOT NULL AND c.unsaid & 8 > 0 AS patch_inherited -- whether patch_version is only that of the patch or subject that the mail answers
 FROM hearsay_tables.comparisons_in_context c LEFT JOIN hearsay_tables.readers b USING (mail)
 ANTI JOIN hearsay_tables.echoes e ON e.kind = 'comparisons' AND e.mail = c.mail AND e.n = c.n;
 
@@ -182,7 +183,7 @@ CREATE OR REPLACE VIEW claims AS SELECT
     coalesce(v.evidence, c.evidence) AS evidence, -- significant, suggestive, within_noise, single_run or none
     coalesce(v.reason, c.reason) AS reason, -- the verdict's arithmetic, or what was unclear
     coalesce(v.tool, c.tool) AS tool, -- that gave the figures
-    c.claimed_pct, -- the size of change claimed, in percent; 1.8x is 80
+    c.claimed_pct, -- the size of change claimed, in percent as worded; 1.8x is 80. To rank or chart claims, use claimed_speedup
     coalesce(v.measured_pct, c.measured_pct) AS measured_pct, -- the size that the figures give, negative if they go the other way
     v.parent_id AS figures_message_id, -- the earlier mail that has the figures, if this one does not
     c.quoted, -- whether it is known only from a quote
@@ -195,7 +196,10 @@ CREATE OR REPLACE VIEW claims AS SELECT
     coalesce(v.corrected, false) OR c.corrected AS corrected, -- whether a correction bears on it or on its figures
     u.reverted_by, -- the commit that undid that commit
     coalesce(b.read_by, 'parser') AS read_by, -- as in messages
-    c.confidence -- how sure the parser is that it is a claim; as in results
+    c.confidence, -- how sure the parser is that it is a claim; as in results
+    if(v.verdict IS NULL, c.sense, v.sense) AS sense, -- gain, loss or none, however it is worded; null if it is not known which way is better
+    if(v.verdict IS NULL, c.claimed_speedup, v.claimed_speedup) AS claimed_speedup, -- its size as comparisons.speedup has it: half the time is 2, and a loss is below 1
+    if(v.verdict IS NULL, c.measured_speedup, v.measured_speedup) AS measured_speedup -- what its figures give, on the same scale
 FROM hearsay_tables.claims c JOIN hearsay_tables.named m USING (mail) LEFT JOIN hearsay_tables.fates f USING (mail)
 LEFT JOIN hearsay_tables.readers b USING (mail) LEFT JOIN hearsay_tables.reverted u ON u.hash = f.commit
 LEFT JOIN hearsay_tables.thread_verdicts v ON v.mail = c.mail AND v.n = c.n AND v.verdict IS NOT NULL

@@ -69,8 +69,9 @@ func (m *Mail) unread() error {
 	if s.Part > 0 {
 		part = strconv.Quote(m.Attachments[s.Part-1].Name)
 	}
-	return fmt.Errorf("its text is kept, but %d bytes of %s were not searched for results: a text is read up to %d MB, and a line up to %d kB",
-		s.End-s.Start, part, parser.LongestText>>20, parser.LongestLine>>10)
+	return fmt.Errorf("its text is kept, but %d bytes of %s were not searched for results: "+
+		"a mail is read up to %.1f MB and %d numbers, each text of it up to %d MB, and a line up to %d kB",
+		s.End-s.Start, part, float64(parser.LongestMail)/(1<<20), parser.MostNumbers, parser.LongestText>>20, parser.LongestLine>>10)
 }
 
 // claimIDs returns an id for each of a mail's claims.

@@ -13,13 +13,14 @@ import (
 // numbered is v3 or "version 3", but not the release v5.8 or v5.10-rc1.
 const numbered = `v(?:ersion |er)?0*([1-9]\d{0,2})`
 
+const firstRelease = 10 // that is written as v10
+
 var (
 	versionInName = regexp.MustCompile(`(?i)(?:^|[^a-z0-9]|patch)` + numbered + `(?:$|[^\d.]|\.(?:\D|$))`)
 	patchFile     = regexp.MustCompile(`(?i)\.(?:patch|diff)(?:$|\.|text/)`)
 	patchTag      = regexp.MustCompile(`(?i)\[[^\]]*(?:PATCH|RFC|\bv\d)[^\]]*\]`)
 	saysPosted    = regexp.MustCompile(`(?i)\b(?:attached|attaching|here(?: i|')s|PFA)(?: is| are)?(?: an?| the)?(?: new| updated| rebased| revised)?(?: patch(?: ?set)?)?,? ` + numbered +
 		`(?:[^\w.]|\.\D)|\b` + numbered + `(?: patch(?:es)?)? (?:is |are )?attached|(?m:^)Version ([1-9]\d?) \pL`)
-	saysTested = regexp.MustCompile(`(?i)\b(?:(?:re-?)?(?:tested|ran|run|tried)|testing|benchmarked|measured|applied|(?:results?|numbers) (?:for|with|of))(?: (?:it )?(?:with|on))?(?: the| your)?(?: patch)? ` + numbered + `(?:[^\w.]|\.\D)`)
 )
 
 // versionsIn returns the different numbers that a pattern captures.
@@ -75,7 +76,7 @@ func Tagged(subject string) int {
 // A PatchVersion is the version of the patch that a comparison's candidate has.
 type PatchVersion struct {
 	Number int  // 0 if it is not known
-	Silent bool // the mail does not say, so it is the version that the mail answers
+	Silent bool // the mail names none, so it is the version that the mail answers
 }
 
 // PatchVersions returns one for each comparison.
@@ -83,13 +84,8 @@ func (m *Mail) PatchVersions() []PatchVersion {
 	if len(m.Verified.Comparisons) == 0 || m.Commit != nil {
 		return make([]PatchVersion, len(m.Verified.Comparisons))
 	}
-	posted, posts := Posted(m.Message)
-	whole := PatchVersion{posted, !posts}
-	if tested := versionsIn(saysTested, versionLines(m.Body)); len(tested) == 1 && (posted == 0 || tested[0] == posted) {
-		whole = PatchVersion{Number: tested[0]}
-	} else if tested != nil {
-		whole = PatchVersion{}
-	}
+	_, posts := Posted(m.Message)
+	whole := versionOfMail(m.Message)
 	ofPatch := posts || strings.Contains(strings.ToLower(m.Subject+m.Body), "patch")
 	out := make([]PatchVersion, len(m.Verified.Comparisons))
 	for i, c := range m.Verified.Comparisons {
@@ -98,10 +94,32 @@ func (m *Mail) PatchVersions() []PatchVersion {
 	return out
 }
 
+// versionOfMail returns the version of those of a mail's figures whose labels name none.
+func versionOfMail(m *ingest.Message) PatchVersion {
+	posted, posts := Posted(m)
+	said := mentionsIn(m.Body)
+	var run []int
+	switch {
+	case !posts:
+		if run = slices.Concat(said[tested], said[inUse]); run == nil && said[untested] == nil {
+			run = said[thanked]
+		}
+	case posted > 0 && slices.Contains(said[untested], posted):
+		run = slices.Concat(said[tested], said[inUse])
+	case posted > 0 || said[tested] == nil:
+		run = append(said[tested], posted)
+	default:
+		run = said[tested]
+	}
+	if run = slices.Compact(run); len(run) == 1 {
+		return PatchVersion{Number: run[0]}
+	}
+	return PatchVersion{Silent: !posts && len(said) == 0}
+}
+
 var dottedVersion = regexp.MustCompile(`(?i)\bv\d+\.\d`)
 
 func (m *Mail) patchVersion(c verify.Comparison, whole PatchVersion, ofPatch bool) PatchVersion {
-	const firstRelease = 10 // that is written as v10
 	a, b := m.Result(c.Baseline.Results[0]), m.Result(c.Candidate.Results[0])
 	switch named := versionsIn(versionInName, b.Variant); {
 	case a.Conditions.Version != b.Conditions.Version && b.Conditions.Version != "":

@@ -91,7 +91,7 @@ func newThread(reply, earlier *Mail) *thread {
 func (t *thread) blank(joined *ingest.Message) *Mail {
 	return &Mail{
 		Message: joined,
-		Parsed:  &parser.Report{ReadBy: t.reply.Parsed.ReadBy, Stated: t.parsed.Stated, Unread: t.parsed.Unread},
+		Parsed:  &parser.Report{ReadBy: t.reply.Parsed.ReadBy, Stated: t.parsed.Stated, Unread: t.parsed.Unread, Figures: t.parsed.Figures},
 		Marks: correction.Marks{
 			Results: map[int]bool{}, Setups: map[int]bool{}, Claims: map[int]bool{}, Note: t.reply.Marks.Note, Misfit: t.reply.Marks.Misfit,
 		},

@@ -6,6 +6,7 @@ var (
 	EvidenceLevels = []string{"significant", "suggestive", "within_noise", "single_run", "none"}
 	Grounds        = []string{"inline", "named", "adjacent", "distant", "corrected"}
 	Causes         = []string{"no_figures", "figures_elsewhere", "other_subject", "unpaired", "ambiguous", "figures_differ"}
+	Senses         = []string{"gain", "loss", "none"}
 	Readers        = []string{"parser", "model", "person"}
 )
 

@@ -53,9 +53,16 @@ func (e *Edits) applyToResults(report *parser.Report, marks *Marks) Rereading {
 	regroup(rows)
 	assignRoles(rows)
 
+	paired := map[int]bool{} // the setups whose sides a person has spoken of
+	for _, r := range rows {
+		paired[r.Setup] = paired[r.Setup] || r.before.ID == 0 || r.given.Role != nil || r.given.Variant != nil || r.given.Setup != nil
+	}
 	report.Results = nil
 	for i, r := range rows {
 		r.ID, r.Metric = i+1, cmp.Or(r.Metric, string(r.Kind))
+		if paired[r.Setup] {
+			r.Pairing = 1
+		}
 		if r.edited || r.Role != r.before.Role || r.Variant != r.before.Variant {
 			marks.Results[r.ID], marks.Setups[r.Setup], marks.Setups[r.before.Setup] = true, true, true
 		}
@@ -87,6 +94,9 @@ func (e *Edits) applyToClaims(report *parser.Report, re Rereading, marks *Marks)
 		}
 		touched := edit.added || !edit.saysNothing() ||
 			slices.ContainsFunc(c.Results, func(id int) bool { return marks.Setups[re.Before[id-1].Setup] })
+		if edit.added || !edit.saysNothing() {
+			c.Confidence = 1
+		}
 		re.Relink(&c)
 		switch edit.change(&c); {
 		case edit.FiguresIn != "":
@@ -151,7 +161,9 @@ func editRows(results []parser.Result, edits []resultEdit, shrunk map[int]bool) 
 			rows = append(rows, r)
 		}
 		r.given, r.edited = edit.fields, edit.fields != fields{}
-		edit.change(&r.Result)
+		if edit.change(&r.Result); r.edited {
+			r.Confidence = 1
+		}
 	}
 	return slices.DeleteFunc(rows, func(r *row) bool { return dropped[r] })
 }

@@ -16,7 +16,7 @@ const (
 	table = "clients | master tps | patched tps\n1 | 100 | 100\n8 | 700 | 900\n16 | 900 | 1500\n\nAt 8 clients the patch is 50% faster.\n"
 	three = "master: 1000 tps\nv1: 1400 tps\nv2: 1500 tps\n\nThe rewrite is 50% faster than my first attempt.\n"
 	four  = "master: 1000 tps\nv1: 1400 tps\nv2: 1500 tps\nv3: 2100 tps\n\nThe rewrite is 50% faster.\n"
-	aside = "master: 1000 tps\npatched: 1200 tps\n\nThe needle went 20% to the right, and the bill 5% to the left.\n"
+	aside = "master: 1000 tps\npatched: 1200 tps\n\nThe needle sits at 20% to the right of the dial, with 5% of the tank in reserve.\n"
 	loose = "The counter stood at 4,000 on Monday and at 5k on Friday.\n\nThe patch is 25% faster.\n"
 )
 

@@ -87,7 +87,7 @@ func Resolve(answer string, mail parser.Mail, parsed *parser.Report) (*parser.Re
 		slices.SortStableFunc(r.mistakes, func(a, b Mistake) int { return a.Line - b.Line })
 		return nil, r.mistakes
 	}
-	report := &parser.Report{ReadBy: parser.ByModel, Results: r.results()}
+	report := &parser.Report{ReadBy: parser.ByModel, Results: r.results(), Figures: r.page.Figures()}
 	r.inherit(report, parsed)
 	report.Claims = r.claims(said.claims, report)
 	report.Concedes = concedes(report, parsed)

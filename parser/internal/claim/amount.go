@@ -2,6 +2,7 @@ package claim
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -72,6 +73,11 @@ var (
 func amounts(l token.List) []*Amount {
 	var out []*Amount
 	for i := 0; i < len(l); i++ {
+		if a := prefixedAt(l, i); a != nil {
+			a.takeHedges(l)
+			out = append(out, a)
+			continue
+		}
 		if t := l[i]; t.Kind == token.Word && !t.Of(numerals) && !t.Of(amountWords) && !l.At(i+2).Of(amountWords) {
 			continue
 		}
@@ -85,6 +91,20 @@ func amounts(l token.List) []*Amount {
 		}
 	}
 	return out
+}
+
+// prefixedAt reads a factor that is written as x2.6.
+func prefixedAt(l token.List, i int) *Amount {
+	t := l[i]
+	if t.Kind != token.Word || len(t.Text) < 2 || t.Text[0] != 'x' || t.Glued() && !l.At(i-1).In("~", "(") {
+		return nil
+	}
+	digits := token.Of(t.Text[1:])
+	if len(digits) != 1 || digits[0].Kind != token.Number || digits[0].Step == 1 && slices.Contains([]float64{86, 64, 32}, digits[0].Value) {
+		return nil // x86 is a machine
+	}
+	n := Number{digits[0].Value, digits[0].Step}
+	return &Amount{Low: n, High: n, Factor: true, from: i, to: i + 1}
 }
 
 func isUnit(t *token.Token) bool { return t.In("%", "percent", "pct", "x", "times", "fold") }
@@ -155,10 +175,9 @@ func wordedAt(l token.List, i int) *Amount {
 		return a
 	case t.In("order", "orders") && l.At(i+1).Text == "of" && l.At(i+2).Text == "magnitude":
 		a := factor(math.Pow(10, max(1, min(6, gloss.SpelledNumber(l.At(i-1).Text)+l.At(i-1).Value))), i, i+3)
-		if a.Hedged = true; t.Text == "orders" && a.Low.Value == 10 {
-			a.Bound = Over
+		if a.Hedged = true; t.Text == "order" || a.Low.Value > 10 { // a bare plural gives no size
+			return a
 		}
-		return a
 	case fractions[t.Text] > 0:
 		from := i
 		for l.At(from-1).In("a", "one") || l.At(from-1).Is(vocab.Hedge|vocab.Under) {

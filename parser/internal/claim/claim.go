@@ -1,12 +1,11 @@
 // Package claim finds the sentences that state a change in speed, and reads each into its parts: how much, which way,
-// of what, under what circumstances, and on whose word. It knows nothing of the mail's results.
+// of what, under what circumstances, and on whose word. Code proposes every amount and every word for a change,
+// and weights decide which of them are claims. Whether the figures give the amount plays no part in that.
 package claim
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
@@ -44,12 +43,18 @@ type Claim struct {
 	Elliptic bool
 	// Loose is set when its words can be read in too many ways to be held against the writer.
 	Loose bool
-	// AfterSpeed is set when the claim before it in its paragraph is about speed.
-	AfterSpeed bool
-	// Manifold is set for "several times faster": a size, though none that can be checked.
-	Manifold bool
 	// Known is set for "the regression": a change that the reader is taken to know of already.
 	Known bool
+	// Manifold is set for "several times faster": a size, though none that can be checked.
+	Manifold bool
+	// Signed is set when its amount has a + or a -.
+	Signed bool
+
+	// Confidence is that it states a measured change of speed.
+	Confidence float64
+
+	core
+	context
 }
 
 // Metric is what a claim says has changed, as far as its words tell.
@@ -57,40 +62,6 @@ type Metric struct {
 	Class vocab.Class // Throughput, Time, Speed or OtherMetric; 0 if it does not say
 	Words token.List
 }
-
-// Find returns the claims on a page, in the order of the text.
-func Find(p *layout.Page) []*Claim {
-	var claims []*Claim
-	var list listing
-	for _, para := range p.Paragraphs {
-		for _, s := range para.Sentences {
-			found := inSentence(s, false)
-			if item := list.next(s); len(found) == 0 && item != nil {
-				found = append(found, item)
-			}
-			if n := len(claims) - 1; n >= 0 && claims[n].Sentence.Start >= para.Start && claims[n].Metric.Class&(vocab.Speed|vocab.Speeds) != 0 {
-				for _, c := range found {
-					c.AfterSpeed = true
-				}
-			}
-			claims = append(claims, found...)
-		}
-	}
-	last := -1
-	for i := range p.Segments {
-		if s := &p.Segments[i]; s.Taken == layout.Labelled && p.Doc.LineAt(s.Start) != last {
-			last = p.Doc.LineAt(s.Start)
-			if l := &p.Doc.Lines[last]; len(l.Tokens) > 0 && len(l.Text) <= longestLine {
-				claims = append(claims, inSentence(outline.Sentence{Tokens: l.Tokens, Start: l.Tokens[0].Start, End: l.End(), Voice: l.Voice}, true)...)
-			}
-		}
-	}
-	slices.SortStableFunc(claims, func(a, b *Claim) int { return cmp.Compare(a.Phrase[0].Start, b.Phrase[0].Start) })
-	return claims
-}
-
-// longestLine is the longest line of figures that is read as one statement.
-const longestLine = 400
 
 // A core is the part of a sentence that states one change.
 type core struct {
@@ -100,36 +71,70 @@ type core struct {
 	amount    *Amount
 }
 
-func inSentence(s outline.Sentence, onLine bool) []*Claim {
+// inSentence returns every change that a sentence may state.
+func inSentence(s outline.Sentence) []*Claim {
 	l := s.Tokens
-	cores := sized(l, onLine)
-	if onLine && len(cores) > 0 && len(l.Without(func(t *token.Token) bool { return t.Text != "%" })) > 2 && cores[0].cue < 0 && cores[len(cores)-1].cue < 0 {
-		return nil // the row of a table, whose changes are checked as findings
-	}
-	cores = append(cores, unsized(l, cores)...)
-	slices.SortFunc(cores, func(a, b core) int { return cmp.Compare(a.from, b.from) })
+	cores := sized(l)
 	var claims []*Claim
-	for i, k := range cores {
-		from, to := clauseOf(l, cores, i)
-		c := &Claim{Sentence: s, Clause: l[from:to], Phrase: l[k.from:k.to], Direction: k.direction, Amount: k.amount}
-		c.Printed = k.cue < 0 && l.At(k.from-1).Text == "("
-		c.Known = isKnown(l, k)
-		c.Manifold = k.amount == nil && l.At(k.from-1).Text == "times" && l.At(k.from-2).In("several", "many", "few", "of")
-		c.Elliptic = k.amount != nil && l.Clip(k.amount.from-2, k.amount.from+1).Contains("another", "further", "additional", "extra") || c.Clause.Contains("total", "cumulative", "combined")
+	for i, k := range append(cores, unsized(l, cores)...) {
+		from, to := clauseOf(l, k, cores)
+		c := &Claim{Sentence: s, Clause: l[from:to], Phrase: l[k.from:k.to], Direction: k.direction, Amount: k.amount, core: k}
+		c.Printed, c.Known, c.Signed = k.cue < 0 && l.At(k.from-1).Text == "(", isKnown(l, k), k.amount != nil && k.amount.sign != 0
+		c.Elliptic = k.amount != nil && l.Clip(k.amount.from-2, k.amount.from+1).Says(adding) || c.Clause.Contains("total", "cumulative", "combined")
 		// With no sign, 150% may be the change or the ratio. And nobody knows how close "similar" is.
-		c.Loose = k.cue < 0 && k.amount != nil && k.amount.sign == 0 && !k.amount.Factor && k.direction == Different || c.Phrase.Says(likeness)
-		c.Stance = stanceOf(l, k, from)
+		c.Loose = k.cue < 0 && !c.Signed && !k.amount.Factor && k.direction == Different || c.Phrase.Says(likeness) || isShare(l, k) || movesOn(c)
+		c.Manifold = k.amount == nil && l.Clip(k.from-4, k.to+5).Says(manifold)
+		c.Stance, c.Topic = stanceOf(l, k, from), topicOf(l, k, from, to)
 		if !c.Printed {
 			c.Metric = metricOf(l, k, from, to)
 		}
-		c.Topic = topicOf(l, k, from, to)
-		if len(claims) > 0 {
-			c.continueFrom(claims[len(claims)-1])
+		if i > 0 && i < len(cores) {
+			c.continueFrom(claims[i-1])
 		}
 		c.settleDirection()
 		claims = append(claims, c)
 	}
+	for i := len(cores) - 2; i >= 0; i-- { // "5% slower for A and 9% for B than C"
+		if claims[i].Than == nil && cores[i+1].cue < 0 {
+			claims[i].Than = claims[i+1].Than
+		}
+	}
 	return claims
+}
+
+// isShare reports whether a percentage may be a part of something, as in "30% of the time".
+func isShare(l token.List, k core) bool {
+	return k.amount != nil && !k.amount.Factor && l.At(k.amount.to).Text == "of" && k.cue != k.amount.to+1
+}
+
+var (
+	adding   = vocab.Named("adding")
+	manifold = vocab.Named("manifold")
+)
+
+// clauseOf returns the bounds of the clause around a core. It holds none of the others.
+func clauseOf(l token.List, k core, others []core) (from, to int) {
+	from, to = 0, len(l)
+	for _, other := range others {
+		if other.to <= k.from {
+			from = breakBetween(l, other.to, k.from)
+		} else if other.from >= k.to && to == len(l) {
+			to = breakBetween(l, k.to, other.from)
+		}
+	}
+	for j := from; j < k.from; j++ {
+		if end := l.Closing(j); end > 0 && end <= k.from {
+			j = end - 1
+		} else if endsClause(l, j) && !l[j].In("which", "so", "then") {
+			from = j
+		}
+	}
+	for j := k.to; j < to; j++ {
+		if endsClause(l, j) {
+			to = j
+		}
+	}
+	return min(from, k.from), max(to, k.to)
 }
 
 // settleDirection turns a rise or a fall in speed itself into a gain or a loss.
@@ -153,31 +158,6 @@ func (c *Claim) continueFrom(before *Claim) {
 			c.Metric = before.Metric
 		}
 	}
-}
-
-// clauseOf returns the bounds of the clause around the ith core.
-func clauseOf(l token.List, cores []core, i int) (from, to int) {
-	k := cores[i]
-	from, to = 0, len(l)
-	if i > 0 {
-		from = breakBetween(l, cores[i-1].to, k.from)
-	}
-	if i+1 < len(cores) {
-		to = breakBetween(l, k.to, cores[i+1].from)
-	}
-	for j := from; j < k.from; j++ {
-		if end := l.Closing(j); end > 0 && end <= k.from {
-			j = end - 1
-		} else if endsClause(l, j) && !l[j].In("which", "so", "then") {
-			from = j
-		}
-	}
-	for j := k.to; j < to; j++ {
-		if endsClause(l, j) {
-			to = j
-		}
-	}
-	return min(from, k.from), max(to, k.to)
 }
 
 func endsClause(l token.List, i int) bool {

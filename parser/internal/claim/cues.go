@@ -8,54 +8,50 @@ import (
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
-// sized returns the changes that a sentence gives an amount.
-func sized(l token.List, onLine bool) []core {
+// sized returns a core for each amount in a sentence, with the word for the change that it belongs to, if there is one.
+func sized(l token.List) []core {
 	var cores []core
 	floor := 0
 	for _, a := range amounts(l) {
-		k := core{from: a.from, to: a.to, cue: -1, amount: a}
-		if isShare(l, a) {
-			floor = a.to
-			continue
-		}
+		k := core{from: a.from, to: a.to, amount: a}
 		if a.verb {
 			k.cue = a.to - 1
 		} else if k.cue = cueAfter(l, a); k.cue < 0 {
 			k.cue = cueBefore(l, a, floor)
 		}
-		switch {
+		switch n := len(cores) - 1; {
 		case k.cue >= 0:
-			k.from, k.to, k.direction = min(k.from, k.cue), max(k.to, k.cue+1), directionOf(l[k.cue], a)
-		case isPrinted(l, a, onLine):
-			k.direction = [...]Direction{Lower, Different, Higher}[a.sign+1]
-		case a.Factor && l[a.to-1].Text == "x" && l.At(a.from-1).In("see", "saw", "get", "got", "measure", "measured") && l.At(a.to).Kind != token.Word:
-			k.direction = Better
-		case len(cores) > 0 && continues(l, cores[len(cores)-1], a):
-			k.direction = cores[len(cores)-1].direction
-		default:
+			k.from, k.to, k.direction = max(floor, min(k.from, k.cue)), max(k.to, k.cue+1), directionOf(l[k.cue], a)
+		case l.At(a.from-1).Text == "=" && l[a.from-1].Glued() && l.At(a.from-2).Kind == token.Word: // a setting, as fillfactor=90%
 			continue
+		case a.sign == 0 && n >= 0 && l.At(a.from-1).Text != "(": // "5% faster for A, and 9% for B"
+			k.direction = cores[n].direction
+		default:
+			k.direction = [...]Direction{Lower, Different, Higher}[a.sign+1]
 		}
-		cores, floor = append(cores, k), k.to
+		if k.from < k.to {
+			cores, floor = append(cores, k), k.to
+		}
 	}
 	return cores
 }
 
-var (
-	shareNouns = vocab.Named("share-noun")
-	setting    = vocab.Named("setting")
-)
-
-// isShare reports whether a percentage is a part of something, or a factor a count: "30% of the time", "ran it 3 times".
-func isShare(l token.List, a *Amount) bool {
-	after := l.At(a.to)
-	if lead := l.Clip(a.from-5, a.from); lead.Last().Text == "to" && lead.Says(setting) {
-		return true // "set the limit to half"
+// unsized returns a core for each other word for a change, or for there being none.
+func unsized(l token.List, sized []core) []core {
+	var cores []core
+	for i, t := range l {
+		if !t.Is(vocab.Change|vocab.Same) || slices.ContainsFunc(sized, func(k core) bool { return k.cue >= 0 && sharesClause(l, i, k) || k.from <= i && i < k.to }) {
+			continue
+		}
+		k, unchanged := unchangedAt(l, i)
+		if !unchanged {
+			k = core{from: i, to: i + 1, cue: i, direction: directionOf(t, nil)}
+		}
+		if unchanged || t.Is(vocab.Change) {
+			cores = append(cores, k)
+		}
 	}
-	if a.Factor {
-		return after.In("in", "for", "per", "each", "with", "and") && l[a.to-1].Text == "times" && !l.Clip(a.from-3, a.from).Has(vocab.Change) && !l.Clip(a.from-3, a.from).Contains("by")
-	}
-	movesOn := l.At(a.from-1).Text == "from" && l.Clip(a.to, a.to+5).Contains("to") || after.In("->", "=>") || after.Is(vocab.Versus) && !l.Clip(a.from-2, a.from).Contains("by") && l.Clip(a.to, a.to+4).Contains("%") || l.At(a.from-1).In("->", "=>", "vs", "to")
-	return after.Text == "of" && !l.Clip(a.to+1, a.to+3).Any(isCue) || l.Phrase(a.to, shareNouns) > 0 || movesOn && !l.Clip(a.to, a.to+2).Has(vocab.Better|vocab.Worse)
+	return cores
 }
 
 func isCue(t *token.Token) bool { return t.Is(vocab.Change) }
@@ -119,44 +115,8 @@ func namesPatch(l token.List, i int) bool {
 	return l[i].In("change", "changes") && l.At(i-1).In("this", "these", "my", "your", "that", "the")
 }
 
-// isPrinted reports whether an amount is a change by its place: in brackets after a figure, or signed beside a metric.
-func isPrinted(l token.List, a *Amount, onLine bool) bool {
-	before, after := l.At(a.from-1), l.At(a.to)
-	if sumsUp(l, a) {
-		return true
-	}
-	if before.Text == "(" && after.In(")", ",") {
-		figure := l.At(a.from-2).Numeric() || l.At(a.from-2).IsUnit(vocab.Speeds)
-		return (figure || onLine) && (a.sign != 0 || a.Factor)
-	}
-	if onLine && a.sign != 0 && before.Text == "," && a.to == len(l) && l.Has(vocab.Versus) {
-		return true
-	}
-	return a.sign != 0 && (l.Clip(a.to, a.to+3).Any(isSpeedWord) || l.Clip(a.from-3, a.from).Any(isSpeedWord) && (!onLine || before.In("=", ":")))
-}
-
-// sumsUp reports whether an amount ends a sentence's account of two speeds: "from 7.5k tps to 9.2k, which is +22%".
-func sumsUp(l token.List, a *Amount) bool {
-	before := l[:a.from]
-	speeds := slices.DeleteFunc(before.Quantities(), func(q token.Quantity) bool { return !q.Measures() })
-	if len(speeds) == 0 || len(speeds) == 1 && !before.Contains("from", "->") || !before.Has(vocab.Function) || before.Contains("%") || l.At(a.to).Kind == token.Word {
-		return false
-	}
-	if a.sign == 0 {
-		return before.Contains("from") && before.Last().In("or", "(") && a.from-speeds[len(speeds)-1].Next <= 2
-	}
-	return before.Last().In("or", "(", "is", "that's", ",")
-}
-
 func isSpeedWord(t *token.Token) bool {
 	return t.Is(vocab.Speeds|vocab.Speed) || t.IsUnit(vocab.Throughput)
-}
-
-// continues reports whether an amount leaves out the words of the change before it: "5% faster for A, and 9% for B".
-func continues(l token.List, before core, a *Amount) bool {
-	lead := l.At(a.from - 1)
-	return before.cue >= 0 && (lead.In("and", ",", "by", "but", "or") && (l.At(a.to).Is(vocab.Preposition) || lead.Text == "by") ||
-		l.At(a.to).Is(vocab.Preposition) && l.Clip(a.from-3, a.from).Contains("and"))
 }
 
 func directionOf(cue *token.Token, a *Amount) Direction {
@@ -174,31 +134,6 @@ func directionOf(cue *token.Token, a *Amount) Direction {
 	return Higher
 }
 
-// unsized returns the changes, and the statements that there is none, that have no amount.
-func unsized(l token.List, sized []core) []core {
-	var cores []core
-	for i := 0; i < len(l); i++ {
-		if !l[i].Is(vocab.Change|vocab.Same) || slices.ContainsFunc(sized, func(k core) bool { return sharesClause(l, i, k) }) {
-			continue
-		}
-		k, ok := unchangedAt(l, i)
-		if ok && !l[i].Of(ofSpeed) && (l[i].Is(vocab.Ambiguous) || !l[i].Is(vocab.Better|vocab.Worse)) {
-			// A table's layout may be unchanged too.
-			near := l.Clip(k.from-6, k.to+3)
-			if !near.Any(isSpeedWord) && !near.Has(vocab.Benchmark) && !near.Says(figureNouns) {
-				continue
-			}
-		}
-		if !ok {
-			k, ok = core{from: i, to: i + 1, cue: i, direction: directionOf(l[i], nil)}, statesDirection(l, i)
-		}
-		if n := len(cores) - 1; ok && (n < 0 || !sharesClause(l, i, cores[n]) && k.from >= cores[n].to) {
-			cores = append(cores, k)
-		}
-	}
-	return cores
-}
-
 // sharesClause reports whether nothing parts the token at i from a phrase.
 func sharesClause(l token.List, i int, k core) bool {
 	between := l.Clip(min(i, k.to), max(i, k.from))
@@ -211,10 +146,8 @@ func sharesClause(l token.List, i int, k core) bool {
 }
 
 var (
-	noticing    = vocab.Named("noticing")
-	ofSpeed     = vocab.Named("of-speed")
-	figureNouns = vocab.Named("outcome-noun")
-	idioms      = vocab.Named("idiom")
+	noticing = vocab.Named("noticing")
+	idioms   = vocab.Named("idiom")
 )
 
 // unchangedAt reads "in the noise", "no regression" or "the overhead is negligible".
@@ -247,44 +180,3 @@ func unchangedAt(l token.List, i int) (core, bool) {
 	}
 	return k, true
 }
-
-// statesDirection reports whether the word at i says that something got faster or slower.
-func statesDirection(l token.List, i int) bool {
-	from, to := clauseOf(l, []core{{from: i, to: i + 1}}, 0)
-	t, near := l[i], l.Clip(max(from, i-9), min(to, i+7))
-	switch {
-	case l.Words() < 2 || l.Contains("re", "subject") || l.At(i+1).In("nothing", "]", "reports", "report") || l.At(i-1).Text == "(" && l.At(i+1).Text != "from" || t.Glued() && l.At(i-1).Text == "-" && l.At(i+1).Text == "-":
-		return false
-	case l.Phrase(i, idioms) > 0 || l.Phrase(i-1, idioms) > 1 || l.Clip(i-3, i).Has(vocab.Negation) || l.At(i-1).In("to", "for") && !t.Of(changeNouns):
-		return false
-	case t.In("more", "less") && l.At(i+1).Text == "time" && l.At(i-1).In("take", "takes", "took", "taking"):
-		return true
-	case t.Is(vocab.Differs) || strings.HasPrefix(t.Text, "as ") || t.In("more", "less", "above", "below", "up", "down", "scaling", "overhead", "cost", "costs"):
-		return false
-	case isAttribute(l, i), t.In("good for", "worth", "buys", "buy", "bought"): // these need an amount
-		return false
-	case t.Is(vocab.Better|vocab.Worse) && !t.Is(vocab.Ambiguous):
-		return true
-	}
-	// What a sentence that leads in to figures calls better is their speed.
-	introduces := l.Last().Text == ":" && (strings.HasPrefix(t.Text, "improve") || t.In("better", "worse", "gain", "gains")) && l.Words() > 3
-	return introduces || near.Any(isSpeedWord) || t.Of(verdictWords) && (l.Clip(i-2, i).Any(func(t *token.Token) bool { return t.Of(degrees) }) || l.At(i+1).Is(vocab.Every) && t.Of(changeNouns))
-}
-
-// isAttribute reports whether a comparative tells one thing from another, as in "the slower disk", and states no change.
-func isAttribute(l token.List, i int) bool {
-	if !l[i].In("faster", "slower", "quicker") || l.Clip(i, i+6).Contains("than") {
-		return false
-	}
-	before, noun := l.At(i-1), l.At(l.Skip(i+1, "and", "or", "faster", "slower"))
-	if before.Of(degrees) {
-		before = l.At(i - 2)
-	}
-	return noun.Kind == token.Word && !noun.Is(vocab.Function|vocab.Preposition|vocab.Contrast) && (before.Text == "the" || before.Is(vocab.Preposition) ||
-		noun.Class == 0 && !strings.HasSuffix(noun.Text, "ly") && (before.In("a", "and", "or") || strings.HasSuffix(before.Text, "ing")))
-}
-
-var (
-	verdictWords = vocab.Named("verdict-word")
-	degrees      = vocab.Named("degree")
-)

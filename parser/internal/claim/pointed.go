@@ -3,10 +3,11 @@ package claim
 import (
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
 // Says returns the change that some words of a sentence state, as far as they state one.
-func Says(s outline.Sentence, phrase token.List) (direction Direction, amount *Amount) {
+func Says(s outline.Sentence, phrase token.List) (direction Direction, amount *Amount, stance Stance) {
 	from, to := phrase[0].Start, phrase.Last().End
 	overlaps := func(l token.List) bool { return l[0].Start < to && from < l.Last().End }
 	for _, a := range amounts(s.Tokens) {
@@ -14,13 +15,24 @@ func Says(s outline.Sentence, phrase token.List) (direction Direction, amount *A
 			amount = a
 		}
 	}
-	for _, c := range inSentence(s, false) {
+	for _, c := range inSentence(s) {
 		same := c.Amount == nil && amount == nil || c.Amount != nil && amount != nil && c.Amount.from == amount.from
-		if direction == "" && same && overlaps(c.Phrase) {
-			direction = c.Direction
+		if same && overlaps(c.Phrase) && direction == "" {
+			if stance = c.Stance; c.isPlain() {
+				direction = c.Direction
+			}
 		}
 	}
-	return direction, amount
+	return direction, amount, stance
+}
+
+// isPlain reports whether a candidate's own words leave no doubt of its direction.
+func (c *Claim) isPlain() bool {
+	if c.Amount != nil {
+		return c.cue >= 0 || c.Signed
+	}
+	ofSpeed := c.Phrase.Has(vocab.Better|vocab.Worse) && !c.around(-3).Has(vocab.Negation)
+	return ofSpeed || len(c.Phrase) > 1 || c.Direction == Same || c.Metric.Class != 0 && c.Direction != Different
 }
 
 // AmountIn returns the one amount that some words give, or nil.

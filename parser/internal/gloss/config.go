@@ -188,3 +188,14 @@ func isListed(l token.List, i, n int) bool {
 	}
 	return joins(l.At(i+n)) && l.At(i+n+1).Whole() && l.At(i+n+2).Kind != token.Word
 }
+
+// OptionsIn returns the load that a line gives any program, as "--threads=16" and "numjobs=4" do.
+func OptionsIn(l token.List) (all Config) {
+	for i, t := range l {
+		isOption := l.At(i+1).Text == "=" && l.At(i+1).Glued() || l.At(i-1).Text == "--" && t.Glued()
+		if value := l.At(l.Skip(i+1, "=")); t.Is(vocab.Clients|vocab.Threads) && !t.Is(vocab.Aside) && isOption && value.Whole() {
+			all.Merge(counting(t, value.Value))
+		}
+	}
+	return all
+}

@@ -39,6 +39,7 @@ type Block struct {
 	Figures    []*Figure
 	Run        *tool.Block // for ToolOutput
 	Words      token.List  // for a Sentence
+	Within     *Block      // for Loose: the block that it stands in, if any
 	Apart      bool        // it is a report by itself, and no sequel to the figures above it
 
 	// Headings are the labels that stand over the whole block, the outermost first.
@@ -57,6 +58,7 @@ type Section struct {
 // A Figure is a number and the labels written next to it, the most general first.
 type Figure struct {
 	token.Quantity
+	Spot
 	Block  *Block
 	Labels []*Label
 	Row    int              // figures on one line share it
@@ -136,6 +138,7 @@ func Read(d *outline.Doc) *Page {
 		settleSeparators(b.Figures)
 	}
 	p.hangHeadings()
+	p.spotFigures()
 	return p
 }
 

@@ -14,6 +14,7 @@ type Page struct {
 	Doc        *outline.Doc
 	Segments   []Segment
 	Blocks     []*Block
+	Rows       []*Row      // every line with figures
 	Paragraphs []Paragraph // the text that is in no table, list of figures or tool's output
 }
 

@@ -1,236 +1,132 @@
 package link
 
 import (
-	"cmp"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/hearsay/hearsay/parser/internal/claim"
-	"github.com/hearsay/hearsay/parser/internal/label"
 	"github.com/hearsay/hearsay/parser/internal/layout"
 	"github.com/hearsay/hearsay/parser/internal/outline"
+	"github.com/hearsay/hearsay/parser/internal/pair"
 	"github.com/hearsay/hearsay/parser/internal/token"
+	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
 // An exhibit is comparisons that one writer shows together, with no discussion between them.
 type exhibit struct {
+	index, start, end int
+	voice             int
+	setups            int
+	words             token.Bag // of its labels, and of the lines that lead to it
+}
+
+// A shown is a setup that compares something, with what a claim could name it by.
+type shown struct {
+	setup      *pair.Setup
+	exhibit    *exhibit
+	nth        int // in the exhibit
 	start, end int
-	voice      int
-	setups     []*label.Setup
-	member     map[*label.Setup]bool
-	labels     token.Bag          // the words of its labels, headings and commands
-	lead       []outline.Sentence // the prose that describes it
+	words      token.Bag // of its own labels
 }
 
-func (e *exhibit) holds(s *label.Setup) bool { return e.member[s] }
-
-// A sentence is one of the page's, with the claims that it makes.
-type sentence struct {
-	outline.Sentence
-	paragraph int
-	claims    []*claim.Claim
+type linker struct {
+	page     *layout.Page
+	paired   *pair.Pairing
+	claims   []*claim.Claim
+	answered Answered
+	prose    []outline.Sentence
+	shown    []*shown
+	exhibits int
 }
 
-func proseOf(p *layout.Page, claims []*claim.Claim) []sentence {
-	byStart := map[int][]*claim.Claim{}
-	for _, c := range claims {
-		byStart[c.Sentence.Start] = append(byStart[c.Sentence.Start], c)
+func newLinker(p *layout.Page, paired *pair.Pairing, claims []*claim.Claim, answered Answered) *linker {
+	k := &linker{page: p, paired: paired, claims: claims, answered: answered}
+	for _, para := range p.Paragraphs {
+		k.prose = append(k.prose, para.Sentences...)
 	}
-	var out []sentence
-	for i, para := range p.Paragraphs {
-		for _, s := range para.Sentences {
-			out = append(out, sentence{s, i, byStart[s.Start]})
+	open := map[int]*exhibit{}
+	for _, s := range paired.Setups {
+		if len(s.Variants) < 2 {
+			continue
 		}
+		first, last := s.Results[0], s.Results[len(s.Results)-1]
+		v := &shown{setup: s, start: first.Block.Start, end: last.Block.End, words: token.Bag{}}
+		e := open[first.Block.Voice]
+		if e == nil || v.start >= e.end && (k.isDiscussed(e.end, v.start) || first.InProse || first.Block.Apart) {
+			e = &exhibit{index: k.exhibits, start: v.start, voice: first.Block.Voice, words: token.Bag{}}
+			open[e.voice], k.exhibits = e, k.exhibits+1
+			k.describe(e)
+		}
+		v.exhibit, v.nth = e, e.setups
+		e.setups, e.end = e.setups+1, max(e.end, v.end)
+		for _, words := range s.Names() {
+			addWords(v.words, words)
+			addWords(e.words, words)
+		}
+		k.shown = append(k.shown, v)
 	}
-	return out
+	return k
 }
 
 // between returns the sentences that lie wholly in a range of the text.
-func (k *linker) between(from, to int) []sentence {
+func (k *linker) between(from, to int) []outline.Sentence {
 	first := sort.Search(len(k.prose), func(i int) bool { return k.prose[i].Start >= from })
 	last := sort.Search(len(k.prose), func(i int) bool { return k.prose[i].End > to })
 	return k.prose[first:max(first, last)]
 }
 
-// gather makes the exhibits of the setups that compare something.
-func (k *linker) gather() []*exhibit {
-	var all []*exhibit
-	open := map[int]*exhibit{}
-	for _, s := range k.labelled.Setups {
-		if len(s.Variants) < 2 {
-			continue
-		}
-		first, last := s.Results[0].Block, s.Results[len(s.Results)-1].Block
-		e := open[first.Voice]
-		if e == nil || first.Start >= e.end && (k.isDiscussed(e.end, first.Start) || first.Layout == layout.Sentence || first.Apart) {
-			e = &exhibit{start: first.Start, voice: first.Voice, member: map[*label.Setup]bool{}, labels: token.Bag{}}
-			all, open[first.Voice] = append(all, e), e
-		}
-		e.setups, e.member[s], e.end = append(e.setups, s), true, max(e.end, last.End)
+// claimsBetween counts the claims in a range of the text.
+func (k *linker) claimsBetween(from, to int) int {
+	at := func(offset int) int {
+		return sort.Search(len(k.claims), func(i int) bool { return k.claims[i].Phrase[0].Start >= offset })
 	}
-	for _, e := range all {
-		k.describe(e)
-	}
-	return all
+	return max(0, at(to)-at(from))
+}
+
+func isFull(s outline.Sentence) bool {
+	return s.Tokens.Last().In(".", "!", "?") && s.Tokens.Words() > 5
 }
 
 // isDiscussed reports whether more than headings and a lead-in stand in a range of the text.
 func (k *linker) isDiscussed(from, to int) bool {
-	full := 0
-	for _, s := range k.between(from, to) {
-		if len(s.claims) > 0 && s.claims[0].Amount != nil {
-			return true
-		}
-		if s.Tokens.Last().In(".", "!", "?") && s.Tokens.Words() > 5 {
-			full++
-		}
-	}
-	return full > 1
+	return k.claimsBetween(from, to) > 0 || len(slices.DeleteFunc(slices.Clone(k.between(from, to)), func(s outline.Sentence) bool { return !isFull(s) })) > 1
 }
 
-// describe collects the words that say what an exhibit's figures are of.
+// describe collects the words of the lines above an exhibit, but for those of claims.
 func (k *linker) describe(e *exhibit) {
-	seen, sections := map[*layout.Label]bool{}, map[*layout.Section]bool{}
-	for _, s := range e.setups {
-		for _, r := range s.Results {
-			for _, l := range r.AllLabels() {
-				if !seen[l] && l.Place != layout.InClause {
-					seen[l] = true
-					addWords(e.labels, l.Words)
-					addWords(e.labels, l.Name)
-				}
-			}
-			if !sections[r.Block.Section] {
-				sections[r.Block.Section] = true
-				e.lead = append(e.lead, r.Block.Section.Lead...)
-				addWords(e.labels, r.Block.Words)
-			}
-		}
-		r := s.Results[0]
-		addWords(e.labels, token.Of(r.Config.Tool+" "+r.Config.Workload+" "+r.Config.Mode+" "+r.Metric()))
-		if r.Block.Run != nil {
-			addWords(e.labels, token.Of(r.Block.Run.Job))
-		}
-	}
-	slices.SortFunc(e.lead, func(a, b outline.Sentence) int { return cmp.Compare(a.Start, b.Start) })
-	// The commands and scripts above the figures say what was run.
-	const above = 120
+	const above = 12
 	doc := k.page.Doc
-	for i, top := doc.LineAt(e.end), doc.LineAt(e.start)-above; i >= max(0, top); i-- {
-		if l := &doc.Lines[i]; l.Voice == e.voice && !l.Genre.IsText() {
-			addWords(e.labels, l.Tokens)
+	for i, top := doc.LineAt(e.start), doc.LineAt(e.start)-above; i >= max(0, top); i-- {
+		if l := &doc.Lines[i]; l.Voice == e.voice && k.claimsBetween(l.Start, l.End()) == 0 {
+			addWords(e.words, l.Tokens)
 		}
 	}
 }
 
-// mostExhibits is how many exhibits a claim may look past, either way. It keeps the cost of a claim bounded.
-const mostExhibits = 32
-
-// pool returns the exhibits that a claim's writer could be speaking of: their own, and those that they quote.
-func (k *linker) pool(c *claim.Claim) []*exhibit {
-	voices := k.page.Doc.Voices
-	var own, quoted []*exhibit
-	at := sort.Search(len(k.exhibits), func(i int) bool { return k.exhibits[i].start >= c.Sentence.Start })
-	for _, e := range k.exhibits[max(0, at-mostExhibits):min(len(k.exhibits), at+mostExhibits)] {
-		switch {
-		case e.voice == c.Sentence.Voice:
-			own = append(own, e)
-		case voices[e.voice].Depth > voices[c.Sentence.Voice].Depth:
-			quoted = append(quoted, e)
+// addWords puts words in a bag, with the pieces of those such as "randread" that join two.
+func addWords(b token.Bag, l token.List) {
+	b.Add(l)
+	for i, t := range l {
+		if next := l.At(i + 1); t.Is(vocab.Workload) && next.Whole() { // "case 2" is also written "case2"
+			b[t.Text[strings.LastIndexByte(t.Text, ' ')+1:]+next.Text] = true
 		}
-	}
-	if len(own) == 0 {
-		return quoted
-	}
-	return append(own, slices.DeleteFunc(quoted, func(e *exhibit) bool {
-		return e.end > c.Sentence.Start || len(k.between(e.end, c.Sentence.Start)) > reach
-	})...)
-}
-
-func setupsOf(exhibits []*exhibit) []*label.Setup {
-	var out []*label.Setup
-	for _, e := range exhibits {
-		out = append(out, e.setups...)
-	}
-	return out
-}
-
-func exhibitsOf(setups []*label.Setup, among []*exhibit) []*exhibit {
-	return slices.DeleteFunc(slices.Clone(among), func(e *exhibit) bool { return !slices.ContainsFunc(setups, e.holds) })
-}
-
-// reach is the most sentences that may stand between a claim and figures that it introduces or follows.
-const reach = 3
-
-// neighbours returns the exhibits that a claim introduces or follows, and the sentences that part it from them.
-func (k *linker) neighbours(c *claim.Claim, pool []*exhibit, setups []*label.Setup) (next []*exhibit, between []sentence) {
-	var before, after *exhibit
-	s := c.Sentence
-	for _, e := range pool {
-		switch {
-		case e.start <= s.Start && s.End <= e.end:
-			if slices.ContainsFunc(setups, e.holds) {
-				return []*exhibit{e}, nil
+		for _, form := range [][2]string{{"rand", "random"}, {"seq", "sequential"}} {
+			short, long := form[0], form[1]
+			if rest, ok := strings.CutPrefix(t.Text, short); ok && t.Kind == token.Word && (rest == "" || vocab.Of(rest)&vocab.Workload != 0) {
+				b.Add(token.Of(long + " " + short + " " + rest))
 			}
-		case e.end <= s.Start && (before == nil || e.end > before.end):
-			before = e
-		case e.start >= s.End && (after == nil || e.start < after.start):
-			after = e
 		}
 	}
-	var above, below []sentence
-	if before != nil {
-		if above = k.between(before.end, s.Start); len(above) > reach || !slices.ContainsFunc(setups, before.holds) {
-			before = nil
-		}
-	}
-	if after != nil {
-		if below = k.between(s.End, after.start); len(below) > reach || !slices.ContainsFunc(setups, after.holds) {
-			after = nil
-		}
-	}
-	introduces := s.Tokens.Last().Text == ":"
-	switch {
-	case after != nil && (before == nil || introduces || before.voice != s.Voice && after.voice == s.Voice):
-		return []*exhibit{after}, below
-	case before != nil && (after == nil || len(above) == 0 && len(below) > 0):
-		return []*exhibit{before}, above
-	case before != nil:
-		return []*exhibit{before, after}, above
-	}
-	return nil, nil
 }
 
-// beside returns the exhibit that starts on the lines just after a claim with an amount, or nil.
-func (k *linker) beside(c *claim.Claim, pool []*exhibit) *exhibit {
-	const lines = 2
-	doc := k.page.Doc
-	for _, e := range pool {
-		if c.Amount != nil && e.voice == c.Sentence.Voice && e.start >= c.Sentence.End && doc.LineAt(e.start)-doc.LineAt(c.Sentence.End) <= lines && len(k.between(c.Sentence.End, e.start)) == 0 {
-			return e
-		}
-	}
-	return nil
-}
+var wholeWords = vocab.Named("whole-change")
 
-// nearest returns the exhibit that a claim stands closest to, as a list of one.
-func nearest(c *claim.Claim, among []*exhibit) []*exhibit {
-	distance := func(e *exhibit) int { return max(e.start-c.Sentence.End, c.Sentence.Start-e.end) }
-	return []*exhibit{slices.MinFunc(among, func(a, b *exhibit) int { return distance(a) - distance(b) })}
-}
-
-// keepLatest narrows a claim that follows figures to those since the claim before it, where figures and claims take turns.
-func (k *linker) keepLatest(l *Link, e *exhibit) {
-	from := e.start
-	for _, s := range k.between(e.start, l.Sentence.Start) {
-		if len(s.claims) > 0 && s.claims[0].Amount != nil && s.End < e.end {
-			from = s.End
-		}
-	}
-	isLatest := func(s *label.Setup) bool {
-		return s.Results[0].Start >= from && s.Results[len(s.Results)-1].End <= l.Sentence.Start
-	}
-	if latest := keep(l.Setups, isLatest); len(latest) > 0 && l.Sentence.Tokens.Last().Text != ":" && (from > e.start || l.Sentence.Start < e.end) {
-		l.Setups, l.Others = latest, append(l.Others, keep(l.Setups, func(s *label.Setup) bool { return !isLatest(s) })...)
-	}
+// topical returns the words that say what something is about, and not that it is the change, a result or a test.
+func topical(l token.List) token.List {
+	const empty = vocab.Function | vocab.Preposition | vocab.Role | vocab.Metric | vocab.Speed | vocab.Change | vocab.Same | vocab.Hedge | vocab.Measured |
+		vocab.Contrast | vocab.Than | vocab.Every | vocab.Except | vocab.Aggregate | vocab.Repeat | vocab.Negation | vocab.UpTo | vocab.Over | vocab.Under | vocab.Plain | vocab.Count
+	return l.Without(func(t *token.Token) bool {
+		return t.Kind != token.Word || t.Is(empty) || t.Unit != nil || t.Of(wholeWords) || len(t.Text) == 1 || strings.HasSuffix(t.Text, "ly")
+	})
 }

@@ -1,16 +1,17 @@
-// Package link ties each claim to the results that it speaks of, on a Ground, or gives the Doubt that keeps it from any.
-// That a mail has one table is no ground, and no amount is ever held against the figures here.
+// Package link ties each claim to the figures that it speaks of. Code proposes the comparisons within reach, and weights
+// rank them, twice: blind to the claim's amount, and then with it. A claim that none of them fits has no figures.
+// An amount that the figures give may support a claim, but an accusation rests on the blind ranking alone.
 package link
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"github.com/hearsay/hearsay/parser/internal/claim"
-	"github.com/hearsay/hearsay/parser/internal/label"
+	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/layout"
-	"github.com/hearsay/hearsay/parser/internal/token"
-	"github.com/hearsay/hearsay/parser/internal/vocab"
+	"github.com/hearsay/hearsay/parser/internal/model"
+	"github.com/hearsay/hearsay/parser/internal/pair"
 )
 
 // Ground is the reason to hold that a sentence speaks of some figures.
@@ -27,21 +28,19 @@ const (
 // A Link is a claim and what it speaks of.
 type Link struct {
 	*claim.Claim
-	Ground Ground         // "" if it has none
-	Setups []*label.Setup // that it speaks of
-	Others []*label.Setup // that it could also mean
+	Ground Ground        // "" if it has none
+	Setups []*pair.Setup // that it speaks of
+	Others []*pair.Setup // that it could also mean
 	// Side and Against are the variants that it names: its subject, and what that is set against.
 	Side, Against string
 	// Doubt is why it has no ground, or why it must not be held against its writer.
 	Doubt *Doubt
 	// EitherWay is set when nothing says which side changed from which, so that only the size can be checked.
 	EitherWay bool
+	// Blind is the chance that it speaks of any of its Setups or Others, and not of none, whatever its amount.
+	Blind float64
 
-	// Stands is false for what is no claim about speed, or says too little to be worth a row without figures.
-	Stands bool
-
-	rows token.Bag // the labels of all the rows that it picks from
-	near bool      // it stands next to its figures, whatever the doubts
+	best *option
 }
 
 // An Answered is the text of the mail that a reply answers, where that has been put before the reply's own.
@@ -50,181 +49,112 @@ type Answered struct {
 	Direct bool // no mail is missing between the two
 }
 
-type linker struct {
-	page     *layout.Page
-	labelled *label.Labelling
-	exhibits []*exhibit
-	prose    []sentence
-	answered Answered
-	printed  map[float64][]int // where each percentage stands outside prose
-}
+// The chances from which a claim speaks of some figures, and from which it could.
+const (
+	Threshold = 0.3
+	possible  = 0.03
+)
 
 // Claims links the claims on a page.
-func Claims(p *layout.Page, labelled *label.Labelling, claims []*claim.Claim, answered Answered) []*Link {
+func Claims(p *layout.Page, paired *pair.Pairing, claims []*claim.Claim, answered Answered, w *model.Weights) (links []*Link) {
 	if len(claims) == 0 {
 		return nil
 	}
-	k := &linker{page: p, labelled: labelled, answered: answered, prose: proseOf(p, claims)}
-	k.exhibits = k.gather()
-	var links []*Link
+	k := newLinker(p, paired, claims, answered)
 	for _, c := range claims {
 		l := &Link{Claim: c}
-		if c.Stance.Asserts() && !k.isTitle(c) {
-			l = k.link(c)
-			l.Stands = l.stands()
-			k.weighWording(l)
-			l.cutIfLoose()
+		if options := k.options(c); len(options) > 0 {
+			l.choose(options, w)
+		} else {
+			l.Doubt = k.lack(c)
 		}
 		links = append(links, l)
 	}
 	return links
 }
 
-// isTitle reports whether the sentence only repeats the mail's subject, as the first line of a commit message does.
-func (k *linker) isTitle(c *claim.Claim) bool {
-	subject, words := k.page.Doc.Subject.Trim("."), c.Sentence.Tokens.Trim(".")
-	return len(words) > 0 && len(words) <= len(subject) && words.String() == subject[len(subject)-len(words):].String()
+// Stands reports whether the claim is worth a row: it has a size, or figures.
+func (l *Link) Stands() bool { return l.IsSized() || l.Ground != "" }
+
+func blind(o *option) float64   { return o.blind }
+func sighted(o *option) float64 { return o.sighted }
+
+func likeliest(options []*option, chance func(*option) float64) *option {
+	return slices.MaxFunc(options, func(a, b *option) int { return cmp.Compare(chance(a), chance(b)) })
 }
 
-var (
-	looseCues  = vocab.Named("loose-cue")
-	degrees    = vocab.Named("degree")
-	explaining = vocab.Named("explaining")
-	seeing     = vocab.Named("seeing")
-	observing  = vocab.Named("observing")
-)
-
-// stands reports whether a link is worth reporting.
-func (l *Link) stands() bool {
-	switch {
-	case l.Manifold:
-		return l.isOfSpeed()
-	case l.Amount == nil:
-		observed := l.Clause.Any(func(t *token.Token) bool { return t.Of(observing) }) && (l.Metric.Class != 0 || l.isOfSpeed()) ||
-			l.Clause.Contains("was", "were") && l.Clause.Says(degrees) || l.Direction == claim.Same && l.Metric.Class == vocab.Speed && l.Clause.Has(vocab.Candidate)
-		elsewhere := l.Doubt != nil && (l.Doubt.Kind == unknownSide || l.Doubt.Kind == notOwn || len(l.Others) > 0 && l.Sentence.Tokens.Phrase(0, concluding) == 0) || l.Clause.Contains("too", "also")
-		if l.Ground == Distant && l.Doubt != nil && l.Doubt.Cause() == OtherSubject && (l.Sentence.Tokens.Clip(0, 5).Contains("also") || l.Doubt.Kind == unknownSide && len(topical(l.Than)) > 1 && !l.Than.Has(vocab.Role)) {
-			return false // it adds another measurement to the one that is shown
+// choose takes the setups that are likely with the amount, and those that are without it. So figures that do not give
+// a claim are never ruled out by that.
+func (l *Link) choose(options []*option, w *model.Weights) {
+	const sure = 0.7
+	for _, o := range options {
+		o.blind = blindLook.Chance(w, o)
+	}
+	first := likeliest(options, blind)
+	l.Blind = anyLook.Chance(w, first)
+	for _, o := range options {
+		o.linked = l.Blind
+		o.sighted = sightedLook.Chance(w, o)
+	}
+	l.best = likeliest(options, sighted)
+	isMeant := func(o *option) bool { return o.sighted >= Threshold || o.blind >= sure }
+	if l.best.sighted < Threshold {
+		worthALook := l.Blind >= Threshold*2/3 && l.IsSized() || l.Blind >= 0.5
+		l.best, isMeant = first, func(o *option) bool { return worthALook && o.blind >= first.blind/2 }
+	}
+	ofSpeed := slices.ContainsFunc(options, func(o *option) bool { return isMeant(o) && !o.isUnnamedCount() })
+	for _, o := range options {
+		if ofSpeed && o.isUnnamedCount() {
+			continue
 		}
-		if l.Phrase[0].Glued() && l.Sentence.Tokens.Contains("http", "https") && l.Phrase[0] != l.Sentence.Tokens[0] {
-			return false // it is part of an address
-		}
-		if l.Ground == Distant && l.Doubt != nil && !observed && !l.isOfSpeed() && l.Metric.Class == 0 && l.Direction != claim.Same && !l.Clause.Says(degrees) && (l.Doubt.Kind == unknownSubject || l.Doubt.Kind == newTopic) {
-			return false // it names neither a speed nor anything in the figures
-		}
-		introduces := l.Sentence.Tokens.Last().Text == ":" && !l.isOfSpeed() && l.Metric.Class == 0
-		if l.qualifiesAThing() || introduces && (!l.near || l.Setups[0].Results[0].Start < l.Sentence.End) {
-			return false
-		}
-		explains := l.Ground != Inline && l.Sentence.Tokens.Says(explaining) && !l.Clause.Says(seeing)
-		return l.Ground != "" && !l.Known && !explains && (l.Metric.Class != vocab.OtherMetric || l.near && l.Doubt == nil) && (l.Ground != Distant || l.near || observed && !elsewhere)
-	case l.Metric.Class == vocab.OtherMetric && !l.isOfSpeed():
-		return l.Ground != "" && l.Ground != Distant
-	case l.Printed:
-		return l.Ground != ""
-	}
-	return l.isOfSpeed() || l.Metric.Class != 0 || l.Phrase.Says(looseCues) || l.AfterSpeed || l.Ground != "" && l.Ground != Distant
-}
-
-// qualifiesAThing reports whether the claim is "a better" something that is no measure and no result.
-func (l *Link) qualifiesAThing() bool {
-	words := l.Sentence.Tokens
-	at := slices.Index(words, l.Phrase.Last())
-	return at > 0 && words[at].In("better", "worse", "good") && words[at-1].In("a", "are") && len(topical(words.Clip(at+1, at+2))) > 0 && !words.Clip(at+1, at+4).Has(vocab.Speeds|vocab.Speed)
-}
-
-// isOfSpeed reports whether the word for the change is one that is said of speed alone.
-func (l *Link) isOfSpeed() bool {
-	at := l.Phrase.Index(vocab.Better | vocab.Worse)
-	return at >= 0 && !l.Phrase[at].Is(vocab.Ambiguous) && (l.Metric.Class != vocab.OtherMetric || !l.Phrase[at].In("regression", "degradation", "penalty"))
-}
-
-func (k *linker) link(c *claim.Claim) *Link {
-	l := &Link{Claim: c}
-	if k.linkInline(l) {
-		return l
-	}
-	pool := k.pool(c)
-	if len(pool) == 0 {
-		l.Doubt = k.lack(c)
-		return l
-	}
-	all := setupsOf(pool)
-	picked := pick(c, all)
-	if picked.doubt != nil && picked.doubt.Kind.unlinks() {
-		l.Doubt = picked.doubt
-		return l
-	}
-	next, between := k.neighbours(c, pool, picked.setups)
-	l.Setups, l.Ground = picked.setups, Distant
-	switch beside := k.beside(c, pool); {
-	case beside != nil && !slices.Contains(next, beside) && (len(next) == 0 || len(between) > 0) && len(pick(c, beside.setups).setups) > 0:
-		// Its words are those of other figures, and its place is by these.
-		l.Setups, l.Others, l.near = pick(c, beside.setups).setups, picked.setups, true
-	case len(next) > 0:
-		l.Setups, l.Others = partition(picked.setups, next)
-		l.Ground, l.near = Adjacent, true
-		k.keepLatest(l, next[0])
-		if picked.named {
-			l.Ground = Named
-		}
-	case picked.named && len(exhibitsOf(picked.setups, pool)) == 1:
-		l.Ground = Named
-	case c.Amount == nil:
-		l.Setups, l.Others = partition(picked.setups, nearest(c, exhibitsOf(picked.setups, pool)))
-	}
-	l.Side, l.Against = sidesNamed(c, l.Setups)
-	l.rows = token.Bag{}
-	for _, s := range all[:min(len(all), mostRows)] {
-		maps.Copy(l.rows, caseWords(s))
-	}
-	l.doubt(picked.doubt)
-	l.doubt(k.stanceDoubt(c, exhibitsOf(l.Setups, pool)))
-	l.doubt(k.topicDoubt(c, exhibitsOf(l.Setups, pool)))
-	if k.answers(l) {
-		k.groundReply(l)
-	} else {
-		l.doubt(k.contextDoubt(l, between, exhibitsOf(l.Setups, pool)))
-	}
-	return l
-}
-
-// doubt weakens a link by a doubt, or cuts it. The gravest doubt is kept.
-func (l *Link) doubt(d *Doubt) {
-	switch {
-	case d == nil || l.Ground == "":
-	case d.Kind.unlinks():
-		*l = Link{Claim: l.Claim, Doubt: d, Stands: l.Stands && l.Amount != nil}
-	case l.Doubt == nil:
-		if l.Doubt = d; l.Ground != Inline {
-			l.Ground = Distant
+		if isMeant(o) {
+			l.Setups = append(l.Setups, o.setup)
+		} else if l.couldMean(o) {
+			l.Others = append(l.Others, o.setup)
 		}
 	}
-}
-
-// cutIfLoose takes the ground from a distant claim of a mere direction or bound, where its subject is foreign to the
-// figures. Half of all figures go its way by chance, so that these do shows nothing.
-func (l *Link) cutIfLoose() {
-	if l.Ground != Distant || l.Doubt == nil || l.Amount != nil && l.Amount.Bound == "" {
+	if l.Setups == nil {
+		l.cut(cmp.Or(l.best.pointsAway(l.Claim), &Doubt{Kind: noneFits}))
 		return
 	}
-	kind, words := l.Doubt.Kind, l.Sentence.Tokens
-	ofChange := words[0].Text == "this" || words.Clip(0, 5).Has(vocab.Role)
-	foreign := kind == unknownSide || !ofChange && (kind == newTopic || kind == unknownSubject && len(topical(l.Doubt.Words)) > 1)
-	ownRun := kind == unknownSubject && l.Setups[0].Results[0].Block.Voice != l.Sentence.Voice // and not the one that it quotes
-	if ownRun || foreign && l.Amount == nil {
-		*l = Link{Claim: l.Claim, Doubt: l.Doubt, Stands: l.Stands}
-	}
+	l.Ground = l.best.ground()
+	l.nameSides()
+	l.best.doubt(l)
 }
 
-// partition parts setups into those that are in some exhibits and the rest.
-func partition(setups []*label.Setup, exhibits []*exhibit) (in, out []*label.Setup) {
-	for _, s := range setups {
-		if slices.ContainsFunc(exhibits, func(e *exhibit) bool { return e.holds(s) }) {
-			in = append(in, s)
-		} else {
-			out = append(out, s)
-		}
+// isUnnamedCount reports whether an option's figures are no speeds, as bytes of WAL are, and the claim does not name them.
+func (o *option) isUnnamedCount() bool {
+	return o.first().Measure.Kind == gloss.OtherKind && o.metric == 0 && o.held == 0 && !o.isOfItsKind()
+}
+
+// couldMean reports whether an option would be an alibi if it bore the claim out. Half of all figures bear out a mere direction,
+// so that takes more.
+func (l *Link) couldMean(o *option) bool {
+	const few = 4
+	if l.Amount == nil {
+		return o.blind >= Threshold
 	}
-	return in, out
+	return o.blind >= possible || o.exhibit == l.best.exhibit && o.counts >= 0 && o.exhibit.setups <= few
+}
+
+// ground says on what a link stands. It follows from where the claim is and what it names, and not from any weights.
+func (o *option) ground() Ground {
+	const reach = 3 // sentences
+	switch {
+	case o.held > 0 || o.onLine || o.restated > 1:
+		return Inline
+	case o.namesRows():
+		return Named
+	case o.sentencesOff <= reach && o.exhibitsOff == 0:
+		return Adjacent
+	}
+	return Distant
+}
+
+// Reasons returns the signs that weighed most for the likeliest figures, without the amount.
+func (l *Link) Reasons(w *model.Weights) []model.Reason {
+	if l.best == nil {
+		return nil
+	}
+	return blindLook.Reasons(w, l.best)
 }

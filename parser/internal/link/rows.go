@@ -1,105 +1,14 @@
 package link
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hearsay/hearsay/parser/internal/claim"
 	"github.com/hearsay/hearsay/parser/internal/gloss"
-	"github.com/hearsay/hearsay/parser/internal/label"
+	"github.com/hearsay/hearsay/parser/internal/pair"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
-
-// A picking is the rows that a claim's own words leave.
-type picking struct {
-	setups []*label.Setup
-	named  bool // it names them as their labels do
-	doubt  *Doubt
-}
-
-func keep(setups []*label.Setup, test func(*label.Setup) bool) []*label.Setup {
-	return slices.DeleteFunc(slices.Clone(setups), func(s *label.Setup) bool { return !test(s) })
-}
-
-// pick narrows setups to the metric, the counts and the cases that a claim names.
-func pick(c *claim.Claim, setups []*label.Setup) picking {
-	var p picking
-	if p.setups, p.doubt = byMetric(c, setups); len(p.setups) == 0 {
-		return p
-	}
-	phrases := slices.Concat(c.Circumstances, []token.List{c.Subject, c.Agent})
-	for _, phrase := range phrases {
-		p.byCounts(phrase)
-	}
-	if p.byCases(phrases); !p.named && len(c.Opening) > 0 && c.Opening[0][0].Start < c.Clause[0].Start {
-		// What opens the sentence may or may not hold for a later clause.
-		opened := picking{setups: p.setups}
-		for _, phrase := range c.Opening {
-			opened.byCounts(phrase)
-		}
-		if opened.byCases(c.Opening); opened.named {
-			p.setups, p.doubt = opened.setups, cmp.Or(p.doubt, &Doubt{someRows, c.Opening[0]})
-		}
-	}
-	for _, phrase := range c.Circumstances {
-		p.byEnd(phrase)
-	}
-	if c.Partial && len(p.setups) > 1 && (c.Amount == nil || c.Every) {
-		p.doubt = cmp.Or(p.doubt, &Doubt{Kind: someRows})
-	}
-	return p
-}
-
-// byMetric keeps the setups that measure what the claim says has changed.
-func byMetric(c *claim.Claim, setups []*label.Setup) ([]*label.Setup, *Doubt) {
-	ofKind := func(test func(gloss.Kind) bool) []*label.Setup {
-		return keep(setups, func(s *label.Setup) bool { return test(s.Results[0].Measure.Kind) })
-	}
-	speeds := ofKind(gloss.Kind.IsSpeed)
-	if class := c.Metric.Class; class == 0 || class == vocab.Speed || class == vocab.OtherMetric && (&Link{Claim: c}).isOfSpeed() {
-		return headlines(speeds), doubtIf(len(speeds) == 0, otherMetric, nil)
-	}
-	kind := gloss.KindOf(c.Metric.Class)
-	same := ofKind(func(k gloss.Kind) bool { return k == kind })
-	if stated := keep(same, func(s *label.Setup) bool { return !s.Results[0].Assumed }); len(stated) > 0 {
-		same = stated
-	}
-	words := token.Bag{}.Add(c.Metric.Words)
-	worded := keep(same, func(s *label.Setup) bool { return token.Of(s.Results[0].Metric()).Any(words.Has) })
-	assumed := keep(speeds, func(s *label.Setup) bool { return s.Results[0].Assumed })
-	switch {
-	case len(worded) > 0:
-		return worded, nil
-	case kind == gloss.OtherKind && c.Amount == nil && len(speeds) > 0 && slices.ContainsFunc(speeds, func(s *label.Setup) bool {
-		return c.Metric.Words.Any(func(t *token.Token) bool { return t.Is(vocab.Workload) && caseWords(s).Has(t) })
-	}):
-		return headlines(speeds), nil // "reads" names rows here, and is no count of them
-	case kind == gloss.OtherKind:
-	case len(same) > 0:
-		return headlines(same), nil
-	case len(assumed) > 0:
-		return assumed, &Doubt{unknownSubject, c.Metric.Words}
-	case len(speeds) > 0 && (c.Amount == nil || len(speeds) == 1 || len(topical(c.Metric.Words)) == 0 && len(topical(c.Subject)) == 0) && (c.Direction == claim.Better || c.Direction == claim.Worse || c.Amount == nil && c.Direction != claim.Higher && c.Direction != claim.Lower):
-		return headlines(speeds), &Doubt{unknownSubject, c.Metric.Words} // a rate and a time are two views of one speed
-	}
-	return nil, &Doubt{otherMetric, c.Metric.Words}
-}
-
-func doubtIf(when bool, kind Kind, words token.List) *Doubt {
-	if when {
-		return &Doubt{kind, words}
-	}
-	return nil
-}
-
-// headlines leaves out a tool's lesser figures, if others remain.
-func headlines(setups []*label.Setup) []*label.Setup {
-	if main := keep(setups, func(s *label.Setup) bool { return s.Results[0].Headline }); len(main) > 0 {
-		return main
-	}
-	return setups
-}
 
 // A count is a number of something that a phrase names rows by, or a range of them.
 type count struct {
@@ -148,7 +57,7 @@ func countsIn(l token.List) []count {
 }
 
 // valuesOf returns the numbers that a setup has for a noun.
-func (c count) valuesOf(s *label.Setup) []float64 {
+func (c count) valuesOf(s *pair.Setup) []float64 {
 	config := s.Results[0].Config
 	var out []float64
 	unnamed := c.noun.Kind != token.Word || c.noun.Is(vocab.Function)
@@ -168,91 +77,17 @@ func (c count) valuesOf(s *label.Setup) []float64 {
 	return out
 }
 
-func (p *picking) byCounts(phrase token.List) {
-	counts := countsIn(phrase)
-	if len(counts) == 0 || len(p.setups) == 0 {
-		return
-	}
-	known := false
-	fitting := keep(p.setups, func(s *label.Setup) bool {
-		return slices.ContainsFunc(counts, func(c count) bool {
-			values := c.valuesOf(s)
-			known = known || len(values) > 0 && c.noun.Is(vocab.Count|vocab.Dimension|vocab.Machine)
-			return slices.ContainsFunc(values, func(v float64) bool { return c.low <= v && v <= c.high })
-		})
-	})
-	switch {
-	case len(fitting) > 0:
-		p.setups, p.named = fitting, true
-		if phrase.At(0).Text == "from" && phrase.Contains("to") {
-			p.doubt = cmp.Or(p.doubt, &Doubt{acrossRows, phrase})
-		}
-	case known && !namesVariant(phrase, p.setups):
-		p.doubt = &Doubt{missingRow, phrase}
-	}
-}
-
-func namesVariant(phrase token.List, setups []*label.Setup) bool {
-	return bestVariant(phrase, setups) != ""
-}
-
-// caseWords returns the words that tell a setup from others.
-func caseWords(s *label.Setup) token.Bag {
-	words := token.Bag{}
-	for _, g := range s.Cases {
-		addWords(words, g.Name)
-	}
-	if r := s.Results[0]; r.Block.Run != nil {
-		addWords(words, token.Of(r.Config.Workload+" "+r.Block.Run.Job))
-	}
-	return words
-}
-
-// byCases keeps the setups whose labels have most of the claim's words.
-func (p *picking) byCases(phrases []token.List) {
-	const most = 2000
-	said := slices.Concat(phrases...).Without(func(t *token.Token) bool {
-		return t.Kind != token.Word || t.Is(vocab.Function|vocab.Preposition|vocab.Role) && !t.In("no", "without") || t.Is(vocab.Plain) && !t.Is(vocab.LowEnd|vocab.HighEnd)
-	})
-	if len(said) == 0 || len(p.setups) > most {
-		return
-	}
-	scores, best := map[*label.Setup]int{}, 0
-	for _, s := range p.setups {
-		words := caseWords(s)
-		for _, t := range said {
-			if words.Has(t) {
-				scores[s]++
+// rowsNamed returns 1 if a setup is one that a claim names by a number, -1 if it is another of those rows, and otherwise 0.
+func rowsNamed(c *claim.Claim, s *pair.Setup) (named int) {
+	for _, phrase := range slices.Concat(c.Circumstances, c.Opening, []token.List{c.Subject, c.Agent}) {
+		for _, n := range countsIn(phrase) {
+			values := n.valuesOf(s)
+			if slices.ContainsFunc(values, func(v float64) bool { return n.low <= v && v <= n.high }) {
+				return 1
+			} else if len(values) > 0 && n.noun.Is(vocab.Count|vocab.Dimension|vocab.Machine) {
+				named = -1
 			}
 		}
-		best = max(best, scores[s])
 	}
-	if best > 0 {
-		p.setups, p.named = keep(p.setups, func(s *label.Setup) bool { return scores[s] == best }), true
-	}
-}
-
-// byEnd keeps one half of a sweep for "at high client counts" or "on the smaller scales".
-func (p *picking) byEnd(phrase token.List) {
-	at := phrase.Index(vocab.LowEnd | vocab.HighEnd)
-	if at < 0 || len(p.setups) < 2 || p.named {
-		return
-	}
-	c := count{noun: phrase.At(phrase.Index(vocab.Count))}
-	var values []float64
-	for _, s := range p.setups {
-		values = append(values, c.valuesOf(s)...)
-	}
-	p.doubt = cmp.Or(p.doubt, &Doubt{someRows, phrase})
-	if slices.Sort(values); len(values) != len(p.setups) {
-		return
-	}
-	values = slices.Compact(values)
-	low, high := values[0], values[(len(values)-1)/2]
-	if phrase[at].Is(vocab.HighEnd) {
-		low, high = values[len(values)/2], values[len(values)-1]
-	}
-	p.setups = keep(p.setups, func(s *label.Setup) bool {
-		return slices.ContainsFunc(c.valuesOf(s), func(v float64) bool { return low <= v && v <= high })
-	})
+	return named
 }

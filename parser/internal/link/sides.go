@@ -5,13 +5,25 @@ import (
 
 	"github.com/hearsay/hearsay/parser/internal/claim"
 	"github.com/hearsay/hearsay/parser/internal/gloss"
-	"github.com/hearsay/hearsay/parser/internal/label"
+	"github.com/hearsay/hearsay/parser/internal/pair"
 	"github.com/hearsay/hearsay/parser/internal/token"
 	"github.com/hearsay/hearsay/parser/internal/vocab"
 )
 
+// nameSides says which variants the claim sets against each other, where it tells.
+func (l *Link) nameSides() {
+	l.Side, l.Against = sidesNamed(l.Claim, l.Setups...)
+	phrase := l.Phrase[0].Start
+	beside := slices.DeleteFunc(slices.Clone(l.best.setup.Variants), func(v *pair.Variant) bool {
+		return !slices.ContainsFunc(v.Results, func(r *pair.Result) bool { return r.Line.Index == l.best.page.Doc.LineAt(phrase) && r.Start < phrase })
+	})
+	if l.best.onLine && len(beside) == 1 {
+		l.Side = beside[0].Name // a remark beside one side's figure is about that side
+	}
+}
+
 // sidesNamed returns the variants that a claim names as its subject, and as what that is set against.
-func sidesNamed(c *claim.Claim, setups []*label.Setup) (side, against string) {
+func sidesNamed(c *claim.Claim, setups ...*pair.Setup) (side, against string) {
 	against = bestVariant(c.Than, setups)
 	if namesBoth(c.Clause) && against == "" {
 		return "", ""
@@ -29,7 +41,7 @@ func namesBoth(phrase token.List) bool {
 }
 
 // bestVariant returns the name of the one variant that a phrase names best, or "".
-func bestVariant(phrase token.List, setups []*label.Setup) string {
+func bestVariant(phrase token.List, setups []*pair.Setup) string {
 	if len(phrase) == 0 {
 		return ""
 	}
@@ -43,7 +55,7 @@ func bestVariant(phrase token.List, setups []*label.Setup) string {
 	best, top, tied := "", 0, false
 	for _, s := range setups[:min(len(setups), sample)] {
 		for _, v := range s.Variants {
-			score := fit(said, v, s)
+			score := naming(said, v, s)
 			if v.Role == gloss.Baseline && role == gloss.Baseline {
 				score += 2
 			} else if v.Role == gloss.Candidate && role == gloss.Candidate && gloss.RoleOf(v.Words) == role {
@@ -64,11 +76,11 @@ func bestVariant(phrase token.List, setups []*label.Setup) string {
 	return best
 }
 
-// fit scores how well some words name a variant: by the words of its name that its rivals lack, less those that are not said.
-func fit(said token.Bag, v *label.Variant, s *label.Setup) int {
+// naming scores how well some words name a variant: by the words of its name that its rivals lack, less those that are not said.
+func naming(said token.Bag, v *pair.Variant, s *pair.Setup) int {
 	score, missing := 0, 0
 	for _, t := range v.Words {
-		shared := !slices.ContainsFunc(s.Variants, func(o *label.Variant) bool { return !o.Words.Contains(t.Text) })
+		shared := !slices.ContainsFunc(s.Variants, func(o *pair.Variant) bool { return !o.Words.Contains(t.Text) })
 		switch {
 		case t.Kind == token.Mark || shared || t.Is(vocab.Function) && t.Text != "not":
 		case !said.Has(t):
@@ -79,7 +91,7 @@ func fit(said token.Bag, v *label.Variant, s *label.Setup) int {
 			score += 4
 		}
 	}
-	if score < 4 {
+	if score < 4 || v.Role == gloss.Baseline && missing > score/4 { // to take the baseline for the subject turns the comparison round
 		return 0
 	}
 	return max(1, score-missing)

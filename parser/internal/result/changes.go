@@ -38,8 +38,8 @@ func (r *Result) column() *layout.Label {
 // widest bounds the rows in which every pair of cells is tried.
 const widest = 12
 
-// dropRatioColumn finds a table's last column to be a printed change when, in every row, it is one cell over another.
-func (b *block) dropRatioColumn() {
+// markRatioColumn finds a table's last column to be a printed change when, in every row, it is one cell over another.
+func (b *block) markRatioColumn() {
 	if b.Layout != layout.Table {
 		return
 	}
@@ -59,21 +59,7 @@ func (b *block) dropRatioColumn() {
 		}
 	}
 	for _, row := range rows {
-		row[len(row)-1].drop(true, aChange)
-	}
-}
-
-// dropNormalised finds a table to hold ratios when the figures of its first column, or its baseline's, are all 1 or all 100.
-func (b *block) dropNormalised() {
-	isBase := func(r *Result) bool {
-		return slices.ContainsFunc(r.Labels, func(l *layout.Label) bool { return gloss.RoleOf(l.Name) == gloss.Baseline })
-	}
-	base := slices.DeleteFunc(slices.Clone(b.results), func(r *Result) bool { return !isBase(r) || r.Lack != "" })
-	if len(base) == 0 || slices.ContainsFunc(base, func(r *Result) bool { return r.Unit != nil || r.Value != base[0].Value }) {
-		return
-	}
-	for _, r := range b.results {
-		r.drop(base[0].Value == 1 && base[0].Step < 1 || base[0].Value == 100 && len(base) > 1, aChange)
+		row[len(row)-1].seem(true, aChange)
 	}
 }
 
@@ -85,17 +71,17 @@ func (b *block) changes() []Change {
 	var out []Change
 	above := map[*layout.Label][]*Result{}
 	for _, row := range b.rows() {
-		beside := slices.DeleteFunc(slices.Clone(row), func(r *Result) bool { return r.Lack != "" })
+		beside := slices.DeleteFunc(slices.Clone(row), func(r *Result) bool { return !r.Kept })
 		for _, r := range row {
 			switch column := r.column(); {
-			case r.Lack == "":
+			case r.Kept:
 				above[column] = append(above[column][max(0, len(above[column])-widest):], r)
 				for _, q := range r.Beside {
 					if q.Factor || q.Percent && q.Signed {
 						out = append(out, Change{q, b.Block, column, []*Result{r}})
 					}
 				}
-			case r.Lack != aChange || !r.Signed && !r.anyLabel(func(l *layout.Label) bool { return l.Delta }): // a share, for all we know
+			case r.Seems != aChange || !r.Signed && !r.anyLabel(func(l *layout.Label) bool { return l.Delta }): // a share, for all we know
 			case len(beside) > 0:
 				out = append(out, Change{r.printed(), b.Block, column, beside})
 			case len(above[column]) > 0:

@@ -26,18 +26,13 @@ func (s *sifter) measure(from *layout.Block) block {
 		} else {
 			r.readLabels()
 		}
-		r.drop(f.Value <= 0, nothing)
 		b.results = append(b.results, r)
 	}
 	switch b.Layout {
 	case layout.ToolOutput:
 		s.markHeadline(&b)
 	case layout.Table, layout.Labelled:
-		b.dropRatioColumn()
-		b.dropNormalised()
-		b.dropCounters()
-		b.dropHeadRow()
-		s.dropShares(&b)
+		b.markRatioColumn()
 		b.takeSpreads()
 		b.shareUnits()
 		s.govern(&b)
@@ -45,8 +40,25 @@ func (s *sifter) measure(from *layout.Block) block {
 		for _, r := range b.results {
 			r.settle()
 		}
+	case layout.Loose:
+		for _, r := range b.results {
+			r.takeFromSpot()
+		}
 	}
 	return b
+}
+
+// takeFromSpot gives a loose figure the measure of its column's head, or of the words just before it.
+func (r *Result) takeFromSpot() {
+	r.Seems = ""
+	if len(r.Head) > 0 && !r.InProse {
+		r.take(gloss.OfLabel(r.Head).Measure, Origin{layout.InColumn, r.Head[0].Start})
+	}
+	const reach = 4
+	if before := r.Before(reach); before.Has(vocab.Speeds) || before.HasUnit(vocab.Speeds) {
+		r.take(gloss.Named(before), Origin{layout.OnLine, before[0].Start})
+	}
+	r.settle()
 }
 
 // settle applies the prefix of a unit that is written in a head, and takes a spread from the brackets after the figure.
@@ -64,17 +76,16 @@ func (r *Result) settle() {
 
 // readLabels takes the measure from the figure's own labels, the nearest first.
 func (r *Result) readLabels() {
-	r.drop(r.Relative() || r.Signed, aChange)
+	r.seem(r.Relative() || r.Signed, aChange)
 	aside := "" // such as "max", which has no kind of its own
 	for _, l := range slices.Backward(r.Labels) {
 		r.Aggregate = cmp.Or(r.Aggregate, l.Aggregate)
 		if l.Place == layout.InNote && r.Measure.Kind != "" {
 			continue
 		}
-		r.drop(l.Deviation && l.Aggregate == "" && l.Place != layout.InNote && r.Spread == 0 && len(r.Beside) == 0, aSpread)
-		r.drop(l.Delta && (r.Unit == nil || l.Key == "") || l.Relative && r.Unit == nil && len(r.Beside) == 0, aChange)
-		r.drop(l.Place == layout.InRow && r.Unit == nil && r.Value < 100 && l.Words.Clip(1, len(l.Words)-1).Contains("vs", "versus"), aChange)
-		r.drop(l.Moment, aMoment)
+		r.seem(l.Deviation && l.Aggregate == "" && l.Place != layout.InNote && r.Spread == 0 && len(r.Beside) == 0, aSpread)
+		r.seem(l.Delta && (r.Unit == nil || l.Key == "") || l.Relative && r.Unit == nil && len(r.Beside) == 0, aChange)
+		r.seem(l.Moment, aMoment)
 		if l.Kind == gloss.OtherKind && l.Unit == nil && r.Measure.Kind == gloss.Throughput && r.Unit != nil && r.Measure.Metric == "" {
 			r.Measure.Kind = gloss.OtherKind // "WAL: 12 MB/s"
 		}
@@ -101,7 +112,7 @@ func (r *Result) take(m gloss.Measure, from Origin) {
 
 // govern gives figures the measure of their headings, of the sentence that leads in to them, or that the writer declares.
 func (s *sifter) govern(b *block) {
-	declared, at := s.prose.declared(b.Block)
+	declared, at := s.talk.declared(b.Block)
 	for _, r := range b.results {
 		if r.namesOwnMetric() {
 			continue
@@ -109,7 +120,7 @@ func (s *sifter) govern(b *block) {
 		bare := r.Measure.Kind == ""
 		for _, h := range slices.Backward(b.Headings) {
 			r.Aggregate = cmp.Or(r.Aggregate, h.Aggregate)
-			r.drop(bare && r.Measure.Kind == "" && (h.Relative || h.Delta && h.Kind == "" && h.Key == ""), aChange)
+			r.seem(bare && r.Measure.Kind == "" && (h.Relative || h.Delta && h.Kind == "" && h.Key == ""), aChange)
 			if h.Place != layout.InSQL && (h.Place != layout.InCommand || h.Config.Tool != "") && !h.Words.Any((*token.Token).IsCompound) && !r.sweeps(h.Metric) {
 				r.take(h.Measure, Origin{h.Place, h.Start})
 			}
@@ -117,7 +128,7 @@ func (s *sifter) govern(b *block) {
 		if lead := b.Section.LeadIn; lead != nil && !r.sweeps(lead.Metric) {
 			r.take(lead.Measure, Origin{layout.InLeadIn, b.Section.Lead[len(b.Section.Lead)-1].Start})
 		}
-		if r.Measure.Kind != "" || r.isContrasted() || r.hasChangeBeside() {
+		if r.Measure.Kind != "" || r.isContrasted() || len(r.Beside) > 0 {
 			r.take(declared, Origin{declaration, at})
 		}
 		if r.Measure.Kind == "" {
@@ -141,7 +152,7 @@ func (s *sifter) takeFromParallel(r *Result) {
 	const widest = 40
 	before, own := s.blocks[len(s.blocks)-1], r.Labels[len(r.Labels)-1]
 	for _, twin := range before.results[:min(len(before.results), widest)] {
-		if n := len(twin.Labels); n > 0 && twin.Lack == "" && before.Voice == r.Block.Voice && own.Key != "" && twin.Labels[n-1].Key == own.Key &&
+		if n := len(twin.Labels); n > 0 && twin.Seems == "" && before.Voice == r.Block.Voice && own.Key != "" && twin.Labels[n-1].Key == own.Key &&
 			(twin.Governor.At < before.Start || twin.Governor.Place == layout.InColumn) && twin.Unit == nil {
 			r.take(twin.Measure, Origin{twin.Labels[n-1].Place, twin.Labels[n-1].Start})
 			return
@@ -159,7 +170,7 @@ func (b *block) shareUnits() {
 		return ""
 	}
 	for _, r := range b.results {
-		if first := units[place(r)]; r.Lack == "" && r.Measure.Unit != nil && !r.Clock {
+		if first := units[place(r)]; r.Seems == "" && r.Measure.Unit != nil && !r.Clock {
 			mixed[place(r)] = mixed[place(r)] || first != nil && first.Measure.Unit.Name != r.Measure.Unit.Name
 			units[place(r)] = cmp.Or(first, r)
 		}
@@ -195,7 +206,7 @@ func (b *block) findMeans() {
 // takeSpreads gives a figure the standard deviation that is printed next after it.
 func (b *block) takeSpreads() {
 	for i := 1; i < len(b.results); i++ {
-		if before, r := b.results[i-1], b.results[i]; r.Lack == aSpread && before.Lack == "" && before.Row == r.Row && r.Value < before.Value {
+		if before, r := b.results[i-1], b.results[i]; r.Seems == aSpread && before.Seems == "" && before.Row == r.Row && r.Value < before.Value {
 			before.Spread = r.Value
 		}
 	}
@@ -209,7 +220,6 @@ func (s *sifter) markHeadline(b *block) {
 	}
 	for i, r := range b.results {
 		r.Headline = i == headline || b.Run.Tool == "fio" && r.Field == tool.Bandwidth
-		r.drop(r.Measure.Kind == "", noMeasure)
 	}
 }
 
@@ -219,4 +229,24 @@ func (s *sifter) reconnects(b *block) bool {
 	including, excluding := b.Run.Printed[tool.IncludingTPS], b.Run.Printed[tool.TPS]
 	flagged := slices.ContainsFunc(b.Headings, func(h *layout.Label) bool { return h.Reconnects })
 	return flagged || excluding.Value > gap*including.Value
+}
+
+// Metric names what the result measures: by the mail's word for it, or else by its unit or kind.
+func (r *Result) Metric() string {
+	switch m := r.Measure; {
+	case m.Unit != nil && m.Kind == gloss.Throughput && (r.Block.Run == nil || m.Unit.Name == "tps" && (r.Headline || r.Field == tool.Transactions)):
+		return m.Unit.Name
+	case m.Metric != "":
+		return m.Metric
+	default:
+		return string(m.Kind)
+	}
+}
+
+// Common returns the value in seconds, or in events or bytes a second.
+func (r *Result) Common() float64 {
+	if u := r.Measure.Unit; u != nil && u.Common > 0 {
+		return r.Value * u.Common
+	}
+	return r.Value
 }

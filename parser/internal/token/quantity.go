@@ -148,7 +148,8 @@ func (l List) isPrefix(i int) bool {
 	if prefixes[t.Text] == 0 || t.Written == "m" {
 		return false
 	}
-	return t.Glued() || len(t.Text) > 1 || l.At(i+1).Unit != nil
+	alone := t.Gap == Space && t.Text == "k" && (i+1 == len(l) || l[i+1].Gap == Wide) // a cell such as "220 k"
+	return t.Glued() || len(t.Text) > 1 || l.At(i+1).Unit != nil || alone
 }
 
 // smallerUnits takes in the rest of "5 min 57 secs" or "1 hour and 20 minutes".

@@ -84,6 +84,9 @@ func (t *Token) readCase() {
 	if t.IsUnit(vocab.Throughput) && (strings.HasPrefix(t.Written, "Gb/") || strings.HasPrefix(t.Written, "Mb/")) {
 		t.Unit = vocab.UnitNamed(t.Text[:2] + "ps")
 	}
+	if t.IsUnit(vocab.Throughput) && t.Written[1:] == "Bps" {
+		t.Unit = vocab.Lookup(t.Text[:2] + " / s").Unit
+	}
 }
 
 // match returns how many tokens from i spell the words, or 0. Hyphens inside are passed over, and a column's gap is not.

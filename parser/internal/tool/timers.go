@@ -133,8 +133,9 @@ func readPerfStat(s *scanner, l token.List) int {
 }
 
 type hyperfineLine struct {
-	Mean *token.Figure `parser:"'time' '(' 'mean' (~')')* ')' ':' @@"`
-	Unit string        `parser:"@('s' | 'ms' | 'us') '±' Number Word ('[' (~']')* ']')? ('range' (~'runs')* 'runs')?"`
+	Mean      *token.Figure `parser:"'time' '(' 'mean' (~')')* ')' ':' @@"`
+	Unit      string        `parser:"@('s' | 'ms' | 'us') '±'"`
+	Deviation *token.Figure `parser:"@@ Word ('[' (~']')* ']')? ('range' (~'runs')* 'runs')?"`
 }
 
 var hyperfineGrammar = token.NewGrammar[hyperfineLine]()
@@ -142,7 +143,11 @@ var hyperfineGrammar = token.NewGrammar[hyperfineLine]()
 func readHyperfine(s *scanner, l token.List) int {
 	line, n := hyperfineGrammar.Match(l)
 	if line != nil {
-		s.block("hyperfine", 1).set(Elapsed, line.Mean, l, line.Unit)
+		b := s.block("hyperfine", 1)
+		b.set(Elapsed, line.Mean, l, line.Unit)
+		if l[n-1].Text == "runs" && l[n-2].Whole() {
+			b.Runs, b.Deviation = int(l[n-2].Value), line.Deviation.In(l).Value
+		}
 	}
 	return n
 }

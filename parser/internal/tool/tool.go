@@ -24,6 +24,10 @@ type Block struct {
 	Aborted                 bool
 	WholeRun                bool // its rate is worded as pgbench has since 14
 
+	// Runs is how many the headline is the mean of, and Deviation theirs, where the tool prints both.
+	Runs      int
+	Deviation float64
+
 	Printed  map[Field]Reading
 	Progress []Point
 	Parts    []Part
@@ -260,4 +264,9 @@ func count(f *token.Figure) int {
 		return 0
 	}
 	return int(f.Value)
+}
+
+// OfDatabase reports whether the tool is a database benchmark, which nobody runs but to measure.
+func (b *Block) OfDatabase() bool {
+	return slices.Contains([]string{"pgbench", "sysbench", "hammerdb", "dbt2", "benchbase"}, b.Tool)
 }

@@ -31,3 +31,13 @@ ALTER TABLE hearsay_tables.comparisons ADD COLUMN confidence DOUBLE;
 ALTER TABLE hearsay_tables.claims ADD COLUMN confidence DOUBLE;
 -- Whether its setup has a comparison. Null in the rows of format 2.
 ALTER TABLE hearsay_tables.results ADD COLUMN paired BOOLEAN;
+
+-- Null in the rows of format 2, since a direction alone does not say whose gain it is.
+ALTER TABLE hearsay_tables.claims ADD COLUMN sense VARCHAR;
+ALTER TABLE hearsay_tables.claims ADD COLUMN claimed_speedup DOUBLE;
+ALTER TABLE hearsay_tables.claims ADD COLUMN measured_speedup DOUBLE;
+ALTER TABLE hearsay_tables.thread_verdicts ADD COLUMN sense VARCHAR;
+ALTER TABLE hearsay_tables.thread_verdicts ADD COLUMN claimed_speedup DOUBLE;
+ALTER TABLE hearsay_tables.thread_verdicts ADD COLUMN measured_speedup DOUBLE;
+-- How sure the parser is that a claim speaks of its figures, if it has any.
+ALTER TABLE hearsay_tables.claims ADD COLUMN linking DOUBLE;

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"math"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +22,7 @@ func (a *app) claimsCommand() *cobra.Command {
 		Use:     "claims",
 		Short:   "List the claims in the warehouse",
 		Long:    "Claims lists claims, newest first, with the ids that show and replay take." + statuses + ".",
-		Example: "  hearsay claims --verdict overstated,contradicted\n  hearsay claims --tool pgbench --year 2016 --search lock\n  hearsay claims --since 7d\n  hearsay claims --committed=false --evidence significant",
+		Example: "  hearsay claims --verdict overstated,contradicted\n  hearsay claims --tool pgbench --year 2016 --search lock\n  hearsay claims --since 7d\n  hearsay claims --sense gain --min-speedup 2\n  hearsay claims --committed=false --evidence significant",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.claims(cmd.Context(), filter, format) },
 	}
@@ -36,6 +38,9 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 	f.StringSliceVar(&filter.Evidence, "evidence", nil, when+"only these `levels` of evidence")
 	f.StringSliceVar(&filter.Grounds, "ground", nil, when+"only verdicts on these `grounds`")
 	f.StringSliceVar(&filter.Causes, "cause", nil, when+"only claims that are unverifiable for these `causes`; figures_differ is a pointer for a reviewer, and no charge")
+	f.StringSliceVar(&filter.Senses, "sense", nil, when+"only claims of these `senses`: gain, loss or none")
+	f.Float64Var(&filter.MinSpeedup, "min-speedup", 0, when+"only claims of at least this `factor`; 1.2 is 20% faster")
+	f.Float64Var(&filter.MaxSpeedup, "max-speedup", 0, when+"only claims of at most this `factor`; a loss is below 1")
 	f.StringSliceVar(&filter.ReadBy, "read-by", nil, when+"only mail that these `readers` read: parser, model or person")
 	f.StringVar(&filter.Tool, "tool", "", when+"only figures from this `tool`")
 	f.StringVar(&filter.Author, "author", "", when+"only authors whose name has this `text`")
@@ -50,7 +55,18 @@ func filterFlags(cmd *cobra.Command, filter *warehouse.ClaimFilter, when string)
 func checkFilter(f warehouse.ClaimFilter) error {
 	return cmp.Or(checkWords("verdict", f.Verdicts, checked.Verdicts), checkWords("evidence", f.Evidence, checked.EvidenceLevels),
 		checkWords("ground", f.Grounds, checked.Grounds), checkWords("cause", f.Causes, checked.Causes),
-		checkWords("read-by", f.ReadBy, checked.Readers), checkPeriod(f.Since, f.Until))
+		checkWords("read-by", f.ReadBy, checked.Readers), checkWords("sense", f.Senses, checked.Senses),
+		checkSpeedups(f.MinSpeedup, f.MaxSpeedup), checkPeriod(f.Since, f.Until))
+}
+
+func checkSpeedups(least, most float64) error {
+	switch lower := min(least, most); {
+	case lower < 0 || math.IsNaN(lower):
+		return usageError("a speedup is a factor above 0, such as 1.2 for a gain or 0.8 for a loss")
+	case most > 0 && least > most:
+		return usageError("--min-speedup is above --max-speedup")
+	}
+	return nil
 }
 
 func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format string) error {
@@ -72,10 +88,11 @@ func (a *app) claims(ctx context.Context, filter warehouse.ClaimFilter, format s
 	var rows [][]any
 	for _, c := range claims {
 		rows = append(rows, []any{c.ID, c.MessageID, orNil(c.Sent), orNil(c.Author), orNil(c.Subject), c.Text, c.Verdict, c.Evidence, c.Reason,
-			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit), c.Corrected, orNil(c.RevertedBy), c.ReadBy, orNil(c.Confidence)})
+			c.Quoted, orNil(c.Ground), orNil(c.Cause), orNil(c.Commit), c.Corrected, orNil(c.RevertedBy), c.ReadBy, orNil(c.Confidence),
+			orNil(c.Sense), orNil(c.ClaimedSpeedup), orNil(c.MeasuredSpeedup)})
 	}
 	return a.writeRows(format, []string{"claim_id", "message_id", "sent_at", "author", "subject", "text", "verdict", "evidence", "reason",
-		"quoted", "ground", "cause", "commit", "corrected", "reverted_by", "read_by", "confidence"}, rows)
+		"quoted", "ground", "cause", "commit", "corrected", "reverted_by", "read_by", "confidence", "sense", "claimed_speedup", "measured_speedup"}, rows)
 }
 
 // noteNoCommits keeps a filter on what was committed from passing for an answer where no history is loaded.
@@ -97,12 +114,20 @@ func orNil[T comparable](v T) any {
 	return v
 }
 
+// claimedChange is "gain 1.25x", or as much of that as is known.
+func claimedChange(c warehouse.Claim) string {
+	if c.ClaimedSpeedup == 0 {
+		return c.Sense
+	}
+	return c.Sense + " " + strconv.FormatFloat(math.Round(c.ClaimedSpeedup*1000)/1000, 'f', -1, 64) + "x"
+}
+
 func (a *app) claimsTable(claims []warehouse.Claim) {
 	if len(claims) == 0 {
 		a.warn("no claim matches")
 		return
 	}
-	table := render.Table{Heads: []string{"claim", "date", "author", "verdict", "evidence", "committed", "text"}, Right: make([]bool, 7)}
+	table := render.Table{Heads: []string{"claim", "date", "author", "verdict", "evidence", "sense", "committed", "text"}, Right: make([]bool, 8)}
 	for i, c := range claims {
 		same := func(other warehouse.Claim) bool { return other.MessageID == c.MessageID && other.Text == c.Text }
 		if i > 0 && same(claims[i-1]) || i+1 < len(claims) && same(claims[i+1]) {
@@ -121,7 +146,7 @@ func (a *app) claimsTable(claims []warehouse.Claim) {
 		if !c.Sent.IsZero() {
 			date = c.Sent.Format(time.DateOnly)
 		}
-		table.Rows = append(table.Rows, []string{c.ID, date, c.Author, c.Verdict, c.Evidence, commit, c.Text})
+		table.Rows = append(table.Rows, []string{c.ID, date, c.Author, c.Verdict, c.Evidence, claimedChange(c), commit, c.Text})
 	}
 	table = table.Without("committed")
 	widest := 0

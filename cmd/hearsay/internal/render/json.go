@@ -120,6 +120,10 @@ type claimJSON struct {
 	Span        spanJSON       `json:"span"`
 	Corrected   bool           `json:"corrected"`
 	Confidence  *float64       `json:"confidence"`
+
+	Sense           *verify.Sense `json:"sense"`
+	ClaimedSpeedup  *float64      `json:"claimed_speedup"`
+	MeasuredSpeedup *float64      `json:"measured_speedup"`
 }
 
 type findingJSON struct {
@@ -204,6 +208,7 @@ func NewMailJSON(m *checked.Mail) MailJSON {
 		return claimJSON{
 			ID: m.ClaimIDs[i], Text: c.Text, Phrase: c.Phrase, Quoted: c.Quoted, Span: spanJSON(c.Span),
 			Ground: Known(j.Ground), Cause: Known(j.Cause), Corrected: m.Marks.Claims[i], Confidence: checked.Confidence(c.Confidence),
+			Sense: Known(j.Sense), ClaimedSpeedup: Known(j.Speedup), MeasuredSpeedup: Known(m.Verified.MeasuredSpeedup(i)),
 			Verdict: string(j.Verdict), Evidence: string(j.Evidence), Reason: j.Reason, Comparisons: append([]int{}, j.Comparisons...),
 		}
 	})

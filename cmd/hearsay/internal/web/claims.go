@@ -23,18 +23,21 @@ func claims(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	years, yearsErr := tallies(r, w, "SELECT DISTINCT year(sent_at) AS name FROM claims WHERE sent_at IS NOT NULL ORDER BY name DESC")
 	f := newForm(r)
 	filter := warehouse.ClaimFilter{
-		Search:    f.text(field{Name: "q", Label: "Claim or subject", Wide: true}),
-		Author:    f.text(field{Name: "author", Label: "author"}),
-		Verdicts:  f.words("verdict", checked.Verdicts),
-		Evidence:  f.words("evidence", checked.EvidenceLevels),
-		Grounds:   f.words("ground", checked.Grounds),
-		Causes:    f.words("cause", checked.Causes),
-		ReadBy:    f.words("read_by", checked.Readers),
-		Tool:      f.menu("tool", names(tools)),
-		Committed: f.yesNo("committed"),
-		Year:      f.number("year", names(years)),
-		Offset:    f.offset(),
-		Limit:     perPage,
+		Search:     f.text(field{Name: "q", Label: "Claim or subject", Wide: true}),
+		Author:     f.text(field{Name: "author", Label: "author"}),
+		Verdicts:   f.words("verdict", checked.Verdicts),
+		Evidence:   f.words("evidence", checked.EvidenceLevels),
+		Grounds:    f.words("ground", checked.Grounds),
+		Causes:     f.words("cause", checked.Causes),
+		Senses:     f.words("sense", checked.Senses),
+		MinSpeedup: f.speedup("min_speedup", "speedup from", "1.2"),
+		MaxSpeedup: f.speedup("max_speedup", "speedup to", "0.9"),
+		ReadBy:     f.words("read_by", checked.Readers),
+		Tool:       f.menu("tool", names(tools)),
+		Committed:  f.yesNo("committed"),
+		Year:       f.number("year", names(years)),
+		Offset:     f.offset(),
+		Limit:      perPage,
 	}
 	filter.Since, filter.Until = f.period()
 	filter.Replayable = len(f.words("replayable", []string{"yes"})) > 0

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
 	"net/url"
 	"slices"
@@ -90,6 +91,14 @@ func (f *form) number(name string, choices []string) int {
 		f.refuse("A %s is a number.", name)
 	}
 	return int(n)
+}
+
+func (f *form) speedup(name, label, hint string) float64 {
+	factor, err := strconv.ParseFloat(cmp.Or(f.text(field{Name: name, Label: label, Hint: hint}), "0"), 64)
+	if err != nil || factor < 0 || math.IsNaN(factor) {
+		f.refuse("A speedup is a factor above 0, such as 1.2 for a gain or 0.8 for a loss.")
+	}
+	return factor
 }
 
 func (f *form) period() (since, until time.Time) {
