@@ -57,6 +57,9 @@ func (r *reading) results() ([]Result, ids) {
 		if run := f.Block.Run; run != nil && run.Runs > 0 {
 			v.Aggregate, v.Spread, v.Repeats = Mean, run.Deviation, run.Runs
 		}
+		if row := f.Posted; row != nil && row.High > 0 {
+			v.Paired = &Paired{Baseline: row.Baseline, Candidate: row.Candidate, Low: row.Low, High: row.High, Rounds: row.Runs}
+		}
 		if u := f.Measure.Unit; u != nil {
 			v.Unit, v.Common = u.Name, u.Common
 		}

@@ -65,6 +65,14 @@ type Config struct {
 	Duration float64 // in seconds
 }
 
+// Paired is two figures that were measured in the same rounds, with the printed 95% interval of Candidate over Baseline.
+// It is narrower than either figure's own spread would give.
+type Paired struct {
+	Baseline, Candidate float64
+	Low, High           float64
+	Rounds              int
+}
+
 // A Result is one measured number.
 type Result struct {
 	ID  int
@@ -72,6 +80,7 @@ type Result struct {
 	Number
 	Spread  float64 // a printed ± or standard deviation
 	Repeats int     // how many runs it is the mean of, where Spread is their standard deviation
+	Paired  *Paired // set on both figures of a row that prints the interval of their ratio
 	Unit    string
 	Common  float64 // what one Unit is in seconds, or in events or bytes a second
 	Kind    Kind

@@ -97,6 +97,9 @@ func checkedOtherwise(report *Report, m *ingest.Message) error {
 		if math.Abs(c.Ratio / *want.Ratio - 1) > 1e-4 || mail.Result(c.Baseline.Results[0]).Clients != want.Clients {
 			return fmt.Errorf("row %d is read as %+v", i+1, c)
 		}
+		if !sameEvidence(c, want) {
+			return fmt.Errorf("row %d is read as %s, with the interval %v", i+1, c.Evidence, c.Interval)
+		}
 	}
 	if len(v.Judgements) == 0 {
 		return fmt.Errorf("no claim")
@@ -107,6 +110,18 @@ func checkedOtherwise(report *Report, m *ingest.Message) error {
 		}
 	}
 	return nil
+}
+
+func sameEvidence(got verify.Comparison, want CellReport) bool {
+	if want.Low == nil || got.Interval == nil {
+		return want.Low == nil && got.Evidence == verify.SingleRun
+	}
+	const rounding = 0.00061 // of a bound, and of the two figures
+	evidence := verify.WithinNoise
+	if *want.Low > 1 || *want.High < 1 {
+		evidence = verify.Significant
+	}
+	return got.Evidence == evidence && math.Abs(got.Interval.Low-*want.Low) < rounding && math.Abs(got.Interval.High-*want.High) < rounding
 }
 
 func plannedOtherwise(report *Report, m *ingest.Message) error {

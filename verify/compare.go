@@ -17,7 +17,7 @@ type Comparison struct {
 	// Speedup is above 1 when the candidate is better. It is 0 for a metric that is neither a throughput nor a time.
 	Speedup float64
 	// Interval is the 95% interval of MeanRatio, the ratio of the geometric means. It is widened to hold Ratio,
-	// which is usually of medians, where it would not. It is nil, and MeanRatio 0, if a side has one figure.
+	// which is usually of medians, where it would not. It is nil, and MeanRatio 0, if a side has one figure and the mail prints none.
 	Interval  *Interval
 	MeanRatio float64
 	Evidence  Evidence
@@ -226,13 +226,35 @@ func (s *sample) moments(by float64) moments {
 	return summarise(scaled(s.values, by), s.Step*by)
 }
 
+// printed returns the interval that the mail prints for just these two figures.
+func (p pair) printed() (Interval, bool) {
+	first, second := p.base, p.other
+	if first.Start > second.Start {
+		first, second = second, first
+	}
+	row := first.Paired
+	if row == nil || second.Paired == nil || *second.Paired != *row ||
+		!slices.Equal(first.values, []float64{row.Baseline}) || !slices.Equal(second.values, []float64{row.Candidate}) {
+		return Interval{}, false
+	}
+	if first != p.base {
+		return Interval{1 / row.High, 1 / row.Low}, true
+	}
+	return Interval{row.Low, row.High}, true
+}
+
+func (s *sample) isRepeated() bool { return max(len(s.values), s.Repeats) > 1 }
+
 func (p pair) evidence() (Evidence, *Interval) {
-	if max(len(p.base.values), p.base.Repeats) < 2 || max(len(p.other.values), p.other.Repeats) < 2 {
+	units := p.other.inUnitsOf(p.base.Result)
+	interval, isPrinted := p.printed()
+	if !isPrinted && !(p.base.isRepeated() && p.other.isRepeated()) {
 		return SingleRun, nil
 	}
-	units := p.other.inUnitsOf(p.base.Result)
+	if !isPrinted {
+		interval = welch(p.base.moments(1), p.other.moments(units))
+	}
 	a, b := p.base.values, scaled(p.other.values, units)
-	interval := welch(p.base.moments(1), p.other.moments(units))
 	interval = Interval{min(interval.Low, p.ratio()), max(interval.High, p.ratio())}
 	switch {
 	case !interval.holds(1):

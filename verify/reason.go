@@ -125,7 +125,7 @@ func (r row) arithmetic() string {
 		text = lead + text
 	}
 	if r.claim != nil && r.claim.Amount != nil && !r.claim.Amount.Factor && r.base.Kind == parser.Time && r.ratio() < 0.95 {
-		text += fmt.Sprintf(" (%.1f%% faster)", (1/r.ratio()-1)*100)
+		text += fmt.Sprintf(" (speed %s)", phrase.Percent(1/r.ratio()))
 	}
 	if r.claim != nil && (r.claim.Ground == parser.Named || len(r.claim.Results) > len(r.base.ids)+len(r.other.ids)) {
 		text += where(r, row{}, " ")

@@ -92,7 +92,7 @@ func adopt(v *parser.Result, same parser.Result) (disputed bool) {
 	v.Config, v.Conditions, v.Aggregate = same.Config, same.Conditions, same.Aggregate
 	v.Clients, v.Scale = clients, scale
 	if same.Value == v.Value {
-		v.Spread = cmp.Or(v.Spread, same.Spread)
+		v.Spread, v.Paired = cmp.Or(v.Spread, same.Spread), same.Paired
 	}
 	if v.Unit == "" && same.Kind == v.Kind && same.Value == v.Value {
 		v.Unit, v.Common = same.Unit, same.Common

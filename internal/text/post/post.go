@@ -22,6 +22,8 @@ type Post struct {
 	Facts  []Fact
 	// First and Last are the lines that it was read from.
 	First, Last int
+	// Headline is the line above it on which a replay's outcome starts, or -1.
+	Headline int
 }
 
 // A Table is the rows of one workload, scale and metric.

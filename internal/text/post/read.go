@@ -56,7 +56,7 @@ func (r *reader) post() *Post {
 	if !ok {
 		return nil
 	}
-	p := &Post{First: first}
+	p := &Post{First: first, Headline: r.headline(first)}
 	r.margin = len(r.lines[first]) - len(strings.TrimLeft(r.lines[first], " "))
 	for ; ok; t, ok = r.table(r.next()) {
 		p.Tables = append(p.Tables, t)
@@ -66,6 +66,18 @@ func (r *reader) post() *Post {
 	}
 	p.Last = r.at - 1
 	return p
+}
+
+var outcome = regexp.MustCompile(`^(It (reproduces|does not reproduce|goes the other way)|The change is real|Inconclusive|Not on this machine|Control|Calibration)[.,:]`)
+
+func (r *reader) headline(first int) int {
+	const longestLead = 7
+	for i := first - 1; i >= max(0, first-longestLead); i-- {
+		if text, _ := r.line(i); outcome.MatchString(text) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (r *reader) table(i int) (t Table, ok bool) {

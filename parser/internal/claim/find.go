@@ -79,6 +79,7 @@ func sentencesOf(p *layout.Page) (all []outline.Sentence) {
 			all = append(all, outline.Sentence{Tokens: l, Start: l[0].Start, End: row.End(), Voice: row.Voice})
 		}
 	}
+	all = slices.DeleteFunc(all, func(s outline.Sentence) bool { return p.InPost(s.Start) })
 	slices.SortStableFunc(all, func(a, b outline.Sentence) int { return cmp.Compare(a.Start, b.Start) })
 	return all
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hearsay/hearsay/internal/text/post"
 	"github.com/hearsay/hearsay/parser/internal/gloss"
 	"github.com/hearsay/hearsay/parser/internal/outline"
 	"github.com/hearsay/hearsay/parser/internal/token"
@@ -65,6 +66,7 @@ type Figure struct {
 	Remark token.List       // what stands in brackets after it
 	Beside []token.Quantity // the numbers in that, and a printed change
 	Field  tool.Field       // for ToolOutput
+	Posted *post.Row        // its row in a report of hearsay's own
 }
 
 // AllLabels returns the headings over the figure and then its own labels.

@@ -21,7 +21,8 @@ type Page struct {
 // A Segment is a line, or the piece of one that is left beside a tool's output.
 type Segment struct {
 	outline.Line
-	Taken Layout // by which reader, if any
+	Taken  Layout // by which reader, if any
+	posted bool   // in a report of hearsay's own
 
 	naming bool // it stands before a tool's output, so that its digits are part of a name
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"sort"
 	"strings"
 
 	"github.com/hearsay/hearsay/internal/text/post"
@@ -26,13 +27,23 @@ func (postReader) read(p *Page) (blocks []*Block) {
 			b.Figures = append(b.Figures, p.postedFigures(t, sides, titles, loads)...)
 		}
 		for i := found.First; i <= found.Last; i++ {
-			p.Segments[i].Taken = Table
+			p.Segments[i].Taken, p.Segments[i].posted = Table, true
+		}
+		if found.Headline >= 0 {
+			p.Segments[found.Headline].posted = true
 		}
 		if len(b.Figures) > 0 {
 			blocks = append(blocks, b)
 		}
 	}
 	return blocks
+}
+
+// InPost reports whether a place is in a report of hearsay's own, or in the outcome that heads it.
+// The one sentence between the two is all that the report claims.
+func (p *Page) InPost(at int) bool {
+	i := sort.Search(len(p.Segments), func(i int) bool { return p.Segments[i].Start > at })
+	return i > 0 && p.Segments[i-1].posted
 }
 
 func (p *Page) postedFigures(t post.Table, sides, titles, loads *Axis) (figures []*Figure) {
@@ -55,8 +66,8 @@ func (p *Page) postedFigures(t post.Table, sides, titles, loads *Axis) (figures 
 		if q := p.Segments[i].Tokens.Quantities(); len(q) > 3 {
 			load := loads.add(InRow, p.Segments[i].Tokens.Within(q[0].Start, q[0].End), &gloss.Gloss{Config: gloss.Config{Clients: row.Clients}})
 			figures = append(figures,
-				&Figure{Quantity: q[1], Labels: []*Label{title, load, baseline}, Row: i},
-				&Figure{Quantity: q[2], Labels: []*Label{title, load, candidate}, Row: i, Beside: q[3:4]})
+				&Figure{Quantity: q[1], Labels: []*Label{title, load, baseline}, Row: i, Posted: &row},
+				&Figure{Quantity: q[2], Labels: []*Label{title, load, candidate}, Row: i, Posted: &row, Beside: q[3:4]})
 		}
 	}
 	return figures
