@@ -131,6 +131,8 @@ func planOf(name string, content []byte) string {
 	line("configure", strings.Join(p.Configure, " "))
 	line("deviation", slices.DeleteFunc(p.Deviations, func(d string) bool { return strings.HasPrefix(d, "runs of") || strings.Contains(d, "threads") })...)
 	line("needs trust", p.Risks()...)
+	line("base", p.Base.Commit)
+	line("not used", p.Unused...)
 	line("MISSING", p.Missing...)
 	return b.String()
 }

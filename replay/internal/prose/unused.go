@@ -58,7 +58,8 @@ func (t *Text) Unused(first *parser.Result, p Planned) (unused []Sentence) {
 		near := from <= s.paragraph && s.paragraph <= to
 		named := ofTest.MatchString(s.Text)
 		switch {
-		case p.Claim != "" && strings.Contains(p.Claim, s.Text), isUnreal(s.Text):
+		case isUnreal(s.Text):
+		case strings.Contains(p.Claim, s.Text) && !t.lacksSetting(p, s.Text) && !p.lacksAssignment(s.Text): // a report shows the claim
 		case t.lacksSetting(p, s.Text) && (near || named || deed.MatchString(s.Text)):
 			unused = append(unused, s)
 		case (near || named) && p.lacksAssignment(s.Text), !p.Patched && withPatch.MatchString(s.Text):
