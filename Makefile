@@ -10,7 +10,7 @@ build:
 dist:
 	scripts/dist
 
-# A live run lasts its second however little of a core it gets, so several share one. The linter vets.
+# A live run lasts its second however little of a core it gets, so several share one. `make lint` vets.
 test:
 	scripts/install-test-programs
 	go test -vet=off -parallel 6 -timeout 20m ./...
@@ -23,6 +23,7 @@ power:
 # The linter's cache holds absolute paths, so checkouts that share one get each other's reports.
 lint: $(LINTER)
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
 	GOLANGCI_LINT_CACHE="$(TOOLS)/lint-cache$(CURDIR)" $(LINTER) run ./...
 
 linter: $(LINTER)

@@ -131,7 +131,7 @@ func (h *hearing) isAbsurd() bool {
 	r := h.rests[0]
 	growth := max(r.ratio(), 1/r.ratio())
 	if h.claim.Amount == nil {
-		return growth-1 > undersold*sameWithin
+		return slices.ContainsFunc(h.rests, func(r row) bool { return max(r.ratio(), 1/r.ratio())-1 > undersold*sameWithin })
 	}
 	claimed, _ := stated(h.claim.Amount, h.claim.Amount.High)
 	measured := math.Abs(r.size(&claimed))
