@@ -9,7 +9,6 @@ type decoder struct {
 	size, attached int // bytes of text
 	attachments    []Attachment
 	tableRows      grid // of the HTML tables that hold figures
-	parts          int
 	problems       []*Problem
 }
 

@@ -81,7 +81,7 @@ func (r *partReader) expand(p *part, depth int) {
 	}
 	switch {
 	case isBroken(err):
-		p.kind, p.flaw = "text/plain", fmt.Errorf("its MIME parts cannot be told apart, and were kept as one text: %.120v", err)
+		p.kind, p.flaw = "text/plain", fmt.Errorf("its MIME parts cannot be told apart, and were kept as one text: %.120s", err.Error())
 	case err == nil && parts == nil:
 		p.kind = "text/plain"
 	default:

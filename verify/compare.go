@@ -221,7 +221,8 @@ func (c *checker) confidence(p pair) float64 {
 // moments returns those of the side's runs, times some factor: from the runs themselves, or from a mean with its deviation.
 func (s *sample) moments(by float64) moments {
 	if len(s.values) == 1 {
-		return moments{math.Log(s.Value * by), math.Pow(s.Spread/s.Value, 2), float64(s.Repeats)}.rounded(s.Step * by)
+		spread := s.Spread / s.Value
+		return moments{math.Log(s.Value * by), spread * spread, float64(s.Repeats)}.rounded(s.Step * by)
 	}
 	return summarise(scaled(s.values, by), s.Step*by)
 }

@@ -34,8 +34,8 @@ func (f *File) Carried(mail parser.Mail, report *parser.Report) (*File, *Mistake
 	now := *f
 	now.MadeOn = ""
 	madeOn, err := tie.Parse(f.MadeOn)
-	if err != nil { // there is none: Read refuses a damaged one
-		return &now, nil
+	if err != nil {
+		return &now, nil //nolint:nilerr // there is no tie: Read refuses a damaged one
 	}
 	lines := madeOn.Carry(mail)
 	if lines.Unmoved() {

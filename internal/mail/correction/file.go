@@ -243,25 +243,25 @@ var directions = []parser.Direction{
 	parser.Better, parser.Worse, parser.Same, parser.NoWorse, parser.NoBetter, parser.Higher, parser.Lower, parser.Different,
 }
 
-func (c *Claim) validate() *Mistake {
+func (e *Claim) validate() *Mistake {
 	const mostFigures = 5000
-	switch hasSides := c.Baseline != nil || c.Candidate != nil; {
-	case squeezed(c.Text) == "":
-		return c.mistake("text", "a claim needs text: some words of its sentence")
-	case c.Direction != nil && !slices.Contains(directions, parser.Direction(*c.Direction)):
-		return c.mistake("direction", "the direction is %q; it must be one of %q", *c.Direction, directions)
-	case c.Amount != nil && *c.Amount != "" && parser.ParseAmount(*c.Amount) == nil:
-		return c.mistake("amount", `the amount is %q; write it as "25%%", "about 1.8x", "up to 3-7%%" or "twice", or "" for none`, *c.Amount)
-	case c.Rows != nil && !slices.Contains([]string{"all", "average", "any"}, *c.Rows):
-		return c.mistake("rows", `rows is %q; it must be "all", "average" or "any"`, *c.Rows)
-	case hasSides && c.Results != nil:
-		return c.mistake("results", "give results, or baseline and candidate, not both")
-	case hasSides && (len(c.Baseline) == 0 || len(c.Candidate) == 0):
-		return c.mistake("", "a claim needs a figure in both baseline and candidate")
-	case c.FiguresIn != "" && len(c.values()) == 0:
-		return c.mistake("figures_in", "figures_in needs the figures too; %s", nameTheSides)
-	case len(c.values()) > mostFigures:
-		return c.mistake("", "a claim names at most %d figures", mostFigures)
+	switch hasSides := e.Baseline != nil || e.Candidate != nil; {
+	case squeezed(e.Text) == "":
+		return e.mistake("text", "a claim needs text: some words of its sentence")
+	case e.Direction != nil && !slices.Contains(directions, parser.Direction(*e.Direction)):
+		return e.mistake("direction", "the direction is %q; it must be one of %q", *e.Direction, directions)
+	case e.Amount != nil && *e.Amount != "" && parser.ParseAmount(*e.Amount) == nil:
+		return e.mistake("amount", `the amount is %q; write it as "25%%", "about 1.8x", "up to 3-7%%" or "twice", or "" for none`, *e.Amount)
+	case e.Rows != nil && !slices.Contains([]string{"all", "average", "any"}, *e.Rows):
+		return e.mistake("rows", `rows is %q; it must be "all", "average" or "any"`, *e.Rows)
+	case hasSides && e.Results != nil:
+		return e.mistake("results", "give results, or baseline and candidate, not both")
+	case hasSides && (len(e.Baseline) == 0 || len(e.Candidate) == 0):
+		return e.mistake("", "a claim needs a figure in both baseline and candidate")
+	case e.FiguresIn != "" && len(e.values()) == 0:
+		return e.mistake("figures_in", "figures_in needs the figures too; %s", nameTheSides)
+	case len(e.values()) > mostFigures:
+		return e.mistake("", "a claim names at most %d figures", mostFigures)
 	}
 	return nil
 }

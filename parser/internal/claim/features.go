@@ -75,10 +75,10 @@ func size(c *Claim) float64 {
 }
 
 func metricName(c *Claim) string {
-	switch {
-	case c.Metric.Class == 0:
+	switch c.Metric.Class {
+	case 0:
 		return ""
-	case c.Metric.Class == vocab.Speed:
+	case vocab.Speed:
 		return "speed"
 	}
 	return string(gloss.KindOf(c.Metric.Class))

@@ -167,9 +167,10 @@ func gap(a *claim.Amount, growth float64) float64 {
 	least := math.Inf(1)
 	for _, size := range sizes {
 		short, over := a.Low.Value-a.Low.Step/2-size, size-a.High.Value-a.High.Step/2
-		if a.Bound == claim.Over {
+		switch a.Bound {
+		case claim.Over:
 			over /= 10
-		} else if a.Bound == claim.Under {
+		case claim.Under:
 			short /= 10
 		}
 		least = min(least, max(0, short, over)/max(a.High.Value, a.High.Step))

@@ -25,7 +25,7 @@ func (t Trial) FindWarmUp(ctx context.Context, limit int) (seconds int, err erro
 			case err != nil: // as with a script that counts its keys up from 1
 				t.Deviate("the workload fails if it is started twice on the same data, so its runs are not warmed")
 				seconds = 0
-				return nil
+				return nil //nolint:nilerr // the deviation reports it
 			case w.isSteadyWith(result):
 				seconds = max(1, n-2)
 				return nil

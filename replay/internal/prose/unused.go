@@ -34,7 +34,7 @@ var (
 		`^(?:\W|\d)*(change|edit|modify|increase|raise|lower|reduce|remove|add|mount|move|copy|kill|stop|open|hold|make|put|turn|leave|wait)\b`)
 	// reporting is the verbs that say only that there was a test, or what it showed, or that tell of the patch.
 	reporting = pattern.MustCompile(`(?i)^(test|measur|benchmark|tim|compar|repeat|averag|observ|notic|look|check|verifi|confirm|expect|want|tri|show|report|mention|` +
-		`attach|post|rebas|updat|address|fix|patch|unpatch|appli|apply|perform|execut|us|runn|profil|surpris|improv|describ|discuss|decid|start|ask|hop|seem|includ|obtain|collect|record)(ed|ing)$`)
+		`attach|post|rebas|updat|address|fix|patch|unpatch|appli|apply|perform|execut|us|runn|profil|surpris|improv|describ|discuss|decid|start|ask|hop|seem|include?|obtain|collect|record)(ed|ing)$`)
 	// condition finds a word for the data or the state that a test ran in. The group is what the plan's SQL has if it does the same.
 	condition = pattern.MustCompile(`(?i)\b(?:(drop|delet|updat|insert|truncat|vacuum|analy[sz]|cluster|freez|partition|checkpoint|prewarm|compress|toast|sort|shuffl|bloat|` +
 		`restart|reboot|warm|pinn|disabl|enabl|cach|populat|load|fill)(?:e|es|s|p?ed|p?ing)?|` +
