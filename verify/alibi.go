@@ -128,7 +128,7 @@ func (h *hearing) likeNumbers() string {
 		around := slices.Concat(h.figuresAround(r.base.Span, nearFigures), h.figuresAround(r.other.Span, nearFigures), h.figuresAround(h.claim.Span, nearSentence))
 		around = slices.DeleteFunc(around, func(f parser.Figure) bool {
 			anothers := f.Quoted != h.rests[0].base.Quoted && !h.isInSentence(f)
-			return f.Relative || f.Value == 0 || anothers || h.namesARow(f) || h.isOfAnotherRow(f, r)
+			return f.Relative || f.Value == 0 || anothers || h.namesARow(f, r) || h.isOfAnotherRow(f, r)
 		})
 		for _, a := range around {
 			for _, b := range around {
@@ -177,10 +177,11 @@ func (c *checker) resultAt(f parser.Figure) *parser.Result {
 	return c.byFigure[f.Span]
 }
 
-// namesARow reports whether a figure is a bare count just before a result, as that of the clients is.
-func (h *hearing) namesARow(f parser.Figure) bool {
+// namesARow reports whether a figure is a bare count that says which row is meant: one just before a result, or the row's clients.
+func (h *hearing) namesARow(f parser.Figure, r row) bool {
 	next := h.mail.Figures[min(h.figureAt(f.Span)+1, len(h.mail.Figures)-1)]
-	return f.Nth == 0 && f.Step == 1 && f.Unit == "" && h.resultAt(f) == nil && next.Line == f.Line && h.resultAt(next) != nil
+	leads := f.Nth == 0 && next.Line == f.Line && h.resultAt(next) != nil
+	return f.Step == 1 && f.Unit == "" && h.resultAt(f) == nil && (leads || f.Value == float64(r.base.Clients))
 }
 
 // isOfAnotherRow reports whether a figure is a result of the same metric as a row, in one that the claim does not speak of.
