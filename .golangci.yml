@@ -8,6 +8,7 @@ formatters:
       local-prefixes: [github.com/hearsay/hearsay]
 linters:
   default: standard
+  disable: [govet] # make lint runs go vet itself
   enable: [errorlint, misspell, nilerr, rowserrcheck, unconvert, unparam, wastedassign]
   settings:
     staticcheck:

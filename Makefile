@@ -2,7 +2,7 @@ GOLANGCI_LINT := 2.12.2
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hearsay/tools
 LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/bin/golangci-lint
 
-.PHONY: build dist test power lint linter train
+.PHONY: build dist test soak power lint linter train
 
 build:
 	go build -o hearsay ./cmd/hearsay
@@ -14,6 +14,11 @@ dist:
 test:
 	scripts/install-test-programs
 	go test -vet=off -parallel 6 -timeout 20m ./...
+
+# The tests of the command, with the long ones: kills, many small loads, and a queue's rarer failures.
+soak:
+	scripts/install-test-programs
+	go test -count 1 -parallel 6 -timeout 1h ./cmd/hearsay -soak
 
 # Whether live replays see a change, and see none where there is none. It needs an idle machine.
 power:

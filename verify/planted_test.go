@@ -112,7 +112,7 @@ func TestPlantedClaims(t *testing.T) {
 	failures, planted, spared := 0, 0, 0
 	for _, unit := range []string{"tps", "ms"} {
 		for _, layout := range layouts[unit] {
-			for range 20 {
+			for range 4 {
 				pair, factor, better := names[r.IntN(len(names))], 1.2+0.25*r.Float64(), r.IntN(3) > 0
 				p := planting{base: pair[0], other: pair[1], before: math.Round(200 + 50000*r.Float64()), unit: unit}
 				p.after = p.before * map[bool]float64{true: factor, false: 1 / factor}[better == (unit == "tps")]

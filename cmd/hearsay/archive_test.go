@@ -192,6 +192,9 @@ func TestShuffledMailGivesTheSameViews(t *testing.T) {
 	const reasons = "SELECT DISTINCT reason FROM problems ORDER BY 1"
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			if seed > 1 {
+				soak(t)
+			}
 			mail, db := slices.Clone(mail), newDB(t)
 			if seed == 0 { // every reply before what it answers
 				slices.Reverse(mail)

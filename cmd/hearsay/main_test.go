@@ -18,6 +18,16 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
+var soaking = flag.Bool("soak", false, "run the tests that repeat a load or a job many times, too")
+
+// soak leaves a long test to make soak.
+func soak(t *testing.T) {
+	t.Helper()
+	if !*soaking {
+		t.Skip("run it with: make soak")
+	}
+}
+
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hearsay": main}) }
 
 func runScripts(t *testing.T, params testscript.Params, env ...string) {

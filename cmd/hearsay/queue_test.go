@@ -119,6 +119,7 @@ func (w *worker) signal(s syscall.Signal) { must(w, w.cmd.Process.Signal(s)) }
 func (w *worker) finish()                 { must(w, w.cmd.Wait()) }
 
 func TestTwoWorkersFinishSixPlansEachStoredOnce(t *testing.T) {
+	soak(t)
 	m := newTeam(t)
 	for range 6 {
 		m.add("1s")
@@ -154,6 +155,7 @@ func TestKilledWorkerLosesNothing(t *testing.T) {
 }
 
 func TestWorkerThatComesBackStoresNothing(t *testing.T) {
+	soak(t)
 	m := newTeam(t)
 	m.add("1s")
 	sleeper := m.worker("sleeper")
@@ -168,6 +170,7 @@ func TestWorkerThatComesBackStoresNothing(t *testing.T) {
 }
 
 func TestRestartOfTheQueueLosesNothing(t *testing.T) {
+	soak(t)
 	m := newTeam(t)
 	m.add("1s")
 	m.add("1s")

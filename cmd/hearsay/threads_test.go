@@ -66,6 +66,7 @@ func TestNewMailLeavesOtherThreadsAlone(t *testing.T) {
 }
 
 func TestManySmallLoadsDoNotSwellTheFile(t *testing.T) {
+	soak(t)
 	t.Parallel()
 	const loads = 40
 	db, mail := newDB(t), quotingThread(loads)
@@ -116,6 +117,7 @@ func tangledMail(seed uint64) (mail []*ingest.Message) {
 }
 
 func TestMailAddedOneByOneGivesTheSameViews(t *testing.T) {
+	soak(t)
 	t.Parallel()
 	load := func(t *testing.T, mail []*ingest.Message, atATime int) views {
 		db := newDB(t)
