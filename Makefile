@@ -15,7 +15,7 @@ test:
 	scripts/install-test-programs
 	go test -vet=off -parallel 6 -timeout 20m ./...
 
-# The tests of the command, with the long ones: kills, many small loads, and a queue's rarer failures.
+# The tests of the command, with the long ones: kills, large and many loads, and a queue's rarer failures.
 soak:
 	scripts/install-test-programs
 	go test -count 1 -parallel 6 -timeout 1h ./cmd/hearsay -soak

@@ -192,7 +192,7 @@ func TestShuffledMailGivesTheSameViews(t *testing.T) {
 	const reasons = "SELECT DISTINCT reason FROM problems ORDER BY 1"
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			if seed > 1 {
+			if seed > 0 {
 				soak(t)
 			}
 			mail, db := slices.Clone(mail), newDB(t)

@@ -53,6 +53,7 @@ func output(t *testing.T, args ...string) string {
 }
 
 func TestMailsWithOneMessageIDAreAllKeptInAnyOrder(t *testing.T) {
+	soak(t)
 	t.Parallel()
 	mail, db := clashingMail(), newDB(t)
 	contains(t, output(t, "ingest", "--db", db, writeMbox(t, mail...)),

@@ -55,6 +55,7 @@ func interrupt(t *testing.T, db, archive string, signal syscall.Signal, size int
 }
 
 func TestInterruptedIngestIsFinishedByTheSameCommand(t *testing.T) {
+	soak(t)
 	t.Parallel()
 	const threads, mails = 400, 400 * mailsInThread
 	archive, clean := writeArchive(t, madeUpMail(threads, 240<<10), 5), newDB(t)
@@ -68,7 +69,6 @@ func TestInterruptedIngestIsFinishedByTheSameCommand(t *testing.T) {
 	}
 
 	t.Run("SIGKILL", func(t *testing.T) {
-		soak(t)
 		random, midway := seeded(2), 0
 		within := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d))) }
 		for range 2 {
@@ -121,9 +121,6 @@ func TestInterruptedIngestIsFinishedByTheSameCommand(t *testing.T) {
 	// The disk fills as the file is made, and among the batches.
 	for _, limit := range []int64{4 << 10, size / 2} {
 		t.Run(fmt.Sprint("disk full at ", limit), func(t *testing.T) {
-			if limit < size/2 {
-				soak(t)
-			}
 			db := newDB(t)
 			// Unlike a full disk, the limit also sends a signal.
 			cmd := exec.Command("sh", "-c", `trap '' XFSZ; ulimit -f "$1" && exec hearsay ingest --db "$2" "$3"`, "sh", fmt.Sprint(limit/512), db, archive)

@@ -144,6 +144,7 @@ func TestTwoWorkersFinishSixPlansEachStoredOnce(t *testing.T) {
 }
 
 func TestKilledWorkerLosesNothing(t *testing.T) {
+	soak(t)
 	m := newTeam(t)
 	m.add("1s")
 	killed := m.worker("killed")

@@ -38,6 +38,7 @@ func quotingThread(replies int) []string {
 }
 
 func TestWhatALongThreadQuotesCountsOnce(t *testing.T) {
+	soak(t)
 	t.Parallel()
 	mail, db := quotingThread(300), newDB(t)
 	const counted = `SELECT concat_ws(' ', any_value(message_id), count(DISTINCT message_id), count(*), (SELECT count(*) FROM claims))

@@ -77,6 +77,7 @@ func TestNewerWarehouseIsLeftAlone(t *testing.T) {
 }
 
 func TestReparseDerivesAllAgainAndKeepsReplays(t *testing.T) {
+	soak(t)
 	t.Parallel()
 	const threads = 700 // more mail than reparse takes in one transaction
 	db, archive := newDB(t), writeArchive(t, madeUpMail(threads, 0), 1)
