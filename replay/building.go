@@ -13,6 +13,7 @@ import (
 
 	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/replay/internal/build"
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/source"
 )
@@ -23,6 +24,12 @@ type Building struct {
 	Env     map[string]string `toml:"env" json:"env,omitempty" comment:"such as CC, CFLAGS and PATH"`
 	Patches []File            `toml:"patch,omitempty" json:"patches,omitempty"`
 }
+
+// ErrBuild is in the error of a [Run] whose sources did not give a working server.
+var ErrBuild = build.ErrFailed
+
+// Sandbox returns the path of bubblewrap, which builds, servers and tools then run under, or why they cannot.
+func Sandbox() (string, error) { return sandbox.Bubblewrap() }
 
 // ReadPatch reads a patch from a file.
 func ReadPatch(path string) (File, error) {
@@ -106,6 +113,11 @@ func (p *Plan) recipe(side *Side) build.Recipe {
 		r.Contrib = r.Contrib || slices.ContainsFunc(sortedKeys(p.settingsOf(s)), func(name string) bool { return strings.HasSuffix(name, "_libraries") })
 	}
 	return r
+}
+
+// typed returns what the user has given for building, as opposed to a mail or a plan file.
+func (p *Plan) typed() []string {
+	return slices.Concat(p.ownConfigure, slices.Collect(maps.Values(p.ownBuilding.Env)), []string{p.ownBuilding.Command})
 }
 
 // noteBuilding records what the plan says of building and this replay does otherwise than the mail.

@@ -202,6 +202,6 @@ func (s *session) compile(ctx context.Context, side *Side) (*postgres.Install, e
 	if err != nil {
 		return nil, err
 	}
-	builder := build.Builder{Cache: build.DefaultCache(), Checkout: repo, Box: s.box, Step: s.step}
+	builder := build.Builder{Cache: build.DefaultCache(), Checkout: repo, Box: s.box, Typed: s.plan.typed(), Step: s.step}
 	return builder.Get(ctx, s.plan.recipe(side))
 }

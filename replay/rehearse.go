@@ -113,7 +113,7 @@ func (s *session) atHand(ctx context.Context) *postgres.Install {
 		if prefix == "" { // it would be taken for the working folder
 			continue
 		}
-		if install, err := postgres.Inspect(ctx, s.box, prefix); err == nil {
+		if install, err := postgres.Inspect(ctx, s.box, prefix); err == nil && s.exposed(install) == nil {
 			return install
 		}
 	}
@@ -123,7 +123,7 @@ func (s *session) atHand(ctx context.Context) *postgres.Install {
 		if len(e.Patches) > 0 {
 			continue
 		}
-		if install, err := postgres.InspectBuilt(ctx, s.box, e.Prefix, e.ID); err == nil {
+		if install, err := build.DefaultCache().Open(ctx, s.box, e.ID); err == nil && s.exposed(install) == nil {
 			return install
 		}
 	}

@@ -76,6 +76,10 @@ func Run(ctx context.Context, p *Plan, o Options) (report *Report, err error) {
 	if err := s.admit(ctx); err != nil {
 		return nil, err
 	}
+	s.report.Sandboxed = s.box.Confined()
+	if _, why := Sandbox(); why != nil && len(p.Risks()) > 0 {
+		s.step("running with no sandbox: %v", why)
+	}
 	if err := s.rehearse(ctx); err != nil {
 		return nil, err
 	}

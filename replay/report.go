@@ -29,6 +29,8 @@ type Report struct {
 	SmallestChange *float64 `json:"smallest_change"`
 	// Restarted is set if every round had newly started servers.
 	Restarted bool `json:"restarted"`
+	// Sandboxed is set if hearsay's builds, servers and tools ran under bubblewrap.
+	Sandboxed bool `json:"sandboxed"`
 	// Local is set by whoever stores a replay that they ran themselves, and so consented to the builds of.
 	Local    bool      `json:"local,omitempty"`
 	Finished bool      `json:"finished"`

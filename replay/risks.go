@@ -6,8 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hearsay/hearsay/replay/internal/postgres"
+	"github.com/hearsay/hearsay/replay/internal/sandbox"
 	"github.com/hearsay/hearsay/replay/internal/script"
 	"github.com/hearsay/hearsay/replay/internal/settings"
 )
@@ -112,6 +114,16 @@ func (p *Plan) where(of string) string {
 		return " (" + p.Origins[i].Where + ")"
 	}
 	return ""
+}
+
+// exposed refuses a mail's SQL where only an ordinary role would hold it back, on a server with published ways out of one.
+func (s *session) exposed(install *postgres.Install) error {
+	_, why := sandbox.Bubblewrap()
+	if why == nil || s.Trust || !s.plan.hasSQL() || install.Supported(time.Now()) {
+		return nil
+	}
+	return fmt.Errorf("refused: PostgreSQL %s gets no security fixes, so SQL may become its superuser, and there is no sandbox (%w); "+
+		"read the plan, and pass --trust to allow it", install.Version, why)
 }
 
 // SetSuperuser has the SQL run as a superuser because the user says so, which needs no trust.

@@ -248,7 +248,7 @@ func (s *session) paced(h *host, c Cell, p *pace) driver.Trial {
 func (s *session) shareCore(ctx context.Context, c Cell) {
 	var pids []int
 	for _, side := range s.sides {
-		own, err := side.Admin.Backends(ctx, s.trial(side, c).DB.Database)
+		own, err := side.Processes(ctx, s.trial(side, c).DB.Database)
 		if err != nil || len(own) == 0 {
 			return // as before 9.2; both sides are then left alone
 		}

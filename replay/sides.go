@@ -70,6 +70,9 @@ func (s *session) resolve(ctx context.Context) (err error) {
 		default:
 			install, err = postgres.Inspect(ctx, s.box, h.Build)
 		}
+		if err == nil {
+			err = s.exposed(install)
+		}
 		if err != nil {
 			return h.Blame(ctx, err)
 		}

@@ -57,7 +57,14 @@ func replayScripts(t *testing.T, dir string, begin func(*testing.T)) {
 			scratch := openTempDir(t)
 			env := []string{"PG=" + prefix, "TMPDIR=" + scratch, "HEARSAY_CACHE=" + openTempDir(t)}
 			if uses("$SOURCE") {
-				env = append(env, "SOURCE="+newCheckout(t, prefix))
+				env = append(env, "SOURCE="+newCheckout(t, prefix), "HEARSAY_SANDBOX_SHOW="+prefix+":"+installed)
+			}
+			if uses("$LISTENER") {
+				testenv.Program(t, "bwrap")
+				listener, err := net.Listen("tcp", "127.0.0.1:0")
+				must(t, err)
+				t.Cleanup(func() { must(t, listener.Close()) })
+				env = append(env, fmt.Sprint("LISTENER=", listener.Addr().(*net.TCPAddr).Port))
 			}
 			if uses("$SERVER") {
 				env = append(env, "SERVER="+startServer(t, installed).url, "SECRET="+serverPassword)
@@ -78,18 +85,11 @@ func replayScripts(t *testing.T, dir string, begin func(*testing.T)) {
 	}
 }
 
-// initdbOnce runs the real initdb once for each set of options, and then copies what it made.
+// initdbOnce copies a cluster that the real initdb has made, if it is asked for the same options.
 const initdbOnce = `#!/bin/sh
-initdb='%s' made='%s'
-[ "$1" = -D ] || exec "$initdb" "$@"
-data=$2
-shift 2
-made=$made/$(echo "$*" | cksum | tr ' ' -)
-if [ ! -e "$made" ]; then
-	"$initdb" -D "$made.$$" "$@" || exit
-	ln -sn "$made.$$" "$made" 2>/dev/null # another may have been first
-fi
-exec cp -Rp "$made/." "$data"
+initdb='%s' made='%s' options='%s'
+[ "$*" = "-D $2 $options" ] || exec "$initdb" "$@"
+exec cp -Rp "$made/." "$2"
 `
 
 // sharingClusters returns a prefix with the programs of an install, but for a quicker initdb, which is half of a short replay's work.
@@ -99,7 +99,9 @@ func sharingClusters(t *testing.T, installed string) string {
 	for _, program := range []string{"postgres", "pgbench", "psql", "pg_config", "pg_dump"} {
 		must(t, os.Symlink(filepath.Join(installed, "bin", program), filepath.Join(prefix, "bin", program)))
 	}
-	must(t, os.WriteFile(prefix+"/bin/initdb", fmt.Appendf(nil, initdbOnce, installed+"/bin/initdb", prefix), 0o755))
+	const usual = "-U postgres -A trust -E UTF8 --locale=C -N"
+	(&testServer{t: t, prefix: installed, dir: prefix}).run("initdb", strings.Fields(usual)...)
+	must(t, os.WriteFile(prefix+"/bin/initdb", fmt.Appendf(nil, initdbOnce, installed+"/bin/initdb", prefix+"/data", usual), 0o755))
 	return prefix
 }
 
@@ -278,7 +280,7 @@ func signalAt(ts *testscript.TestScript, _ bool, args []string) {
 	defer log.Close()
 	cmd := exec.Command(args[2], args[3:]...)
 	cmd.Dir, cmd.Stderr = ts.MkAbs("."), log
-	for _, name := range []string{"PATH", "TMPDIR", "HEARSAY_CACHE"} {
+	for _, name := range []string{"PATH", "TMPDIR", "HEARSAY_CACHE", "HEARSAY_SANDBOX_SHOW"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	ts.Check(cmd.Start())

@@ -1,8 +1,8 @@
 // Package build compiles PostgreSQL from a commit and patches, and keeps the results.
 //
-// The cache has three folders. "trees" holds one compiled source tree for each commit and set of
-// options, so that a patch costs only what it changes. "installs" holds the accepted builds, each with a
-// record beside it that is written last. "logs" holds what the last build of each printed.
+// The cache has four folders. Every build happens in "workshop", one at a time, since a configured tree knows where it is.
+// "trees" holds a compiled source tree for each commit and set of options, so that another build costs only what it changes.
+// "installs" holds the accepted builds, each with a record beside it that is written last. "logs" holds what the last build of each printed.
 package build
 
 import (
@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/hearsay/hearsay/replay/internal/sandbox"
@@ -25,7 +26,7 @@ import (
 // A Recipe is all that a build depends on.
 type Recipe struct {
 	Commit    string
-	Shared    []source.Patch // applied first, and part of the tree that Patches start from
+	Shared    []source.Patch // applied first, and part of the tree that is kept
 	Patches   []source.Patch
 	Configure []string
 	Env       []string // NAME=value, in order
@@ -40,11 +41,6 @@ func (r Recipe) key() string {
 		fmt.Fprintf(sum, " %d %s", len(p.Text), p.Text)
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:6])
-}
-
-func (r Recipe) unpatched() Recipe {
-	r.Patches = nil
-	return r
 }
 
 // An Entry is a build in the cache.
@@ -65,6 +61,13 @@ type Entry struct {
 	Used    time.Time `json:"last_used"`
 }
 
+// A record is an entry as it is stored.
+type record struct {
+	Entry
+	// Shown is the user's folders that the build could read, and so may have linked to.
+	Shown []string `json:"shown"`
+}
+
 // A Cache is the folder that builds are kept in.
 type Cache string
 
@@ -83,13 +86,15 @@ func DefaultCache() Cache {
 
 func (c Cache) path(folder, name string) string { return filepath.Join(string(c), folder, name) }
 
-func (c Cache) entry(id string) (e Entry, err error) {
-	record := c.path("installs", id+".json")
-	content, err := os.ReadFile(record)
+func (c Cache) workshop() string { return c.path("workshop", "") }
+
+func (c Cache) entry(id string) (e record, err error) {
+	file := c.path("installs", id+".json")
+	content, err := os.ReadFile(file)
 	if err != nil {
 		return e, err
 	}
-	info, err := os.Stat(record)
+	info, err := os.Stat(file)
 	if err != nil {
 		return e, err
 	}
@@ -111,7 +116,7 @@ func (c Cache) List() ([]Entry, error) {
 		if id, ok := strings.CutSuffix(f.Name(), ".json"); ok {
 			if e, err := c.entry(id); err == nil { // one that cannot be read is built again
 				e.Bytes = size(e.Prefix) + size(c.path("trees", id))
-				all = append(all, e)
+				all = append(all, e.Entry)
 			}
 		}
 	}
@@ -145,7 +150,7 @@ func (c Cache) Remove(id string) error {
 		doomed = append(doomed, dir)
 	}
 	for _, path := range doomed {
-		if err := os.RemoveAll(path); err != nil {
+		if err := sandbox.Remove(path); err != nil {
 			return err
 		}
 	}
@@ -154,12 +159,18 @@ func (c Cache) Remove(id string) error {
 
 // Sweep deletes what failed builds have left.
 func (c Cache) Sweep() {
+	if lock, err := sandbox.Lock(c.workshop(), sandbox.Exclusive); errors.Is(err, syscall.EWOULDBLOCK) {
+		return // what has no record yet may be the running build's
+	} else if err == nil {
+		defer lock.Close()
+		_ = sandbox.Remove(c.path("workshop", "shop")) // the next build tries again
+	}
 	for _, folder := range []string{"logs", "trees", "installs"} {
 		files, _ := os.ReadDir(c.path(folder, "")) // there may be none
 		for _, f := range files {
 			id, _, _ := strings.Cut(f.Name(), ".")
 			if _, err := c.entry(id); err != nil {
-				_ = c.Remove(id) // it is being built
+				_ = c.Remove(id) // it is in use
 			}
 		}
 	}

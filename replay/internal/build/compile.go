@@ -3,8 +3,7 @@ package build
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
+	"path"
 	"runtime"
 	"slices"
 	"strconv"
@@ -22,33 +21,33 @@ var lean = []string{"--enable-depend", "--without-readline", "--without-zlib", "
 var parts = strings.Fields(`src/common src/port src/timezone src/backend src/backend/utils/mb/conversion_procs src/backend/snowball
 	src/include src/interfaces/libpq src/fe_utils src/bin/initdb src/bin/psql src/bin/pgbench src/pl contrib/pgbench`)
 
-func (j job) configure(ctx context.Context) error {
+func (j *job) configure(ctx context.Context) error {
 	if j.Command != "" {
 		return nil
 	}
 	if !j.has("configure") {
 		return errors.New("the commit has no configure script; give a --build-command")
 	}
-	return j.run(ctx, nil, "./configure", slices.Concat([]string{"--prefix=" + j.staged}, lean, j.Configure)...)
+	return j.run(ctx, "./configure", slices.Concat([]string{"--prefix=" + j.at(staged)}, lean, j.Configure)...)
 }
 
-func (j job) has(name string) bool {
-	_, err := os.Stat(filepath.Join(j.work, name))
+func (j *job) has(name string) bool {
+	_, err := j.shop.Stat(path.Join(work, name))
 	return err == nil
 }
 
 func jobs() string { return strconv.Itoa(runtime.GOMAXPROCS(0)) }
 
-func (j job) make(ctx context.Context, args ...string) error {
-	return j.run(ctx, nil, "make", append([]string{"-j", jobs()}, args...)...)
+func (j *job) make(ctx context.Context, args ...string) error {
+	return j.run(ctx, "make", append([]string{"-j", jobs()}, args...)...)
 }
 
-func (j job) compile(ctx context.Context) error {
+func (j *job) compile(ctx context.Context) error {
 	if j.Command != "" {
-		return j.run(ctx, nil, "sh", append([]string{"-ec", j.Command, "build"}, j.Configure...)...)
+		return j.run(ctx, "sh", append([]string{"-ec", j.Command, "build"}, j.Configure...)...)
 	}
 	// The top Makefile makes these first. A parallel make in a folder would compile before they are there.
-	if rules, _ := os.ReadFile(filepath.Join(j.work, "src/backend/Makefile")); strings.Contains(string(rules), "\ngenerated-headers:") {
+	if rules, _ := j.shop.ReadFile(path.Join(work, "src/backend/Makefile")); strings.Contains(string(rules), "\ngenerated-headers:") {
 		if err := j.make(ctx, "-C", "src/backend", "generated-headers"); err != nil {
 			return err
 		}
@@ -72,7 +71,7 @@ func (j job) compile(ctx context.Context) error {
 }
 
 // needed returns the folders to run make in. A tree that is not laid out as PostgreSQL's is made whole.
-func (j job) needed() []string {
+func (j *job) needed() []string {
 	if !j.has("src/backend/Makefile") {
 		return []string{"."}
 	}

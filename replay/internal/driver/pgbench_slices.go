@@ -46,9 +46,7 @@ func (p pgbench) startPaused(ctx context.Context, t Trial) (*pausedPgbench, erro
 		return nil, err
 	}
 	ctx, r.kill = context.WithCancel(ctx)
-	cmd := t.command(ctx, p.program(t), append(args, "-l")...)
-	cmd.Dir = r.dir
-	if r.process, err = sandbox.Start(cmd); err != nil {
+	if r.process, err = sandbox.StartPausable(t.command(ctx, p.program(t), r.dir, append(args, "-l")...)); err != nil {
 		r.kill()
 		return nil, p.program(t).explain(err)
 	}
@@ -163,8 +161,8 @@ func (r *pausedPgbench) readLog(visit func(ended, took int64)) error {
 }
 
 func (r *pausedPgbench) Close() {
+	r.process.Kill()
 	r.kill()
-	<-r.process.Ended
 	_ = os.RemoveAll(r.dir) // it goes with the box otherwise
 }
 

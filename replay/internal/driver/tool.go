@@ -1,10 +1,12 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/hearsay/hearsay/parser"
@@ -30,12 +32,18 @@ func (t Trial) newest(name string) program {
 	return p
 }
 
-// command prepares a program to run against the trial's database.
-func (t Trial) command(ctx context.Context, p program, args ...string) *exec.Cmd {
-	cmd := t.Box.Command(ctx, p.name, args...)
-	if p.install != nil {
-		cmd = p.install.Command(ctx, t.Box, p.name, args...)
+// command prepares a program to run against the trial's database. Logs is the folder that it works and may write in, or "".
+func (t Trial) command(ctx context.Context, p program, logs string, args ...string) *exec.Cmd {
+	socket := filepath.Join(t.DB.Host, fmt.Sprint(".s.PGSQL.", t.DB.Port))
+	reach := sandbox.Reach{Read: []string{t.Box.Dir, socket}, Network: !filepath.IsAbs(socket)}
+	if logs != "" {
+		reach.Write = []string{logs}
 	}
+	cmd := t.Box.Command(ctx, reach, p.name, args...)
+	if p.install != nil {
+		cmd = p.install.Command(ctx, t.Box, reach, p.name, args...)
+	}
+	cmd.Dir = cmp.Or(logs, cmd.Dir)
 	cmd.Env = append(cmd.Env, t.DB.Env()...)
 	return cmd
 }
@@ -48,7 +56,7 @@ func (p program) explain(err error) error {
 }
 
 func (t Trial) call(ctx context.Context, p program, args ...string) (string, error) {
-	output, err := sandbox.Run(ctx, t.command(ctx, p, args...))
+	output, err := sandbox.Run(ctx, t.command(ctx, p, "", args...))
 	return output, p.explain(err)
 }
 

@@ -26,8 +26,7 @@ type Cluster struct {
 	settings map[string]string
 	log      *os.File
 
-	server *exec.Cmd
-	exited chan struct{}
+	server *sandbox.Process
 }
 
 // NewCluster runs initdb, with those of some options that this initdb has. The server tells afterwards which have taken effect.
@@ -37,16 +36,19 @@ func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name st
 	if err != nil {
 		return nil, err
 	}
+	if err := cmp.Or(os.Mkdir(dir, 0o700), box.Own(dir)); err != nil {
+		return nil, err
+	}
 	c := &Cluster{Address: address, install: install, box: box}
 	// Trust is safe here: only the box's user and root can reach the socket.
 	args := []string{"-D", dir, "-U", c.User, "-A", "trust", "-E", "UTF8", "--locale=C"}
-	help, _ := sandbox.Run(ctx, install.Command(ctx, box, "initdb", "--help")) // one that fails here fails below
+	help, _ := sandbox.Run(ctx, c.command(ctx, "initdb", "--help")) // one that fails here fails below
 	for _, option := range append([]string{"-N"}, options...) {
 		if name, _, _ := strings.Cut(option, "="); strings.Contains(help, " "+name) {
 			args = append(args, option)
 		}
 	}
-	if _, err = sandbox.Run(ctx, install.Command(ctx, box, "initdb", args...)); err == nil {
+	if _, err = sandbox.Run(ctx, c.command(ctx, "initdb", args...)); err == nil {
 		c.log, err = os.CreateTemp(box.Dir, name+"-*.log")
 	} else if m := noLocale.FindStringSubmatch(err.Error()); m != nil {
 		err = fmt.Errorf("this machine has no locale %s; install it, or take one that 'locale -a' lists with --locale", m[1])
@@ -57,32 +59,30 @@ func NewCluster(ctx context.Context, box *sandbox.Box, install *Install, name st
 	return c, nil
 }
 
+// command prepares a program that may write to the cluster's folder, and does not see the other side's.
+func (c *Cluster) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	return c.install.Command(ctx, c.box, sandbox.Reach{Write: []string{c.Host}}, program, args...)
+}
+
 var noLocale = regexp.MustCompile(`invalid locale name (".*")`)
 
 // Start starts the server and waits until it answers.
-func (c *Cluster) Start(ctx context.Context) error {
+func (c *Cluster) Start(ctx context.Context) (err error) {
 	args := []string{"-D", c.Host}
 	for _, name := range slices.Sorted(maps.Keys(c.settings)) {
 		args = append(args, "-c", name+"="+c.settings[name])
 	}
 	// These come last, so that no setting overrides them.
 	args = append(args, "-k", c.Host, "-p", "5432", "-c", "listen_addresses=")
-	c.server = c.install.Command(context.WithoutCancel(ctx), c.box, "postgres", args...)
-	c.server.Stdout, c.server.Stderr = c.log, c.log
-	if err := c.server.Start(); err != nil {
-		c.server = nil
+	cmd := c.command(context.WithoutCancel(ctx), "postgres", args...)
+	cmd.Stdout, cmd.Stderr = c.log, c.log
+	if c.server, err = sandbox.Start(cmd); err != nil {
 		return err
 	}
-	server, exited := c.server, make(chan struct{})
-	c.exited = exited
-	go func() {
-		_ = server.Wait() // the log says why
-		close(exited)
-	}()
 	for deadline := time.Now().Add(2 * time.Minute); ; {
 		err := c.Exec(ctx, "SELECT 1")
 		select {
-		case <-exited:
+		case <-c.server.Ended:
 			return fmt.Errorf("the server did not start; its log ends:\n%s", c.LogTail())
 		case <-ctx.Done():
 			return ctx.Err()
@@ -141,17 +141,18 @@ func (c *Cluster) stop(ctx context.Context, signal syscall.Signal, patience time
 	if c.server == nil {
 		return
 	}
-	_ = c.server.Process.Signal(signal) // it may have died already
+	if signal == syscall.SIGQUIT && c.box.Confined() {
+		patience = 0 // its children and its shared memory go with the sandbox
+	}
+	c.server.Signal(signal)
 	select {
-	case <-c.exited:
+	case <-c.server.Ended:
 	case <-ctx.Done():
 		c.stop(context.WithoutCancel(ctx), syscall.SIGQUIT, 10*time.Second)
 		return
 	case <-time.After(patience):
-		_ = syscall.Kill(-c.server.Process.Pid, syscall.SIGKILL)
-		<-c.exited
+		c.server.Kill()
 	}
-	c.server = nil
 }
 
 // LogTail returns the end of the server's log.
@@ -165,9 +166,12 @@ func (c *Cluster) LogTail() string {
 
 // Crashed returns an error that says so if the server, or one of its processes, has died.
 func (c *Cluster) Crashed() error {
+	if c.server == nil {
+		return nil
+	}
 	// A client can see the crash a moment before the log has it.
 	select {
-	case <-c.exited:
+	case <-c.server.Ended:
 		return fmt.Errorf("the server died; its log ends:\n%s", c.LogTail())
 	case <-time.After(300 * time.Millisecond):
 	}

@@ -59,11 +59,11 @@ func TestCPUCountsIOWorkers(t *testing.T) {
 		_, scanErr := conn.Exec(ctx, "SELECT count(*) FROM t")
 		var workers time.Duration
 		for _, pid := range pids[:len(pids)-1] {
-			workers += scheduled(strconv.Itoa(pid))
+			workers += scheduled(strconv.Itoa(c.Process(pid)))
 		}
 		backend := conn.PgConn().PID()
-		own := scheduled(strconv.Itoa(int(backend)))
-		listed, _ := c.ioWorkers(strconv.Itoa(c.server.Process.Pid))
+		own := scheduled(strconv.Itoa(c.Process(int(backend))))
+		listed, _ := c.ioWorkers()
 		if total, known := c.CPU(backend); !known || len(listed) != len(pids)-1 || workers == 0 || total < own+workers {
 			t.Errorf("%v of CPU, with %v in the backend and %v in the workers %v; the server has %v", total, own, workers, listed, pids)
 		}

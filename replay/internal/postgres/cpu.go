@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -11,11 +10,10 @@ import (
 // CPU returns a running total of the CPU time of one backend, of the I/O workers that read for it since version 18, and of
 // the server's processes that have ended, which parallel workers do with their statement. Only Linux tells it.
 func (c *Cluster) CPU(backend uint32) (total time.Duration, known bool) {
-	server := strconv.Itoa(c.server.Process.Pid)
-	workers, listed := c.ioWorkers(server)
-	_, afterName, _ := strings.Cut(ofProcess(server, "stat"), ") ")
+	workers, listed := c.ioWorkers()
+	_, afterName, _ := strings.Cut(ofProcess(strconv.Itoa(c.server.PID()), "stat"), ") ")
 	const childUser, childSystem, tick = 13, 14, 10 * time.Millisecond
-	status, own := strings.Fields(afterName), scheduled(fmt.Sprint(backend))
+	status, own := strings.Fields(afterName), scheduled(strconv.Itoa(c.Process(int(backend))))
 	if own == 0 || !listed || len(status) <= childSystem {
 		return 0, false
 	}
@@ -25,13 +23,16 @@ func (c *Cluster) CPU(backend uint32) (total time.Duration, known bool) {
 	return total + own + tick*(count(status[childUser])+count(status[childSystem])), true
 }
 
+// Process returns the system's ID for a backend, which has another in the sandbox, or 0.
+func (c *Cluster) Process(backend int) int { return c.server.Child(backend) }
+
 // ioWorkers asks the kernel. To ask the server would start a backend, whose time would count once it has ended.
-func (c *Cluster) ioWorkers(server string) (pids []string, listed bool) {
+func (c *Cluster) ioWorkers() (pids []string, listed bool) {
 	const first = 1800
 	if c.install.Major < first {
 		return nil, true
 	}
-	children := strings.Fields(ofProcess(server, "task/"+server+"/children"))
+	children := c.server.Children()
 	for _, pid := range children {
 		if strings.Contains(ofProcess(pid, "cmdline"), " io worker") {
 			pids = append(pids, pid)

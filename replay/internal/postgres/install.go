@@ -4,6 +4,7 @@ package postgres
 import (
 	"context"
 	"crypto/sha256"
+	"debug/elf"
 	"encoding/hex"
 	"fmt"
 	"io"
@@ -12,8 +13,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
+	"unicode"
 
 	"github.com/hearsay/hearsay/replay/internal/sandbox"
 )
@@ -28,17 +32,31 @@ type Install struct {
 
 	// recipe is set for one of our own builds, which has been moved since it was linked.
 	recipe string
+	// files are what its programs need to see.
+	files []string
 }
 
 // Command prepares one of its programs to run.
-func (i *Install) Command(ctx context.Context, box *sandbox.Box, program string, args ...string) *exec.Cmd {
-	cmd := box.Command(ctx, i.Bin(program), args...)
+func (i *Install) Command(ctx context.Context, box *sandbox.Box, reach sandbox.Reach, program string, args ...string) *exec.Cmd {
+	reach.Read = slices.Concat(reach.Read, i.files)
+	cmd := box.Command(ctx, reach, i.Bin(program), args...)
 	for _, name := range []string{"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
 		if i.recipe != "" {
 			cmd.Env = append(cmd.Env, name+"="+strings.TrimSuffix(filepath.Join(i.Prefix, "lib")+":"+os.Getenv(name), ":"))
 		}
 	}
 	return cmd
+}
+
+// Supported reports whether its version still gets security fixes. Version 10 came in the autumn of 2017, one has come in
+// each since, and each is mended for five years. A tree from before a release is never mended, and counts for one.
+func (i *Install) Supported(now time.Time) bool {
+	const firstYear, years = 2007, 5
+	last := firstYear + i.Major/100 + years
+	if strings.ContainsFunc(i.Version, unicode.IsLetter) {
+		last -= years - 1
+	}
+	return now.Before(time.Date(last, time.November, 15, 0, 0, 0, 0, time.UTC))
 }
 
 // Bin returns the path of one of its programs.
@@ -63,11 +81,11 @@ func NoServer(prefix string) error {
 
 // Inspect identifies the install at a prefix.
 func Inspect(ctx context.Context, box *sandbox.Box, prefix string) (*Install, error) {
-	return InspectBuilt(ctx, box, prefix, "")
+	return InspectBuilt(ctx, box, prefix, "", nil)
 }
 
-// InspectBuilt is Inspect for an install that was built from a recipe with some key.
-func InspectBuilt(ctx context.Context, box *sandbox.Box, prefix, recipe string) (*Install, error) {
+// InspectBuilt is Inspect for an install that was built from a recipe with some key, and with the libraries in some folders.
+func InspectBuilt(ctx context.Context, box *sandbox.Box, prefix, recipe string, libraries []string) (*Install, error) {
 	abs, err := filepath.Abs(prefix)
 	if err == nil {
 		abs, err = filepath.EvalSymlinks(abs)
@@ -78,8 +96,11 @@ func InspectBuilt(ctx context.Context, box *sandbox.Box, prefix, recipe string) 
 	if !box.CanReach(filepath.Join(abs, "bin")) {
 		return nil, fmt.Errorf("started as root, servers run as the user nobody, who cannot reach %s; move it, or run as another user", prefix)
 	}
-	i := &Install{Prefix: abs, recipe: recipe}
-	out, err := sandbox.Run(ctx, i.Command(ctx, box, "postgres", "--version"))
+	i := &Install{Prefix: abs, recipe: recipe, files: append(sandbox.Prefix(abs), libraries...)}
+	if recipe == "" { // where a patch's build points is not to be followed
+		i.files = append(i.files, i.linked()...)
+	}
+	out, err := sandbox.Run(ctx, i.Command(ctx, box, sandbox.Reach{}, "postgres", "--version"))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", prefix, err)
 	}
@@ -88,6 +109,20 @@ func InspectBuilt(ctx context.Context, box *sandbox.Box, prefix, recipe string) 
 	}
 	i.Hash, err = i.hash()
 	return i, err
+}
+
+// linked returns the folders that the install's programs are links into, or take libraries from.
+func (i *Install) linked() (paths []string) {
+	for _, program := range []string{"postgres", "initdb", "pgbench", "psql"} {
+		paths = append(paths, sandbox.Installed(i.Bin(program))...)
+		if f, err := elf.Open(i.Bin(program)); err == nil {
+			older, _ := f.DynString(elf.DT_RPATH) // it may have neither
+			newer, _ := f.DynString(elf.DT_RUNPATH)
+			paths = append(paths, filepath.SplitList(strings.Join(append(older, newer...), ":"))...)
+			_ = f.Close() // it was only read
+		}
+	}
+	return paths
 }
 
 var version = regexp.MustCompile(`\b(\d+)(?:\.(\d+))?[\w.]*`)

@@ -20,6 +20,8 @@ func ShareCore(pids []int) {
 		}
 	}
 	for _, pid := range pids {
-		_ = unix.SchedSetaffinity(pid, &one) // it may have ended, and one that is left free only adds noise
+		if pid > 0 { // 0 would be ourselves
+			_ = unix.SchedSetaffinity(pid, &one) // it may have ended, and one that is left free only adds noise
+		}
 	}
 }

@@ -1,14 +1,16 @@
-// Package sandbox gives a replay a private folder, and runs programs in it as an unprivileged user.
+// Package sandbox gives a replay a private folder, and runs programs as an unprivileged user, under bubblewrap where that works.
 package sandbox
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -19,6 +21,7 @@ import (
 type Box struct {
 	Dir   string
 	user  *syscall.Credential // nil unless we are root
+	bwrap string              // "" if programs cannot be confined
 	locks []*os.File
 }
 
@@ -27,6 +30,7 @@ const prefix = "hearsay-replay-"
 // New makes a box, and clears away those that a killed replay left behind.
 func New() (*Box, error) {
 	b := &Box{}
+	b.bwrap, _ = Bubblewrap() // who needs the cause asks for it
 	var err error
 	if b.user, err = unprivileged(); err != nil {
 		return nil, err
@@ -105,9 +109,9 @@ func (b *Box) WriteFile(pattern, content string) (string, error) {
 }
 
 // Share returns a path at which programs in the box can read one of the user's files.
-// If they run as another user, it is that of a private copy.
+// If they are confined or run as another user, it is that of a private copy.
 func (b *Box) Share(path string) (string, error) {
-	if b.user == nil {
+	if b.user == nil && !b.Confined() {
 		return filepath.Abs(path)
 	}
 	content, err := os.ReadFile(path)
@@ -119,10 +123,16 @@ func (b *Box) Share(path string) (string, error) {
 
 // Command prepares a program to run in the box, with none of the user's PG* variables.
 // It has its own process group, so that Ctrl-C reaches only us and we stop it in order.
-func (b *Box) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, args...)
+func (b *Box) Command(ctx context.Context, reach Reach, program string, args ...string) *exec.Cmd {
+	cmd, scratch := exec.CommandContext(ctx, program, args...), b.Dir
+	if b.Confined() && cmd.Err == nil {
+		if !strings.Contains(program, "/") {
+			reach.Read = slices.Concat(reach.Read, Installed(cmd.Path))
+		}
+		cmd, scratch = exec.CommandContext(ctx, b.bwrap, slices.Concat(b.confinement(reach), []string{cmd.Path}, args)...), "/tmp"
+	}
 	cmd.Dir = b.Dir
-	cmd.Env = []string{"LC_ALL=C", "HOME=" + b.Dir, "TMPDIR=" + b.Dir}
+	cmd.Env = []string{"LC_ALL=C", "HOME=" + scratch, "TMPDIR=" + scratch}
 	for _, name := range []string{"PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
 		if value, ok := os.LookupEnv(name); ok {
 			cmd.Env = append(cmd.Env, name+"="+value)
@@ -147,9 +157,19 @@ func Tail(output string, n int) string {
 	return strings.Join(lines[max(0, len(lines)-n):], "\n")
 }
 
-// Remove removes a folder that a killed program's children may write in for a moment more, as initdb's do.
+// Remove removes a folder that a killed program's children may write in for a moment more, as initdb's do,
+// or in which it has made folders read-only.
 func Remove(dir string) error {
 	err := os.RemoveAll(dir)
+	if errors.Is(err, fs.ErrPermission) {
+		_ = filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error { // the removal tells what is left
+			if err == nil && d.IsDir() {
+				_ = os.Chmod(path, 0o700)
+			}
+			return nil
+		})
+		err = os.RemoveAll(dir)
+	}
 	for deadline := time.Now().Add(5 * time.Second); errors.Is(err, syscall.ENOTEMPTY) && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)
 		err = os.RemoveAll(dir)

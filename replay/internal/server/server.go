@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hearsay/hearsay/replay/internal/postgres"
@@ -80,6 +81,15 @@ func (s *Server) CPU(backend uint32) (total time.Duration, known bool) {
 		return 0, false
 	}
 	return s.cluster.CPU(backend)
+}
+
+// Processes returns the system's IDs for the backends in a database of our own cluster.
+func (s *Server) Processes(ctx context.Context, database string) ([]int, error) {
+	pids, err := s.Admin.Backends(ctx, database)
+	for i, backend := range pids {
+		pids[i] = s.cluster.Process(backend)
+	}
+	return pids, err
 }
 
 // Create makes the side's cluster, if it is to have one.
@@ -161,6 +171,9 @@ func (s *Server) Blame(ctx context.Context, err error) error {
 		if crash := s.cluster.Crashed(); crash != nil {
 			err = crash
 		}
+	}
+	if s.Box.Confined() && strings.Contains(err.Error(), "No such file or directory") {
+		err = fmt.Errorf("%w\n(%s)", err, sandbox.Hint)
 	}
 	return fmt.Errorf("%s: %w", s.Name, s.explainDenial(err))
 }

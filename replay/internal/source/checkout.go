@@ -85,7 +85,12 @@ func (c *Checkout) Official(ctx context.Context, commit string) bool {
 	if err == nil && refs != "" {
 		return true
 	}
-	_, err = c.git(ctx, "merge-base", "--is-ancestor", commit, c.mainBranch(ctx))
+	return c.Contains(ctx, c.mainBranch(ctx), commit)
+}
+
+// Contains reports whether a commit is another, or in its history.
+func (c *Checkout) Contains(ctx context.Context, tip, commit string) bool {
+	_, err := c.git(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, tip)
 	return err == nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/doctor"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/replay"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -15,8 +16,8 @@ func (a *app) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say which programs for replays are installed, and how to get the rest",
-		Long: `Doctor looks for PostgreSQL, pgbench, sysbench, git and the build tools. Checking, loading and
-querying mail need none of them, so a missing one is no error.` + statuses + ".",
+		Long: `Doctor looks for PostgreSQL, pgbench, sysbench, git and the build tools, and tries the sandbox.
+Checking, loading and querying mail need none of them, so a missing one is no error.` + statuses + ".",
 		Example: "  hearsay doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -48,6 +49,11 @@ func (a *app) writePrograms(programs []doctor.Program) {
 		table.Rows = append(table.Rows, row)
 	}
 	a.out.Table(table, "", 0)
+	if _, err := replay.Sandbox(); err != nil {
+		a.out.Printf("\nThere is no sandbox: %s.\n", err)
+	} else {
+		a.out.Printf("\nThe sandbox works.\n")
+	}
 	if missing != nil {
 		a.out.Printf("\nOn Debian or Ubuntu, the rest come with:\n  sudo apt-get install %s\n", strings.Join(missing, " "))
 	}

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/hearsay/hearsay/replay"
 )
 
 // A Program is one that was looked for. It was found if it has a Path.
@@ -18,6 +20,7 @@ type Program struct {
 	Version *string `json:"version"`
 	Needed  string  `json:"needed_for"`
 	Debian  string  `json:"debian_package"`
+	Problem *string `json:"problem"` // why it cannot do its job, where that is tried
 }
 
 const building = "building a revision or a patch"
@@ -33,6 +36,7 @@ var onPath = []Program{
 	{Name: "flex", Needed: building, Debian: "flex"},
 	{Name: "perl", Needed: building, Debian: "perl"},
 	{Name: "pkg-config", Needed: building, Debian: "pkg-config"},
+	{Name: "bwrap", Needed: "the sandbox of builds, servers and tools", Debian: "bubblewrap"},
 }
 
 // Look returns each PostgreSQL and pgbench that is installed, and then the other programs.
@@ -43,6 +47,10 @@ func Look(ctx context.Context) []Program {
 	for _, p := range onPath {
 		if path, err := exec.LookPath(p.Name); err == nil {
 			p.Path, p.Version = &path, version(ctx, path)
+		}
+		// A container or a kernel may forbid what it does.
+		if _, err := replay.Sandbox(); err != nil && p.Name == "bwrap" {
+			p.Problem = new(err.Error())
 		}
 		all = append(all, p)
 	}
