@@ -75,7 +75,7 @@ func (h *History) read(ctx context.Context, yield func(Item, error) bool) error 
 	if err != nil {
 		return err
 	}
-	if whole, err := h.walk(ctx, now.tip, yield); err != nil || !whole {
+	if whole, err := h.walk(ctx, append([]string{now.tip}, h.after...), yield); err != nil || !whole {
 		return err
 	}
 	superseded := func(old reading) bool {
@@ -86,6 +86,23 @@ func (h *History) read(ctx context.Context, yield func(Item, error) bool) error 
 	}
 	h.upTo = markOf(append(slices.DeleteFunc(slices.Clone(h.earlier), superseded), now))
 	return nil
+}
+
+// Message returns the message of the commit with a full hash, on any branch, as [History.Read] would give it.
+func (h *History) Message(ctx context.Context, hash string) (m *Message, err error) {
+	if !objectName.MatchString(hash) {
+		return nil, problem(h.Dir, "%q is not the full hash of a commit", hash)
+	}
+	_, failure := h.walk(ctx, []string{"--max-count=1", hash}, func(item Item, unread error) bool {
+		if err = unread; err == nil {
+			m, _ = item.Decode() // it is decoded already
+		}
+		return true
+	})
+	if m == nil && err == nil {
+		err = cmp.Or[error](readProblem(h.Dir, failure), problem(h.Dir, "it has no commit %s", hash))
+	}
+	return m, err
 }
 
 // current returns what is checked out.
@@ -108,9 +125,8 @@ func (h *History) current(ctx context.Context) (reading, error) {
 }
 
 // walk reports whether it came to the end. It uses rev-list, whose output no setting of the repository changes.
-func (h *History) walk(ctx context.Context, tip string, yield func(Item, error) bool) (bool, error) {
-	args := []string{"rev-list", "--encoding=UTF-8", "--format=%P%n%ct%n%an%n%ae%n%B%x00", tip}
-	args = append(args, h.after...)
+func (h *History) walk(ctx context.Context, revisions []string, yield func(Item, error) bool) (bool, error) {
+	args := append([]string{"rev-list", "--encoding=UTF-8", "--format=%P%n%ct%n%an%n%ae%n%B%x00"}, revisions...)
 	var complaint bytes.Buffer
 	list := git(ctx, h.Dir, append(args, "--")...)
 	list.Stderr = &complaint

@@ -22,6 +22,9 @@ type Item struct {
 	decoded *Message
 }
 
+// ItemOf returns the item that decodes to a message.
+func ItemOf(source string, m *Message) Item { return Item{Source: source, decoded: m} }
+
 // Size returns about how much memory the item takes, in bytes.
 func (it Item) Size() int {
 	if it.decoded != nil {

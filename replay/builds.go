@@ -9,11 +9,59 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/replay/internal/build"
+	"github.com/hearsay/hearsay/replay/internal/change"
 	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/source"
 )
+
+// A CodeChange is a commit, or a series of patches, to replay against what came before it.
+type CodeChange struct{ read *change.Change }
+
+func changeOf(read *change.Change, err error) (*CodeChange, error) {
+	if read == nil {
+		return nil, err
+	}
+	return &CodeChange{read}, err
+}
+
+// ReadCommit returns the commit that a revision or a date names in a checkout, or nil if it names none.
+func ReadCommit(ctx context.Context, checkout, revision string) (*CodeChange, error) {
+	return changeOf(change.Commit(ctx, checkout, revision))
+}
+
+// ReadSeries reads patch files, a mailbox that git format-patch wrote, or a folder of patches. It returns nil for mail.
+func ReadSeries(paths ...string) (*CodeChange, error) { return changeOf(change.Patches(paths)) }
+
+// Messages returns the commit's message, or those of the patches and their cover letter.
+func (c *CodeChange) Messages() []*ingest.Message { return c.read.Messages }
+
+// A Successor is a commit that a mail may have become.
+type Successor struct {
+	Hash, Title string
+	Committed   time.Time
+	Signs       []string // why it may be
+}
+
+// LacksPatch reports whether a plan from [NewPlan] is of a change to the code that its thread does not have.
+func (p *Plan) LacksPatch() bool {
+	return len(p.mails) > 0 && p.mails[0].Commit == nil && slices.ContainsFunc(p.Missing, func(what string) bool { return strings.HasPrefix(what, lacksPatch) })
+}
+
+// Successors returns, if the plan lacks its patch, the commits of a checkout that its mail most likely became.
+func (p *Plan) Successors(ctx context.Context, checkout string) (all []Successor, err error) {
+	if !p.LacksPatch() {
+		return nil, nil
+	}
+	found, err := change.Became(ctx, checkout, p.mails[0], p.thread, p.Claim)
+	for _, s := range found {
+		all = append(all, Successor(s))
+	}
+	return all, err
+}
 
 // SetBuilds names the builds; "" leaves a side as it is. A build is an install prefix, a server's URL,
 // or a revision or date with any patch files after it, as in master+fix.patch.
@@ -52,6 +100,9 @@ func (p *Plan) SetBuilds(baseline, candidate string) error {
 	}
 	for i, name := range []string{baseline, candidate} {
 		p.fileBuilds = slices.DeleteFunc(p.fileBuilds, func(build string) bool { return name != "" && build == p.sides()[i].Build })
+	}
+	if baseline != "" || candidate != "" {
+		p.forget("builds")
 	}
 	// An install or a server that serves both sides is taken to hold the patch that both need.
 	if shared && candidate == "" && baseline != "" && !isRevision(baseline) {

@@ -149,7 +149,7 @@ func (p *Plan) gaps() gaps {
 	if len(p.mails) == 0 {
 		return gaps{}
 	}
-	g := gaps{plan: p.firstRows()}
+	g := gaps{plan: p.firstRows("draft")}
 	for _, what := range p.Missing {
 		if keys := g.plan.keysFor(what); keys != nil {
 			g.lacks, g.keys = append(g.lacks, what), append(g.keys, keys...)
@@ -172,9 +172,7 @@ func (g gaps) has(lead string) bool { return len(after(lead, g.lacks)) > 0 }
 
 // keysFor returns the parts of a draft that can supply something that is missing.
 func (p *Plan) keysFor(what string) []draft.Key {
-	is := func(leads ...string) bool {
-		return slices.ContainsFunc(leads, func(lead string) bool { return strings.HasPrefix(what, lead) })
-	}
+	is := func(leads ...string) bool { return startsWith(what, leads...) }
 	whole := []draft.Key{draft.Script, draft.Setup, draft.Settings}
 	var load []draft.Key
 	if !slices.ContainsFunc(p.Cells, func(c Cell) bool { return c.Mail.Clients > 0 }) {
@@ -210,14 +208,14 @@ func (p *Plan) lacksOneScript() bool {
 	return len(only(p.Workloads[0].Scripts, File.isEmpty)) == 1 && len(after(transcript.LacksScript, p.Missing)) == 1
 }
 
-// firstRows returns a copy of a plan with the rows that differ from the first only in their load. One draft cannot stand
+// firstRows returns a copy of a plan with the rows that differ from the first only in their load. One draft or workload cannot stand
 // for both "1 column" and "100 columns".
-func (p *Plan) firstRows() *Plan {
+func (p *Plan) firstRows(what string) *Plan {
 	c, first := p.clone(), p.Cells[0]
 	c.Cells = only(c.Cells, func(o Cell) bool { return o.Workload == first.Workload && o.label == first.label })
 	c.Workloads = only(c.Workloads, func(w Workload) bool { return w.Name == first.Workload })
 	if n := len(p.Cells) - len(c.Cells); n > 0 {
-		c.deviate("the draft is for the row %q, which leaves out %s", first.label, phrase.Count(n, "other"))
+		c.deviate("the %s is for the row %q, which leaves out %s", what, first.label, phrase.Count(n, "other"))
 	}
 	return c
 }

@@ -68,6 +68,7 @@ var refitted = regexp.MustCompile(`^(\d+ cores here|\d+ clients (instead|are ass
 // Fit adapts the plan to a machine and a budget, and records each change as a deviation.
 func (p *Plan) Fit(m Machine, o Overrides) {
 	p.BudgetSeconds = int(math.Ceil(cmp.Or(o.Budget, seconds(p.BudgetSeconds), defaultBudget).Seconds()))
+	o.Clients, o.Scale, o.Duration = cmp.Or(o.Clients, p.ownLoad.Clients), cmp.Or(o.Scale, p.ownLoad.Scale), cmp.Or(o.Duration, p.ownLoad.Duration)
 	p.Configure, p.ownConfigure = appendNew(p.Configure, o.Configure...), o.Configure
 	p.Deviations = slices.DeleteFunc(p.Deviations, refitted.MatchString)
 	p.WholeRuns = p.WholeRuns || o.WholeRuns

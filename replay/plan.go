@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hearsay/hearsay/ingest"
+	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/replay/internal/driver"
 	"github.com/hearsay/hearsay/replay/internal/list"
+	"github.com/hearsay/hearsay/replay/internal/target"
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
@@ -27,6 +30,8 @@ type Plan struct {
 	Claim     string `toml:"claim" json:"claim"`
 	Expect    string `toml:"expect" json:"expect" comment:"change (each cell's claimed_ratio), same, no-fall, no-rise, or nothing (only measure)"`
 	Every     bool   `toml:"every" json:"every" comment:"true: the outcome is the worst cell's; false: the first cell's"`
+	// Amount is set for a claim with no figures.
+	Amount []Reading `toml:"amount,inline,omitempty" json:"amount,omitempty" comment:"the ways to read the claim's amount; the kindest outcome counts. Not used once claimed_ratio is edited"`
 
 	DurationSeconds int `toml:"duration_s" json:"duration_s" comment:"of one run"`
 	BudgetSeconds   int `toml:"budget_s" json:"budget_s" comment:"for setting up and measuring; building comes on top"`
@@ -60,6 +65,8 @@ type Plan struct {
 	ownConfigure []string
 	ownBuilding  Building
 	ownSuperuser bool
+	ownSQL       []string // the setup and the scripts, named as in an Origin
+	ownLoad      Overrides
 
 	namedBy     string   // the plan file, job or report that fileBuilds are from
 	fileBuilds  []string // those that it names, and the user has not typed
@@ -68,7 +75,35 @@ type Plan struct {
 	stray []string // commits that the mail led to, outside the project's own history
 
 	mails, earlier []*ingest.Message // what a draft goes by: the claim's own, and its writer's before that
-	concurrent     bool              // the claim is about many sessions at once
+	thread         []*ingest.Message
+	concurrent     bool // the claim is about many sessions at once
+}
+
+// A Reading is one way to take a claim's amount: as ratios, candidate over baseline, of "speed" or of "time".
+type Reading struct {
+	Of   string  `toml:"of" json:"of"`
+	From float64 `toml:"from" json:"from"`
+	To   float64 `toml:"to,omitempty" json:"to,omitempty"` // 0 if From is a floor
+}
+
+// readings returns the plan's Amount, unless a cell's ratio no longer follows from it.
+func (p *Plan) readings(c Cell) (all []target.Reading) {
+	for _, r := range p.Amount {
+		all = append(all, target.Reading(r))
+	}
+	if all == nil || math.Abs(all[0].Ratio(c.Metric)/c.ClaimedRatio-1) > 1e-9 {
+		return nil
+	}
+	return all
+}
+
+// Claimed says in words what change a cell is held to.
+func (p *Plan) Claimed(c Cell) string {
+	var texts []string
+	for _, r := range p.readings(c) {
+		texts = append(texts, r.Text(c.Metric))
+	}
+	return cmp.Or(strings.Join(texts, " or "), phrase.Percent(c.ClaimedRatio))
 }
 
 // A Base is what a mail says of the commit that its patches apply to.
@@ -148,7 +183,7 @@ type Figures struct {
 // An Origin says where one of a plan's values comes from.
 type Origin struct {
 	Of    string `toml:"of" json:"of"`
-	How   string `toml:"how" json:"how"` // stated, assumed, adapted or drafted
+	How   string `toml:"how" json:"how"` // stated, assumed, adapted, drafted, or given by the user
 	Where string `toml:"where" json:"where"`
 }
 
@@ -157,6 +192,7 @@ const (
 	assumed = "assumed"
 	adapted = "adapted"
 	drafted = "drafted"
+	byUser  = "given"
 )
 
 func (p *Plan) note(of, how, where string, args ...any) {
@@ -213,11 +249,47 @@ func (p *Plan) noteDrafted(of string) {
 	p.declareDrafts()
 }
 
-// declareDrafts gives each drafted value its deviation, also where that was taken out of a plan file.
+// givenLead starts the deviation for a value that the user gave in place of the author's.
+const givenLead = "the user, not the author, gave the "
+
+func (p *Plan) noteGiven(of, flag string) {
+	p.note(of, byUser, "by the user, with %s", flag)
+	p.declareDrafts()
+}
+
+func (p *Plan) isGiven(of ...string) bool {
+	return slices.ContainsFunc(p.Origins, func(o Origin) bool { return o.How == byUser && slices.Contains(of, o.Of) })
+}
+
+// WorkloadBy says who made the workload, or some of it: "user", "model" or "author".
+func (p *Plan) WorkloadBy() string {
+	switch {
+	case p.MessageID == "" || p.isGiven(ofWorkload, ofSetup, ofFlags):
+		return "user"
+	case p.hasDrafts():
+		return "model"
+	}
+	return "author"
+}
+
+// TargetBy says who named the change that is expected: "user" or "author". It is "" for a plan that only measures.
+func (p *Plan) TargetBy() string {
+	switch {
+	case p.Expect == expectNothing || p.Calibration:
+		return ""
+	case p.isGiven(ofTarget):
+		return "user"
+	}
+	return "author"
+}
+
+// declareDrafts gives each drafted or given value its deviation, also where that was taken out of a plan file.
 func (p *Plan) declareDrafts() {
 	for _, o := range p.Origins {
 		if o.How == drafted {
 			p.deviate("%s%s", draftedLead, o.Of)
+		} else if o.How == byUser {
+			p.deviate("%s%s", givenLead, o.Of)
 		}
 	}
 }
@@ -298,6 +370,8 @@ func (p *Plan) validate() error {
 		return errors.New("the plan has no cell to run")
 	case p.DurationSeconds < 0 || p.BudgetSeconds < 0 || !(p.Precision >= 0):
 		return errors.New("duration_s, budget_s and precision cannot be negative")
+	case slices.ContainsFunc(p.Amount, func(r Reading) bool { return !target.Reading(r).Valid() }):
+		return errors.New("each amount must be of speed or time, from a ratio other than 1 to one no nearer to 1")
 	}
 	for _, name := range slices.Concat(sortedKeys(p.Settings), sortedKeys(p.Baseline.Settings), sortedKeys(p.Candidate.Settings)) {
 		if !settingName.MatchString(name) {

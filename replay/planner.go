@@ -14,6 +14,7 @@ import (
 	"github.com/hearsay/hearsay/replay/internal/prose"
 	"github.com/hearsay/hearsay/replay/internal/rows"
 	"github.com/hearsay/hearsay/replay/internal/series"
+	"github.com/hearsay/hearsay/replay/internal/target"
 	"github.com/hearsay/hearsay/replay/internal/thread"
 	"github.com/hearsay/hearsay/replay/internal/transcript"
 	"github.com/hearsay/hearsay/verify"
@@ -40,6 +41,20 @@ type Request struct {
 	Variants []string
 	// InWords also plans a claim whose workload is told only in words. Its plan lacks the workload, which a [Drafter] can supply.
 	InWords bool
+
+	// Change is the commit or the patches that Message belongs to, if it is no mail.
+	Change *CodeChange
+	// Workload and Target are the user's, as by [Plan.SetWorkload] and [Plan.SetTarget]. With either, no claim is needed.
+	Workload *UserWorkload
+	Target   string
+}
+
+// leavesGaps reports whether a workload that the mail does not give is a gap in the plan, and not the end of it.
+func (r Request) leavesGaps() bool { return r.InWords || r.Workload != nil || r.Target != "" }
+
+// measuresAnyway reports whether a plan is wanted even if there is nothing to hold it to.
+func (r Request) measuresAnyway() bool {
+	return r.Workload != nil || r.Target != "" || r.InWords && (r.Change != nil || r.Message.Commit != nil)
 }
 
 // A planner makes one plan.
@@ -54,6 +69,7 @@ type planner struct {
 	first *parser.Result // of the first cell's baseline; nil if the claim has no figures
 
 	claim   string // its text, if the plan is for one
+	posted  bool   // the figures are in a report of hearsay's own
 	between string // the text between the first cell's two figures
 }
 
@@ -106,7 +122,11 @@ func (n *Planner) Plan(r Request) (p *Plan, err error) {
 	mail := read.mail
 	plan := func(claim int) (*Plan, error) {
 		around := n.index.From(r.Message, mail, r.Thread)
-		return (&planner{Request: r, readMail: read, thread: around, series: series.In(around)}).planFor(claim)
+		k := &planner{Request: r, readMail: read, thread: around, series: series.In(around)}
+		if err := k.planFor(claim); err != nil {
+			return nil, err
+		}
+		return k.plan, k.finish()
 	}
 	switch claims := mail.Parsed.Claims; {
 	case r.ClaimID != "":
@@ -122,7 +142,7 @@ func (n *Planner) Plan(r Request) (p *Plan, err error) {
 	}
 	var first error
 	var lacking *Plan
-	for _, claim := range rows.Candidates(mail) {
+	for _, claim := range rows.Candidates(mail, r.Workload != nil) {
 		if lacking != nil && (claim == noClaim || len(mail.Verified.Judgements[claim].Comparisons) == 0) {
 			break
 		}
@@ -140,7 +160,7 @@ func (n *Planner) Plan(r Request) (p *Plan, err error) {
 	return nil, cmp.Or(first, fmt.Errorf("%w: it has no claim or comparison; 'hearsay check --explain' shows how it was read", ErrNothingToReplay))
 }
 
-func (k *planner) planFor(claim int) (*Plan, error) {
+func (k *planner) planFor(claim int) error {
 	k.plan = &Plan{MessageID: k.Message.ID, Subject: k.Message.Subject, Expect: expectChange, Settings: map[string]string{}}
 	if claim != noClaim {
 		k.claim = k.mail.Parsed.Claims[claim].Text
@@ -149,7 +169,7 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	picker := rows.Picker{Mail: k.mail, Text: k.text, SQL: k.sql, Variants: k.Variants}
 	rows, err := picker.Pick(claim)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if picker.Assumed != "" {
 		k.plan.note("variants", assumed, "%s", picker.Assumed)
@@ -165,7 +185,7 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 		err = k.planRows(rows)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if claim != noClaim {
 		k.expect(claim, rows)
@@ -176,15 +196,34 @@ func (k *planner) planFor(claim int) (*Plan, error) {
 	k.planConfigure()
 	k.planPatches()
 	k.checkSides()
+	k.checkTold()
+	return nil
+}
+
+// finish gives a plan the builds of its commit or patches, and what the user supplies.
+func (k *planner) finish() error {
+	p := k.plan
 	if k.Message.Commit != nil {
 		k.planCommit()
+	} else if k.Change != nil {
+		k.planSeries()
 	}
-	k.checkTold()
-	k.listUnused()
-	if len(k.plan.Missing) > 0 {
+	// Where the mail's statement was not found, nothing has looked for a setup yet.
+	if u, w := k.Workload, p.workload(p.Cells[0].Workload); u.namesWork() && !u.hasSetup && w.Setup == "" {
+		if w.Setup = k.sql.SetupFor(u.work.measured()); w.Setup != "" {
+			p.note(ofSetup, assumed, "the mail's SQL that makes what yours uses")
+		}
+	}
+	if err := cmp.Or(p.SetWorkload(k.Workload), p.SetTarget(k.Target)); err != nil {
+		return err
+	}
+	if !k.posted {
+		k.listUnused()
+	}
+	if len(p.Missing) > 0 {
 		k.keepMails()
 	}
-	return k.plan, nil
+	return nil
 }
 
 const noClaim = rows.NoClaim
@@ -238,7 +277,7 @@ func (k *planner) planRows(all []verify.Comparison) error {
 	}
 	k.planSides(first, sides)
 	if a, b := first[0], first[1]; rows.IsUnlikely(a.Pairing) || rows.IsUnlikely(b.Pairing) {
-		k.plan.lack("a sign that the figures at " + k.thread.Place(a.Span) + " and " + k.thread.Place(b.Span) + " are of two sides")
+		k.plan.lack(lacksSign + k.thread.Place(a.Span) + " and " + k.thread.Place(b.Span) + " are of two sides")
 	}
 	return nil
 }
@@ -254,39 +293,25 @@ func sameOwn(a, b [2]Side) bool {
 	return slices.EqualFunc(a[:], b[:], func(a, b Side) bool { return sameSQL(a, b) && maps.Equal(a.Settings, b.Settings) })
 }
 
-// planStatedChange plans a claim that has no figures, from the command that the mail gives.
+// planStatedChange plans a claim that has no figures, from the command or the statement that the mail gives.
 func (k *planner) planStatedChange(claim int) error {
-	commands := slices.DeleteFunc(slices.Clone(k.mail.Parsed.Commands), func(c parser.Command) bool { return c.Init })
-	if claim == noClaim {
+	c := parser.Claim{Source: parser.Source{Span: parser.Span{Start: len(k.mail.Body), End: len(k.mail.Body)}}}
+	if claim != noClaim {
+		c = k.mail.Parsed.Claims[claim]
+	} else if !k.measuresAnyway() {
 		return fmt.Errorf("%w: it has no claim or comparison; 'hearsay check --explain' shows how it was read", ErrNothingToReplay)
 	}
-	if len(commands) == 0 {
-		commands = prose.NamedCommand(k.mail.Parsed.Claims[claim])
+	r, err := k.statedRun(c)
+	if err != nil {
+		return err
 	}
-	if len(commands) == 0 && k.InWords {
-		var err error
-		if commands, err = commandInWords(k.mail.Parsed.Claims[claim]); err != nil {
-			return err
-		}
+	driven := r.Tool == "pgbench" || r.Tool == "sysbench"
+	if c.Kind == "" && strings.Contains(strings.ToLower(c.Text), "latency") {
+		c.Kind = parser.Time
 	}
-	if len(commands) == 0 {
-		return fmt.Errorf("%w: the mail gives neither figures nor a pgbench or sysbench command for the claim", ErrNothingToReplay)
+	if len(target.Readings(c, driven)) == 0 && !k.measuresAnyway() {
+		return fmt.Errorf("%w: the claim gives no figures, and no amount and direction of a change in speed", ErrNothingToReplay)
 	}
-	c := k.mail.Parsed.Claims[claim]
-	size := k.mail.Verified.Judgements[claim].Claimed
-	if size == nil || c.Direction == parser.Different {
-		return fmt.Errorf("%w: the claim gives no figures, and no amount and direction", ErrNothingToReplay)
-	}
-	// The command is the claim's only if nothing says that it is about something else.
-	if c.Cause == parser.OtherSubject || slices.ContainsFunc(commands, func(o parser.Command) bool { return o.Workload != commands[0].Workload }) {
-		k.plan.lack("which command the claim is about")
-	}
-	commands[0].Clients = max(0, commands[0].Clients)
-	r := &parser.Result{Config: commands[0].Config, Source: commands[0].Source, Kind: parser.Throughput}
-	for _, init := range k.mail.Parsed.Commands {
-		r.Scale = cmp.Or(r.Scale, init.Scale)
-	}
-	r.Scale = cmp.Or(r.Scale, prose.Scale(c.Text))
 	k.begin(r)
 	cell, own, err := k.cell([2]*parser.Result{r, r})
 	if err != nil {
@@ -295,17 +320,78 @@ func (k *planner) planStatedChange(claim int) error {
 	a, b := *r, *r
 	a.Variant, b.Variant = cmp.Or(c.Against, "baseline"), cmp.Or(c.Subject, "candidate")
 	k.planSides([2]*parser.Result{&a, &b}, own)
-	cell.ClaimedRatio = 1 + *size/100
-	if c.Direction == parser.Worse || c.Direction == parser.Lower && !strings.Contains(strings.ToLower(c.Text), "latency") {
-		cell.ClaimedRatio = 1 / cell.ClaimedRatio
-	}
-	k.plan.note("claimed_ratio", stated, "%s: the mail has no figures", k.thread.Place(c.Span))
-	k.plan.Cells = []Cell{cell}
-	if r.Tool == inWords && isCeiling(c.Amount) {
-		k.plan.Expect, k.plan.Precision = expectNothing, 0.01
-		k.plan.deviate("the claim's amount is only its largest, so the change is measured and not judged")
+	p := k.plan
+	p.Cells = []Cell{cell}
+	switch p.holdTo(c, driven); {
+	case claim == noClaim:
+	case p.Expect == expectNothing:
+		p.deviate("the claim gives no amount of a change in speed%s", notJudged)
+	// A workload that is not the author's need not be the best case, and any change under a limit bears that out.
+	case target.IsCeiling(c.Amount) && (r.Tool == inWords || k.Workload.namesWork() || c.Amount.Bound != parser.UpTo):
+		p.Expect, p.Precision = expectNothing, defaultPrecision
+		p.deviate("the claim's amount is only its largest%s", notJudged)
+		fallthrough
+	default:
+		p.note("claimed_ratio", stated, "%s: the mail has no figures", k.thread.Place(c.Span))
 	}
 	return nil
+}
+
+const (
+	notJudged        = ", so the change is measured and not judged"
+	probablyNoClaim  = "the sentence is probably no claim of speed, so the outcome says nothing of its writer"
+	defaultPrecision = 0.01
+)
+
+// statedRun returns a result that stands for the run behind a claim with no figures.
+func (k *planner) statedRun(c parser.Claim) (*parser.Result, error) {
+	commands := slices.DeleteFunc(slices.Clone(k.mail.Parsed.Commands), func(c parser.Command) bool { return c.Init })
+	if len(commands) == 0 && c.Text != "" {
+		commands = prose.NamedCommand(c)
+	}
+	r := &parser.Result{Config: parser.Config{Tool: "psql"}, Source: c.Source, Kind: parser.Time}
+	switch k.sql.Part = c.Part; {
+	case len(commands) > 0:
+		// The command is the claim's only if nothing says that it is about something else.
+		if c.Cause == parser.OtherSubject || slices.ContainsFunc(commands, func(o parser.Command) bool { return o.Workload != commands[0].Workload }) {
+			k.plan.lack(lacksCommand)
+		}
+		r = &parser.Result{Config: commands[0].Config, Source: commands[0].Source, Kind: parser.Throughput}
+		r.Clients = max(0, r.Clients)
+	case c.Cause == parser.NoFigures && k.sql.ShowsStatement(r):
+	case !k.leavesGaps():
+		return nil, fmt.Errorf("%w: the mail gives no figures, no pgbench or sysbench command and no statement for the claim", ErrNothingToReplay)
+	case c.Cause == parser.OtherSubject && !k.measuresAnyway():
+		return nil, fmt.Errorf("%w: the claim has no figures, and is not about this change", ErrNothingToReplay)
+	default:
+		r.Tool, r.Kind = inWords, parser.Throughput
+	}
+	for _, init := range k.mail.Parsed.Commands {
+		r.Scale = cmp.Or(r.Scale, init.Scale)
+	}
+	r.Scale = cmp.Or(r.Scale, prose.Scale(c.Text))
+	return r, nil
+}
+
+// holdTo makes a claim's own words the target of every cell. If they give none, the plan only measures.
+func (p *Plan) holdTo(c parser.Claim, driven bool) {
+	readings := target.Readings(c, driven)
+	p.Expect, p.Amount = expectChange, nil
+	for _, r := range readings {
+		p.Amount = append(p.Amount, Reading(r))
+	}
+	for i := range p.Cells {
+		if p.Cells[i].ClaimedRatio = 0; len(readings) > 0 {
+			p.Cells[i].ClaimedRatio = readings[0].Ratio(p.Cells[i].Metric)
+		}
+	}
+	switch {
+	case len(readings) > 0:
+	case c.Amount == nil && target.IsNoChange(c):
+		p.expectKept(c.Direction, p.Cells[0].Metric == "tps")
+	default:
+		p.Expect, p.Precision = expectNothing, defaultPrecision
+	}
 }
 
 const (
@@ -367,20 +453,24 @@ func (k *planner) cell(pair [2]*parser.Result) (Cell, [2]Side, error) {
 // expect says what the claim expects of the ratio.
 func (k *planner) expect(claim int, planned []verify.Comparison) {
 	c := k.mail.Parsed.Claims[claim]
-	k.plan.ClaimID, k.plan.Claim, k.plan.Every = k.mail.ClaimIDs[claim], c.Text, c.Every
+	k.plan.ClaimID, k.plan.Claim, k.plan.Every = k.mail.ClaimIDs[claim], c.Text, k.plan.Every || c.Every
 	if rows.IsUnlikely(c.Confidence) {
-		k.plan.deviate("the sentence is probably no claim of speed, so the outcome says nothing of its writer")
+		k.plan.deviate(probablyNoClaim)
 	}
-	if c.Amount != nil || len(planned) == 0 {
-		return
+	if c.Amount == nil && len(planned) > 0 {
+		k.plan.expectKept(c.Direction, k.first.Kind == parser.Throughput)
 	}
-	switch higherIsBetter := k.first.Kind == parser.Throughput; {
-	case c.Direction == parser.Same:
-		k.plan.Expect, k.plan.Every = expectSame, true
-	case c.Direction == parser.NoWorse && higherIsBetter, c.Direction == parser.NoBetter && !higherIsBetter:
-		k.plan.Expect, k.plan.Every = expectNoFall, true
-	case c.Direction == parser.NoWorse, c.Direction == parser.NoBetter:
-		k.plan.Expect, k.plan.Every = expectNoRise, true
+}
+
+// expectKept takes a claim of no change. Any other direction changes nothing.
+func (p *Plan) expectKept(d parser.Direction, higherIsBetter bool) {
+	switch {
+	case d == parser.Same:
+		p.Expect, p.Every = expectSame, true
+	case d == parser.NoWorse && higherIsBetter, d == parser.NoBetter && !higherIsBetter:
+		p.Expect, p.Every = expectNoFall, true
+	case d == parser.NoWorse, d == parser.NoBetter:
+		p.Expect, p.Every = expectNoRise, true
 	}
 }
 
@@ -462,7 +552,7 @@ func (p *Plan) allGiven() string {
 
 // keepMails gives the plan the mails whose words a draft may go by.
 func (k *planner) keepMails() {
-	k.plan.mails = []*ingest.Message{k.Message}
+	k.plan.mails, k.plan.thread = []*ingest.Message{k.Message}, k.Thread
 	if k.Figures != nil {
 		k.plan.mails = append(k.plan.mails, k.Figures)
 	}

@@ -40,8 +40,9 @@ func (k *planner) postOf(row verify.Comparison) (*post.Post, int) {
 
 // planPost makes the plan that a report was measured with. It is a mail's like any other: what it names on its
 // writer's machine is not taken, and the rest needs trust as usual.
-func (k *planner) planPost(from *post.Post, line, claim int, rows []verify.Comparison) (*Plan, error) {
+func (k *planner) planPost(from *post.Post, line, claim int, rows []verify.Comparison) error {
 	p := k.plan
+	k.posted = true
 	k.begin(k.baseline(rows[0]))
 	threads := k.planPostedWorkloads(from)
 	for _, item := range from.Items(post.Method) {
@@ -54,7 +55,7 @@ func (k *planner) planPost(from *post.Post, line, claim int, rows []verify.Compa
 	}
 	// A figure that its own report does not tell from noise is no change to hold anyone to.
 	if !shown && p.Expect == expectChange {
-		p.Expect, p.Precision = expectNothing, 0.01
+		p.Expect, p.Precision = expectNothing, defaultPrecision
 	}
 	p.Settings, p.Configure = assigned("", from.Items(post.Settings)), from.Items(post.Configure)
 	for _, item := range slices.Concat(from.Items(post.Notes), from.Items(post.Deviations)) {
@@ -70,9 +71,9 @@ func (k *planner) planPost(from *post.Post, line, claim int, rows []verify.Compa
 	k.planMachine()
 	p.note("everything else", stated, "in hearsay's own report at %s", k.thread.Place(k.first.Span))
 	if err := p.validate(); err != nil {
-		return nil, fmt.Errorf("the report at %s has been changed or cut: %w", k.thread.Place(k.first.Span), err)
+		return fmt.Errorf("the report at %s has been changed or cut: %w", k.thread.Place(k.first.Span), err)
 	}
-	return p, nil
+	return nil
 }
 
 // assigned reads the items that give a name a value, after a lead.

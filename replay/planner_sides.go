@@ -15,10 +15,12 @@ import (
 	"github.com/hearsay/hearsay/replay/internal/workload"
 )
 
-// These start the two things that can be missing about the sides. Naming builds supplies them.
+// These start the things that can be missing about the sides. Naming builds supplies all but the last.
 const (
 	lacksPatch      = "the patch"
 	lacksDifference = "what differs between"
+	lacksBaseline   = "the baseline"
+	lacksSign       = "a sign that the figures at "
 )
 
 // planSides sets on each side what its variant's name sets, beside what its SQL has given it.
@@ -107,6 +109,8 @@ func (p *Plan) supplied() {
 	a, b := p.Baseline, p.Candidate
 	p.Missing = slices.DeleteFunc(p.Missing, func(what string) bool {
 		switch {
+		case strings.HasPrefix(what, lacksBaseline):
+			return a.Build != ""
 		case strings.HasPrefix(what, lacksPatch+" that adds"):
 			return a.Build != "" || b.Build != ""
 		case strings.HasPrefix(what, lacksPatch):
@@ -120,7 +124,7 @@ func (p *Plan) supplied() {
 
 // lacksOnlyBuilds reports whether a plan is ready, or would be with builds.
 func (p *Plan) lacksOnlyBuilds() bool {
-	return !slices.ContainsFunc(p.Missing, func(what string) bool { return !strings.HasPrefix(what, lacksPatch) })
+	return !slices.ContainsFunc(p.Missing, func(what string) bool { return !startsWith(what, lacksPatch, lacksBaseline) })
 }
 
 func (k *planner) optionsOf(r, other *parser.Result) map[string]string {
@@ -247,17 +251,61 @@ func patchFiles(patches ...series.File) (all []File) {
 // planCommit sets a commit against its parent. Where the sides differ only in a setting or in SQL, the commit serves both.
 func (k *planner) planCommit() {
 	p, commit := k.plan, k.Message.Commit
-	a, b := p.Baseline.Variant, p.Candidate.Variant
-	switch {
-	case prose.Variant(a).IsRelease() && prose.Variant(b).IsRelease() && !p.sidesDiffer():
+	if prose.Variant(p.Baseline.Variant).IsRelease() && prose.Variant(p.Candidate.Variant).IsRelease() && !p.sidesDiffer() {
+		return
+	}
+	k.dropPatches()
+	p.Candidate.Build = commit.Hash
+	switch before, shared := prose.OtherCommits(k.claim); {
 	case p.sidesDiffer() && !k.buildsDiffer():
-		p.Baseline.Build, p.Candidate.Build = commit.Hash, commit.Hash
+		p.Baseline.Build = commit.Hash
 		p.note("builds", assumed, "the commit, for both sides")
-	case commit.Parent != "":
-		p.Baseline.Build, p.Candidate.Build = commit.Parent, commit.Hash
+	case commit.Parent == "":
+		p.lack(lacksBaseline + ", since the commit has no parent: it is a root, or the first of a shallow clone")
+	case shared && before == 0:
+		p.lack(lacksBaseline + ", since the claim is of other commits too")
+	case shared:
+		p.Baseline.Build = commit.Parent + "~" + strconv.Itoa(before)
+		p.note("builds", assumed, "the commit with the %d before it, as the claim says", before)
+	case k.Change != nil && k.Change.read.Merge:
+		p.Baseline.Build = commit.Parent
+		p.note("builds", assumed, "the merge against its first parent, so all that it brings in is measured")
+	default:
+		p.Baseline.Build = commit.Parent
 		p.note("builds", assumed, "the commit against its parent")
 	}
 	p.supplied()
+}
+
+// dropPatches leaves the builds to a commit or to the user's files, whatever the message's words or its thread suggest.
+func (k *planner) dropPatches() {
+	p := k.plan
+	for i, side := range p.sides() {
+		side.Patches = nil
+		p.forget(sideNames[i] + " patches")
+	}
+	p.Base.Candidate = ""
+	p.Missing = slices.DeleteFunc(p.Missing, func(what string) bool {
+		return strings.HasPrefix(what, lacksPatch) || strings.HasPrefix(what, lacksDifference) && p.Cells[0].Mail.Baseline == 0
+	})
+}
+
+// planSeries sets patches against their base. Where the sides differ only in a setting or in SQL, both have them.
+func (k *planner) planSeries() {
+	p, c := k.plan, k.Change.read
+	both := p.sidesDiffer() && !k.buildsDiffer()
+	k.dropPatches()
+	p.Base = Base{Commit: c.Base, Date: c.Made}
+	if p.Candidate.Patches = patchFiles(c.Patches...); both {
+		p.Baseline.Patches = p.Candidate.Patches
+	} else if !p.sidesDiffer() {
+		p.Missing = slices.DeleteFunc(p.Missing, func(what string) bool { return strings.HasPrefix(what, lacksDifference) })
+	}
+	p.Subject, p.OwnPgbench = cmp.Or(p.Subject, c.Patches[0].Name), series.AboutPgbench(c.Patches, p.Subject)
+	isOwn := func(f series.File) bool { return f.Text == k.Message.Body }
+	if len(c.Patches) > 1 && k.claim != "" && slices.ContainsFunc(c.Patches, isOwn) {
+		p.deviate("the claim is that of patch %d, and all %d are measured together", 1+slices.IndexFunc(c.Patches, isOwn), len(c.Patches))
+	}
 }
 
 // speedOption is the options of configure that bear on speed. Any other only asks for more libraries or tools.

@@ -44,7 +44,7 @@ func (k *planner) toolOf(r *parser.Result) (string, error) {
 	case tool == "pgbench" || tool == "sysbench" || tool == "time":
 		tool = ""
 	}
-	if tool == "" && k.InWords {
+	if tool == "" && k.leavesGaps() || k.Workload.namesWork() {
 		return inWords, nil
 	}
 	return "", fmt.Errorf("%s cannot be replayed; hearsay runs pgbench, sysbench's OLTP tests and timed SQL statements",
@@ -70,7 +70,7 @@ func (k *planner) workload(pair [2]*parser.Result) (name string, own [2]Side, er
 		own = k.planPgbench(&w, pair)
 	default:
 		k.planCommands(&w, pair[0])
-		if err := k.planSysbench(&w, pair[0]); err != nil {
+		if err := k.planSysbench(&w, pair[0]); err != nil && !k.Workload.namesWork() {
 			return "", own, err
 		}
 	}
@@ -288,19 +288,56 @@ func (w *Workload) variables() []string {
 // inWords is the tool of a benchmark for which the mail names none.
 const inWords = "words"
 
-// commandInWords stands in for the command of a claim that has none. Only a claim of speed says which way a replay should go.
-func commandInWords(c parser.Claim) ([]parser.Command, error) {
-	if ofSpeed := c.Direction == parser.Better || c.Direction == parser.Worse; !ofSpeed || c.Cause == parser.OtherSubject {
-		return nil, fmt.Errorf("%w: the claim has no figures, and does not say by how much something is faster or slower", ErrNothingToReplay)
-	}
-	return []parser.Command{{Config: parser.Config{Tool: inWords}, Source: c.Source}}, nil
-}
-
-// isCeiling reports whether an amount is that of the best case, which a workload made from words need not be.
-func isCeiling(a *parser.Amount) bool { return a.Bound == parser.UpTo || a.Bound == parser.Under }
-
 // planWords leaves a workload open, for a model or a person to fill in.
 func (k *planner) planWords(w *Workload) {
 	w.Name, w.Tool, w.Scripts = "statement", "sql", []File{{Name: "statement"}}
 	k.plan.lack(lacksWords)
+}
+
+const lacksCommand = "which command the claim is about"
+
+func startsWith(text string, leads ...string) bool {
+	return slices.ContainsFunc(leads, func(lead string) bool { return strings.HasPrefix(text, lead) })
+}
+
+// isLackOfWork reports whether something that is missing is part of what is run.
+func isLackOfWork(what string) bool {
+	return startsWith(what, lacksWords, lacksWorkload, lacksCommand, transcript.LacksScript, transcript.LacksStatement, transcript.LacksChoice, transcript.LacksValue)
+}
+
+// isLackOfData reports whether something that is missing is for a setup to make.
+func isLackOfData(what string) bool {
+	return startsWith(what, transcript.LacksSetup, transcript.LacksRows, transcript.LacksPartitions, transcript.LacksFile, lacksStep)
+}
+
+// Wants returns the flags of a replay that would supply what is missing, with a capital name for each value.
+// It returns false if something is missing that only an edit of the plan can supply.
+func (p *Plan) Wants() (flags []string, enough bool) {
+	var pgbench []string
+	for _, what := range p.Missing {
+		switch timed := p.workload(p.Cells[0].Workload).Tool == "sql"; {
+		case what == lacksWords || what == transcript.LacksStatement:
+			flags = appendNew(flags, "--sql QUERY.sql", "--setup SETUP.sql")
+		case isLackOfWork(what) && timed:
+			flags = appendNew(flags, "--sql QUERY.sql")
+		case isLackOfWork(what):
+			pgbench = appendNew(pgbench, "-f SCRIPT.sql")
+		case startsWith(what, lacksRate):
+			pgbench = appendNew(pgbench, "-R RATE")
+		case isLackOfData(what):
+			flags = appendNew(flags, "--setup SETUP.sql")
+		case startsWith(what, lacksLocale):
+			flags = appendNew(flags, "--locale NAME")
+		case startsWith(what, lacksBaseline, lacksPatch+" that adds"):
+			flags = appendNew(flags, "--baseline BUILD")
+		case startsWith(what, lacksPatch, lacksDifference):
+			flags = appendNew(flags, "--baseline BUILD", "--candidate BUILD")
+		default:
+			return nil, false
+		}
+	}
+	if pgbench != nil {
+		flags = append(append(flags, "--"), pgbench...)
+	}
+	return strings.Fields(strings.Join(flags, " ")), true
 }

@@ -22,7 +22,10 @@ type Report struct {
 	// Summary is the outcome in words, fit to quote.
 	Summary string `json:"summary"`
 	// Control is set when both sides were the same. Such a replay says nothing about the claim.
-	Control    bool         `json:"control"`
+	Control bool `json:"control"`
+	// WorkloadBy and TargetBy are the plan's.
+	WorkloadBy string       `json:"workload_by,omitempty"`
+	TargetBy   string       `json:"target_by,omitempty"`
 	Deviations []string     `json:"deviations"`
 	Cells      []CellReport `json:"cells"`
 	// SmallestChange is what a calibration found: the least change, as a fraction, that a replay like it could tell from noise.
@@ -151,7 +154,12 @@ func (p *Plan) target(c Cell) verify.Target {
 	case p.Expect == expectSame || math.Abs(c.ClaimedRatio-1) < tooSmall || p.Claim == "" && math.Abs(c.ClaimedRatio-1) < 0.05:
 		return verify.NoChange()
 	}
-	return verify.Target{Ratio: c.ClaimedRatio}
+	t := verify.Target{Ratio: c.ClaimedRatio}
+	var amount []verify.Reading
+	for _, r := range p.readings(c) {
+		amount, t.Amount = append(amount, r.Judged(c.Metric)), &amount
+	}
+	return t
 }
 
 // worstFirst orders the outcomes for a claim about every row.
@@ -159,7 +167,7 @@ var worstFirst = []verify.Outcome{verify.Reversed, verify.NotReproduced, verify.
 
 // assess works the cells and the outcome out from the runs.
 func (r *Report) assess() {
-	r.Cells = r.Cells[:0]
+	r.Cells, r.WorkloadBy, r.TargetBy = r.Cells[:0], r.Plan.WorkloadBy(), r.Plan.TargetBy()
 	for i, c := range r.Plan.Cells {
 		r.Cells = append(r.Cells, r.assessCell(i+1, c))
 	}
@@ -245,6 +253,12 @@ func (r *Report) summary(c Cell, out CellReport, e verify.Estimate) string {
 	// What is quoted alone must not pass for a test of the author's own benchmark.
 	if r.Plan.hasDrafts() {
 		text += ", on a plan that a model drafted"
+	}
+	if r.Plan.isGiven(ofWorkload, ofSetup, ofFlags) {
+		text += ", on the user's workload"
+	}
+	if r.Plan.TargetBy() == "user" {
+		text += ", against the user's target"
 	}
 	switch {
 	case e.Interval != nil:

@@ -43,7 +43,7 @@ func (r *Report) Text() string {
 	add(post.Plans, r.planItems()...)
 	add(post.Claim, r.Plan.Claim)
 	if r.Plan.Expect != expectNothing && !r.Plan.Calibration {
-		add(post.Outcome, r.eachCell(outcomeItem)...)
+		add(post.Outcome, r.eachCell(r.Plan.outcomeItem)...)
 	}
 	add(post.Baseline, sideItems(r.Plan.Baseline, r.Builds[0])...)
 	add(post.Candidate, sideItems(r.Plan.Candidate, r.Builds[1])...)
@@ -52,7 +52,7 @@ func (r *Report) Text() string {
 	add(post.Servers, r.Servers()...)
 	for _, w := range r.Plan.Workloads {
 		if cells := only(r.Plan.Cells, func(c Cell) bool { return c.Workload == w.Name }); len(cells) > 0 {
-			add(post.Workload, append([]string{w.Name}, w.commands(cells)...)...)
+			add(post.Workload, slices.Concat([]string{w.Name}, w.commands(cells), []string{r.Plan.Provenance()})...)
 			p.Facts = append(p.Facts, w.sqlFacts("", w.Setup, w.Scripts)...)
 		}
 	}
@@ -72,6 +72,20 @@ func (r *Report) Text() string {
 	add(post.Run, strings.TrimSuffix(r.ID+", "+r.Started.Format("2006-01-02 15:04 MST")+", on "+m.Name, ", on "), unfinished)
 	lead := slices.Concat(post.Wrap(r.headline(), post.Width), post.Wrap(r.sentence(), post.Width))
 	return strings.Join(lead, "\n") + "\n\n" + p.String()
+}
+
+// Provenance says in words whose workload a mail, a commit or a patch is replayed with. It is "" for a bench.
+func (p *Plan) Provenance() string {
+	switch by := p.WorkloadBy(); {
+	case p.MessageID == "":
+		return ""
+	case by == "user" && !p.isGiven(ofWorkload):
+		return "the author's, as the user changed it"
+	case by == "model":
+		return "a model's, in whole or in part"
+	default:
+		return "the " + by + "'s"
+	}
 }
 
 // headline returns the outcome without its figures, which the sentence has.
@@ -192,13 +206,15 @@ func cpuItem(_ Cell, c CellReport) string {
 	return item
 }
 
-func outcomeItem(planned Cell, c CellReport) string {
+func (p *Plan) outcomeItem(planned Cell, c CellReport) string {
 	switch m := planned.Mail; {
 	case m.Baseline > 0:
 		figures := strings.TrimSpace(phrase.Figure(m.Baseline) + " to " + phrase.Figure(m.Candidate) + " " + m.Unit)
 		return fmt.Sprintf("%s; the mail had %s, %s", c.Summary, figures, phrase.Percent(planned.ClaimedRatio))
+	case planned.ClaimedRatio > 0 && p.TargetBy() == "user":
+		return c.Summary + "; that target is " + p.Claimed(planned)
 	case planned.ClaimedRatio > 0:
-		return c.Summary + "; the mail claims " + phrase.Percent(planned.ClaimedRatio)
+		return c.Summary + "; the mail claims " + p.Claimed(planned)
 	}
 	return c.Summary
 }

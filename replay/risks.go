@@ -38,9 +38,9 @@ func (p *Plan) Risks() []string {
 			add("%s = %s%s %s", name, given[name], p.where("setting "+name), why)
 		}
 	}
-	risks = appendNew(risks, p.dangers()...)
+	risks = appendNew(risks, p.dangers(p.ownSQL...)...)
 	// On a running server trust is not enough, and Run says what is.
-	if p.Superuser && !p.ownSuperuser && !p.usesRunningServer() {
+	if p.Superuser && !p.ownSuperuser && !p.hasOnlyOwnSQL() && !p.usesRunningServer() {
 		add("the SQL runs as a superuser")
 	}
 	risks = appendNew(risks, p.fileRisks()...)
@@ -64,9 +64,9 @@ func (p *Plan) Risks() []string {
 	return appendNew(risks, p.Building.risks(p.ownBuilding)...)
 }
 
-// dangers lists the commands of the scripts that may do more than send SQL.
-func (p *Plan) dangers() (all []string) {
-	for _, s := range p.scripts() {
+// dangers lists the commands of the scripts that may do more than send SQL, except in some scripts.
+func (p *Plan) dangers(except ...string) (all []string) {
+	for _, s := range only(p.scripts(), func(s parsed) bool { return !slices.Contains(except, s.of) }) {
 		for _, d := range script.Dangers(s.Script, s.dialect) {
 			all = append(all, fmt.Sprintf("line %d of the %s%s %s: %s", d.Line, s.of, p.where(s.of), d.Why, d.Text))
 		}

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 )
@@ -26,16 +27,27 @@ type Target struct {
 	Ratio float64
 	// Keep is set instead for a claim of no change: the ratios that bear it out.
 	Keep *Interval
+	// Amount, if set, is judged in place of Ratio: the readings of what a claim with no figures states.
+	Amount *[]Reading
+}
+
+// A Reading is one way to take a stated amount.
+type Reading struct {
+	Ratio float64
+	// Reach is the far end of a range, in multiples of Ratio's change: 1 for one figure, and infinite for "over 2x".
+	Reach float64
+	// Inverse is set if Ratio is baseline over candidate, as when "twice as fast" is measured as a time.
+	Inverse bool
 }
 
 // NoChange returns the target of a claim that the ratio stays as it is.
-func NoChange() Target { return Target{1, &Interval{1 - sameWithin, 1 + sameWithin}} }
+func NoChange() Target { return Target{Ratio: 1, Keep: &Interval{1 - sameWithin, 1 + sameWithin}} }
 
 // NoFall returns the target of a claim that the ratio does not go down.
-func NoFall() Target { return Target{1, &Interval{1 - sameWithin, math.Inf(1)}} }
+func NoFall() Target { return Target{Ratio: 1, Keep: &Interval{1 - sameWithin, math.Inf(1)}} }
 
 // NoRise returns the target of a claim that the ratio does not go up.
-func NoRise() Target { return Target{1, &Interval{0, 1 + sameWithin}} }
+func NoRise() Target { return Target{Ratio: 1, Keep: &Interval{0, 1 + sameWithin}} }
 
 // An Estimate is what the rounds of a replay say so far.
 type Estimate struct {
@@ -115,8 +127,25 @@ func (t Target) outcome(ratio float64, i Interval) Outcome {
 		}
 		return Inconclusive
 	}
+	if t.Amount == nil {
+		return Reading{Ratio: t.Ratio, Reach: 1}.outcome(ratio, i)
+	}
+	best := len(kindestFirst) - 1
+	for _, r := range *t.Amount {
+		best = min(best, slices.Index(kindestFirst, r.outcome(ratio, i)))
+	}
+	return kindestFirst[best]
+}
+
+// kindestFirst orders the outcomes of an amount's readings. One is against the claim only if that of every reading is.
+var kindestFirst = []Outcome{Reproduced, DirectionOnly, Larger, Inconclusive, Smaller, NotReproduced, Reversed}
+
+func (r Reading) outcome(ratio float64, i Interval) Outcome {
+	if r.Inverse {
+		ratio, i = 1/ratio, Interval{1 / i.High, 1 / i.Low}
+	}
 	// In units of the target: 0 is no change and 1 is the change in the mail.
-	change := t.Ratio - 1
+	change := r.Ratio - 1
 	low, high, estimate := (i.Low-1)/change, (i.High-1)/change, (ratio-1)/change
 	if change < 0 {
 		low, high = high, low
@@ -130,9 +159,9 @@ func (t Target) outcome(ratio float64, i Interval) Outcome {
 		return Inconclusive
 	case high < 0.75:
 		return Smaller
-	case low > 1.25:
+	case low > 1.25*r.Reach:
 		return Larger
-	case low >= 0.5 && high <= 2 && estimate >= 0.75 && estimate <= 1.25:
+	case low >= 0.5 && high <= 2*r.Reach && estimate >= 0.75 && estimate <= 1.25*r.Reach:
 		return Reproduced
 	}
 	return DirectionOnly

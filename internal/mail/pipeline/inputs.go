@@ -30,7 +30,8 @@ type Input struct {
 	size    int64
 	problem *ingest.Problem
 	git     repository
-	failed  bool // it was read and gave no mail, or its download broke off
+	message *ingest.Message // if it is read already
+	failed  bool            // it was read and gave no mail, or its download broke off
 }
 
 // A repository can be read from where an earlier reading ended.
@@ -45,6 +46,17 @@ type givenPath struct{ inputs []*Input }
 // Find lists the inputs at the paths. Once they are read, unreadable says how many of the paths gave no mail at all.
 func Find(paths []string) (inputs []*Input, unreadable func() int) {
 	return FindExcept(paths, nil, func(string) bool { return false })
+}
+
+// FindAmong is Find where some of the names stand for messages that are read already.
+func FindAmong(names []string, read map[string]*ingest.Message) (inputs []*Input, unreadable func() int) {
+	inputs, unreadable = Find(names)
+	for _, in := range inputs {
+		if in.message = read[in.Path]; in.message != nil {
+			in.Missing, in.problem = false, nil
+		}
+	}
+	return inputs, unreadable
 }
 
 // FindExcept is Find for a process with an open warehouse, whose files it must not open: that would drop the lock.
@@ -184,6 +196,8 @@ func (in *Input) items(ctx context.Context, stdin io.Reader, read *atomic.Int64)
 		switch {
 		case in.problem != nil:
 			yield(ingest.Item{}, in.problem)
+		case in.message != nil:
+			yield(ingest.ItemOf(in.Path, in.message), nil)
 		case ingest.IsURL(in.Path):
 			counted(ingest.Fetch(ctx, in.Path), read)(yield)
 		case in.git != nil:

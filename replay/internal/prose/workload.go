@@ -47,7 +47,7 @@ func Builtins(label, text string) []string {
 func NamedCommand(c parser.Claim) []parser.Command {
 	// A sentence may go on to other cases, so only the clause of this one counts.
 	for clause := range strings.SplitSeq(c.Text, ", ") {
-		if !strings.Contains(clause, c.Phrase) || !plainly.MatchString(clause) || qualified.MatchString(clause) {
+		if !strings.Contains(clause, c.Phrase) || !plainly.MatchString(clause) || qualified.MatchString(withOthers.ReplaceAllString(clause, "")) {
 			continue
 		}
 		if name := parser.ParseConditions(parser.Mail{Body: clause}).Workload; workload.IsBuiltin("pgbench", name) {
@@ -62,6 +62,33 @@ var (
 	// qualified is a clause that speaks of more than the plain script, or of more than this change.
 	qualified = regexp.MustCompile(`(?i)\b(when|with|if|while|using|commits|patches)\b`)
 )
+
+// withOthers is how a commit's message says that a measurement was of other commits too.
+var withOthers = regexp.MustCompile(`(?i)\b(?:and|with|plus) (?:the )?(\w+ )?` +
+	`(preceding|previous|prior|earlier|last|following|next|subsequent|upcoming|later) (\w+ )?(commit|patch)(e?s)?\b`)
+
+// OtherCommits reports whether a claim is also of other commits than its own. If those are the n just before it, it returns n.
+func OtherCommits(sentence string) (n int, shared bool) {
+	at := withOthers.FindStringIndex(sentence)
+	if at == nil || compared.MatchString(sentence[:at[0]]) {
+		return 0, false
+	}
+	m := withOthers.FindStringSubmatch(strings.ToLower(sentence))
+	count := strings.TrimSpace(m[1] + m[3])
+	switch {
+	case !slices.Contains([]string{"preceding", "previous", "prior", "last"}, m[2]):
+	case m[5] == "" && count == "":
+		n = 1
+	default:
+		if n, _ = strconv.Atoi(count); n == 0 { // or else it is a word
+			n = 1 + slices.Index([]string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine"}, count)
+		}
+	}
+	return n, true
+}
+
+// compared ends the words before a commit that is the other side, and no part of the change.
+var compared = regexp.MustCompile(`(?i)\b(than|compared|comparison|as) $`)
 
 var saysScale = regexp.MustCompile(`(?i)\bscal(?:e|ing)(?: factor)?(?: of)?[ =]+(\d{1,5})(?:[ ),;]|\.?$)`)
 

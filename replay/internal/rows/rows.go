@@ -10,6 +10,7 @@ import (
 	"github.com/hearsay/hearsay/parser"
 	"github.com/hearsay/hearsay/replay/internal/list"
 	"github.com/hearsay/hearsay/replay/internal/prose"
+	"github.com/hearsay/hearsay/replay/internal/target"
 	"github.com/hearsay/hearsay/replay/internal/transcript"
 	"github.com/hearsay/hearsay/verify"
 )
@@ -186,7 +187,8 @@ func (k *Picker) rowsOfPair(rows []verify.Comparison) ([]verify.Comparison, erro
 }
 
 // Candidates lists what to try, best first: own claims with figures, the comparisons, and own claims without.
-func Candidates(mail *checked.Mail) []int {
+// With claimsFirst, those that have an amount come before the comparisons.
+func Candidates(mail *checked.Mail, claimsFirst bool) []int {
 	var with, without []int
 	for i, c := range mail.Parsed.Claims {
 		switch {
@@ -197,9 +199,15 @@ func Candidates(mail *checked.Mail) []int {
 			without = append(without, i)
 		}
 	}
+	slices.SortStableFunc(without, func(a, b int) int { return target.Rank(mail.Parsed.Claims[a]) - target.Rank(mail.Parsed.Claims[b]) })
 	const most = 20
-	if with, without = with[:min(len(with), most)], without[:min(len(without), most)]; len(mail.Verified.Comparisons) > 0 {
-		return slices.Concat(with, []int{NoClaim}, without)
+	if with, without = with[:min(len(with), most)], without[:min(len(without), most)]; len(mail.Verified.Comparisons) == 0 {
+		return append(without, NoClaim)
 	}
-	return append(without, NoClaim)
+	// The figures are a better target than a claim that has no amount.
+	sized := 0
+	for claimsFirst && sized < len(without) && target.Rank(mail.Parsed.Claims[without[sized]]) == 0 {
+		sized++
+	}
+	return slices.Concat(with, without[:sized], []int{NoClaim}, without[sized:])
 }

@@ -75,6 +75,7 @@ const (
 	LacksSetup      = "the setup that makes the "
 	LacksRows       = "the rows of the table"
 	LacksPartitions = "the partitions of the table"
+	LacksFile       = "the data to copy from the file"
 	LacksValue      = "what stands in the SQL for"
 )
 
@@ -204,7 +205,7 @@ func (k *Reader) checkData(w *Work, history, measured []step, given []string) {
 	lack(LacksRows, l.Rows)
 	lack(LacksPartitions, l.Partitions)
 	lack(LacksSetup+"function", list.Only(l.Functions, func(name string) bool { return !k.patches.Has(name) }))
-	lack("the data to copy from the file", l.Files)
+	lack(LacksFile, l.Files)
 	lack(LacksValue, l.Values)
 	w.Superuser = w.Superuser || slices.ContainsFunc(all, step.NeedsSuperuser) ||
 		slices.ContainsFunc(measured, func(s step) bool { return s.Verb() == "checkpoint" })

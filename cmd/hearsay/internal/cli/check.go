@@ -9,6 +9,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/draft"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/internal/mail/pipeline"
 	"github.com/hearsay/hearsay/internal/text/phrase"
@@ -17,6 +18,7 @@ import (
 
 type checkOptions struct {
 	format  string
+	source  string
 	failOn  []string
 	explain bool
 	draft   bool
@@ -39,16 +41,19 @@ func (o checkOptions) asks(m *checked.Mail) []draft.Ask {
 func (a *app) checkCommand() *cobra.Command {
 	var o checkOptions
 	cmd := &cobra.Command{
-		Use:   "check FILE...",
+		Use:   "check FILE|REVISION...",
 		Short: "Check a mail's claims against its own figures",
 		Long: `Check reads mail and says, for each claim of a change in speed, whether the mail's figures bear it
 out. It needs no warehouse. A FILE is anything that ingest takes; - is standard input.
+With --source, a REVISION stands for that commit's message.
 With --fail-on, it fails if any part of the input was not read.` + statuses + ", 3 --fail-on matched.",
-		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml\n  hearsay check --draft draft.txt\n  hearsay check --reader ./ask-model mail.eml",
-		Args:    needs("a mail to check, or - for standard input"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), o, args) },
+		Example: "  hearsay check examples/\n  hearsay check --format json --fail-on overstated,contradicted mail.eml\n  hearsay check --draft draft.txt\n  hearsay check --reader ./ask-model mail.eml\n" +
+			"  hearsay check --source ~/postgres HEAD",
+		Args: needs("a mail to check, or - for standard input"),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), o, args) },
 	}
 	formatFlag(cmd, &o.format, "how to write the report", "text", "json", "markdown")
+	sourceFlag(cmd, &o.source)
 	cmd.Flags().StringSliceVar(&o.failOn, "fail-on", nil, "exit with 3 if a claim gets one of these `verdicts`, and with 1 if part of the input was not read")
 	cmd.Flags().BoolVar(&o.explain, "explain", false, "show, line by line, how each mail was read")
 	cmd.Flags().BoolVar(&o.draft, "draft", false, "for a mail that is not yet sent: list what a reviewer would ask for")
@@ -75,10 +80,14 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 	}{[]checkedJSON{}}
 	var first *checked.Mail
 	read, shown, matched, whole := 0, 0, false, true
-	inputs, unreadable := pipeline.Find(paths)
+	commits, unlike, err := commitsNamed(ctx, o.source, paths)
+	if err != nil {
+		return err
+	}
+	inputs, unreadable := pipeline.FindAmong(paths, commits)
 	err = pipeline.Read(ctx, inputs, pipeline.Options{Stdin: a.in}, func(e pipeline.Event) (err error) {
 		if e.Problem != nil {
-			a.warn("%v", e.Problem)
+			a.warn("%v%s", e.Problem, unlike[e.Input.Path])
 			whole = false
 		}
 		m := e.Mail
@@ -123,6 +132,26 @@ func (a *app) check(ctx context.Context, o checkOptions, paths []string) error {
 		return &exitError{status: exitMatched}
 	}
 	return nil
+}
+
+// commitsNamed returns the message of each argument that is a revision, and what to add to the error of one that is nothing.
+func commitsNamed(ctx context.Context, checkout string, names []string) (map[string]*ingest.Message, map[string]string, error) {
+	commits, unlike := map[string]*ingest.Message{}, map[string]string{}
+	for _, name := range names {
+		// Asking git about each of a shell pattern's files would take longer than reading them.
+		if len(names) > 20 && exists(name) {
+			continue
+		}
+		switch change, err := commitNamed(ctx, checkout, name); {
+		case errors.As(err, new(*exitError)):
+			return nil, nil, err
+		case err != nil:
+			unlike[name] = "; " + err.Error()
+		case change != nil:
+			commits[name] = change.Messages()[0]
+		}
+	}
+	return commits, unlike, nil
 }
 
 func (a *app) writeMail(o checkOptions, m *checked.Mail, shown int) {

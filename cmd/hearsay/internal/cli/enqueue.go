@@ -35,7 +35,6 @@ func (a *app) queueingFlags(cmd *cobra.Command, o *enqueueOptions) {
 
 func (a *app) enqueueFlags(cmd *cobra.Command, o *enqueueOptions) {
 	a.queueingFlags(cmd, o)
-	cmd.Flags().StringVar(&o.query, "sql", "", "with --queue: take the claims in this `query`'s claim_id column")
 	filterFlags(cmd, &o.filter, "with --queue: ")
 }
 
@@ -46,18 +45,21 @@ func (a *app) enqueue(ctx context.Context, o replayOptions, args []string) error
 	if o.resume != "" || o.cores < 0 || o.memoryGB < 0 {
 		return usageError("--queue takes no --resume, and no negative --min-cores or --min-memory-gb")
 	}
-	if o.many() == (len(args) > 0) || len(args) > 1 {
+	if o.many() == (len(args) > 0) {
 		return usageError("give one claim's id or file, or else a filter or --sql")
 	}
 	if o.many() && o.claim != 0 {
 		return usageError("--claim picks among one mail's claims, so it takes no filter or --sql")
+	}
+	if o.many() && (o.givesWorkload() || o.target != "") {
+		return usageError("--setup and --target are for one claim, so they take no filter or --sql")
 	}
 	var requests []queue.Request
 	var err error
 	if o.many() {
 		requests, err = a.manyRequests(ctx, o)
 	} else {
-		requests, err = a.oneRequest(ctx, o, args[0])
+		requests, err = a.oneRequest(ctx, o, args)
 	}
 	if err != nil {
 		return err
@@ -91,7 +93,7 @@ var boundless = replay.Machine{Cores: 1 << 16, Memory: 1 << 50, FreeDisk: 1 << 5
 func newRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
 	// A worker cannot tell who typed an option, so these need trust as a mail's would.
 	plan.Configure, o.Configure = append(plan.Configure, o.Configure...), nil
-	if err := plan.SetBuilding(replay.Building{}); err != nil {
+	if err := cmp.Or(plan.SetBuilding(replay.Building{}), plan.SetWorkload(nil)); err != nil {
 		return queue.Request{}, err
 	}
 	plan.Superuser = plan.Superuser || o.superuser
@@ -107,12 +109,15 @@ func newRequest(plan *replay.Plan, o replayOptions) (queue.Request, error) {
 	}}, err
 }
 
-func (a *app) oneRequest(ctx context.Context, o replayOptions, what string) ([]queue.Request, error) {
+func (a *app) oneRequest(ctx context.Context, o replayOptions, what []string) ([]queue.Request, error) {
 	plan, err := a.makePlan(ctx, &o.planOptions, what)
 	if err != nil {
 		return nil, err
 	}
 	r, err := newRequest(plan, o)
+	if len(plan.Missing) > 0 {
+		err = errors.New(a.gaps(ctx, o.planOptions, plan))
+	}
 	if err != nil {
 		return nil, err
 	}

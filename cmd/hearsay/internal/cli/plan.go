@@ -15,9 +15,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/ingest"
-	"github.com/hearsay/hearsay/internal/mail/pipeline"
 	"github.com/hearsay/hearsay/replay"
-	"github.com/hearsay/hearsay/warehouse"
 )
 
 type planOptions struct {
@@ -27,7 +25,9 @@ type planOptions struct {
 	locale                      string
 	buildCommand                string
 	buildEnv, buildPatches      []string
-	inWords                     bool // a model is at hand for a workload that is told in words
+	sql, setup, target          string
+	pgbench                     []string
+	line                        commandLine
 	replay.Overrides
 }
 
@@ -38,13 +38,17 @@ func sourceFlag(cmd *cobra.Command, dir *string) {
 const aboutBuilds = `A BUILD is an install prefix (the folder above bin/), the URL of a running server, or a revision
 or date (2024-03-01) in the checkout, with any patch files after it: master+fix.patch. With no
 builds, the baseline is the commit that the mail's patches apply to, and the candidate has them.
-A commit's claim is replayed against its parent, from the repository that it was loaded from.`
+A REVISION of the checkout is replayed against its parent. A PATCH, which is a file, several, a
+format-patch series or a folder of them, is replayed against its base.
+
+--sql, --setup and pgbench's flags after -- supply or replace the workload, as for bench. The claim
+stays the target. With no claim, the change is only measured.`
 
 func (a *app) planCommand() *cobra.Command {
 	var o planOptions
 	var d draftOptions
 	cmd := &cobra.Command{
-		Use:   "plan CLAIM-ID|FILE",
+		Use:   "plan CLAIM-ID|FILE|REVISION|PATCH [--sql FILE | -- PGBENCH-FLAGS]",
 		Short: "Write a claim's replay plan, to read and edit",
 		Long: `Plan writes what replay would run as TOML, fitted to this machine and the budget. Each value says
 whether it was stated, assumed or adapted, and what the mail leaves out is listed. Replay takes the file.
@@ -53,9 +57,14 @@ With --reader, a language model drafts the SQL and the values that the plan lack
 asks, and tries it on a throw-away server. Every report of the replay says what was drafted.
 
 ` + aboutBuilds + statuses + ".",
-		Example: "  hearsay plan 2db590fb > plan.toml\n  hearsay plan mail.eml --variants master,v3 --budget 30m\n  hearsay plan 2db590fb --reader ./ask-model > plan.toml",
-		Args:    needsOne("a claim's id or a file"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.plan(cmd.Context(), o, d, args[0]) },
+		Example: "  hearsay plan 2db590fb > plan.toml\n  hearsay plan mail.eml --variants master,v3 --budget 30m\n  hearsay plan 2db590fb --reader ./ask-model > plan.toml\n" +
+			"  hearsay plan --source ~/postgres HEAD~3 --sql query.sql",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if args = o.takeLine(cmd, args); len(args) == 0 {
+				return usageError("give a claim's id, a file, a revision or a patch")
+			}
+			return a.plan(cmd.Context(), o, d, args)
+		},
 	}
 	a.planFlags(cmd, &o)
 	d.addFlags(cmd, "have the model behind this `command` draft what the plan lacks; use one that has no tools")
@@ -63,12 +72,11 @@ asks, and tries it on a throw-away server. Every report of the replay says what 
 	return cmd
 }
 
-func (a *app) plan(ctx context.Context, o planOptions, d draftOptions, what string) error {
+func (a *app) plan(ctx context.Context, o planOptions, d draftOptions, what []string) error {
 	model, err := d.command()
 	if err != nil {
 		return err
 	}
-	o.inWords = model != nil
 	plan, err := a.makePlan(ctx, &o, what)
 	switch {
 	case err != nil || model == nil:
@@ -95,11 +103,11 @@ func (a *app) plan(ctx context.Context, o planOptions, d draftOptions, what stri
 	}
 	a.out.Printf("# Time: %s.\n%s", render.PlanTime(plan), text)
 	if len(plan.Missing) > 0 {
-		advice := "fill that in"
+		advice := a.gaps(ctx, o, plan)
 		if model == nil && plan.Draftable() {
-			advice += ", or have a model draft it with --reader"
+			advice += "\nOr have a model draft it, with --reader."
 		}
-		a.warn("the mail does not give %s; %s", strings.Join(plan.Missing, ", or "), advice)
+		a.warn("%s", advice)
 	}
 	return nil
 }
@@ -108,7 +116,10 @@ func (a *app) planFlags(cmd *cobra.Command, o *planOptions) {
 	a.runFlags(cmd, o)
 	f := cmd.Flags()
 	f.StringVar(&o.candidate, "candidate", "", "the `BUILD` that is claimed to differ")
-	f.IntVar(&o.claim, "claim", 0, "take the mail's `N`th claim, as check lists them")
+	f.IntVar(&o.claim, "claim", 0, "take the `N`th claim, as check lists them; a series' are counted through")
+	f.StringVar(&o.sql, "sql", "", "a `file` of SQL to time, in place of the author's workload")
+	f.StringVar(&o.setup, "setup", "", "a `file` of SQL that makes the data, in place of the author's")
+	f.StringVar(&o.target, "target", "", "hold the change to your own `words`, such as '2x faster' or '40% less time', and to no claim")
 	f.StringArrayVar((*[]string)(&o.variants), "variants", nil, "the mail's two variants to compare, as `BASELINE,CANDIDATE`, or one each time that it is given")
 	f.IntVar(&o.Scale, "scale", 0, "use scale `N` instead of the mail's")
 	f.IntVar(&o.Clients, "clients", 0, "use `N` clients instead of the mail's")
@@ -138,18 +149,53 @@ func (o planOptions) check() error {
 		return usageError("--variants takes two names")
 	case slices.ContainsFunc(o.buildEnv, func(pair string) bool { return !strings.Contains(pair, "=") }):
 		return usageError("--build-env takes NAME=VALUE")
+	case o.sql != "" && (len(o.pgbench) > 0 || o.Clients > 1):
+		return usageError("--sql is timed in one session; for pgbench's flags or more clients, give the file as -- -f FILE")
 	}
 	return nil
 }
 
-// makePlan returns the plan for a claim's id, a mail or a plan file, not yet fitted to a machine.
-func (a *app) makePlan(ctx context.Context, o *planOptions, what string) (*replay.Plan, error) {
+// takeLine keeps the command line and pgbench's flags, and returns the other arguments.
+func (o *planOptions) takeLine(cmd *cobra.Command, args []string) []string {
+	// In "replay -- -odd.eml", the dashes only end the flags.
+	if dash := cmd.ArgsLenAtDash(); dash > 0 {
+		args, o.pgbench = args[:dash], args[dash:]
+	}
+	o.line = commandLine{cmd, args, o.pgbench}
+	return args
+}
+
+func (o planOptions) givesWorkload() bool { return o.sql+o.setup != "" || len(o.pgbench) > 0 }
+
+// workload returns nil if the user gives none.
+func (o planOptions) workload() (*replay.UserWorkload, error) {
+	if !o.givesWorkload() {
+		return nil, nil
+	}
+	b := replay.Bench{SQL: o.sql, Setup: o.setup, Pgbench: o.pgbench}
+	if o.Clients > 0 {
+		b.Clients = []int{o.Clients}
+	}
+	return b.Workload()
+}
+
+// makePlan returns the plan for a claim's id, a mail, a revision, patches or a plan file, not yet fitted to a machine.
+func (a *app) makePlan(ctx context.Context, o *planOptions, what []string) (*replay.Plan, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	plan, err := a.readPlan(what)
-	if o.Exact = plan != nil; plan == nil && err == nil {
-		plan, err = a.planFor(ctx, o, what)
+	own, err := o.workload()
+	if err != nil {
+		return nil, err
+	}
+	var plan *replay.Plan
+	if len(what) == 1 {
+		plan, err = a.readPlan(what[0])
+	}
+	if o.Exact = plan != nil; o.Exact {
+		err = cmp.Or(plan.SetWorkload(own), plan.SetTarget(o.target))
+	} else if err == nil {
+		plan, err = a.planFor(ctx, o, own, what)
 	}
 	if err != nil {
 		return nil, err
@@ -194,87 +240,39 @@ func (a *app) readPlan(path string) (*replay.Plan, error) {
 	return plan, nil
 }
 
-func (a *app) planFor(ctx context.Context, o *planOptions, what string) (*replay.Plan, error) {
-	var requests []replay.Request
-	var err error
-	if isFile := what == "-" || ingest.IsURL(what) || exists(what) || strings.ContainsAny(what, "/.") && !strings.Contains(what, "@"); isFile {
-		requests, err = a.requestsInFile(ctx, what)
-	} else {
-		requests, err = a.requestByID(ctx, what)
-	}
+func (a *app) planFor(ctx context.Context, o *planOptions, own *replay.UserWorkload, what []string) (*replay.Plan, error) {
+	requests, err := a.requestsFor(ctx, o.source, what)
 	if err != nil {
 		return nil, err
 	}
-	// In a file of several mails, it is the first that has something to replay. Words alone come last.
-	if o.inWords {
-		for _, r := range requests {
-			r.InWords = true
-			requests = append(requests, r)
-		}
+	name := ingest.Redact(strings.Join(what, " "))
+	if requests, err = withClaim(requests, o.claim); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	for _, r := range requests {
-		r.Claim = o.claim
-		plan, planErr := o.variants.plan(r)
-		if planErr == nil {
+	// Of several mails, it is the first that has something to replay. Words alone come after those, and no claim last.
+	var unclaimed *replay.Plan
+	for _, inWords := range []bool{false, true} {
+		for _, r := range requests {
+			r.Workload, r.Target, r.InWords = own, o.target, inWords
 			if c := r.Message.Commit; c != nil && o.source == "" && exists(c.Repository) {
 				o.source = c.Repository
 			}
-			return plan, nil
-		}
-		if err == nil || errors.Is(err, replay.ErrNothingToReplay) {
-			err = planErr
-		}
-	}
-	return nil, fmt.Errorf("%s: %w", ingest.Redact(what), err)
-}
-
-func (a *app) requestByID(ctx context.Context, id string) (requests []replay.Request, err error) {
-	err = a.reading(ctx, func(w *warehouse.Warehouse) error {
-		r, err := storedClaim(ctx, w, id)
-		requests = append(requests, r)
-		return err
-	})
-	return requests, err
-}
-
-// storedClaim gathers what the planner needs to know of a claim or a mail in the warehouse.
-func storedClaim(ctx context.Context, w *warehouse.Warehouse, id string) (replay.Request, error) {
-	found, err := w.Find(ctx, id)
-	if err != nil {
-		return replay.Request{}, err
-	}
-	thread, err := w.Thread(ctx, found.Message.ID)
-	return replay.Request{Message: found.Message, Figures: found.Figures, ClaimID: found.ClaimID, Thread: thread}, err
-}
-
-// requestsInFile loads a file's mail into the warehouse, so that a replay has a claim to belong to.
-func (a *app) requestsInFile(ctx context.Context, path string) (requests []replay.Request, err error) {
-	var messages []*ingest.Message
-	var problem error
-	inputs, _ := pipeline.Find([]string{path})
-	err = pipeline.Read(ctx, inputs, pipeline.Options{Stdin: a.in}, func(e pipeline.Event) error {
-		if e.Mail != nil {
-			messages = append(messages, e.Mail.Message)
-		} else if e.Problem != nil && problem == nil {
-			problem = e.Problem
-		}
-		return nil
-	})
-	if err != nil || len(messages) == 0 {
-		return nil, cmp.Or(err, problem)
-	}
-	err = a.writing(ctx, func(w *warehouse.Warehouse) error {
-		if err := w.Add(ctx, messages...); err != nil {
-			return err
-		}
-		for _, m := range messages {
-			thread, err := w.Thread(ctx, m.ID)
-			if err != nil {
-				return err
+			plan, planErr := o.variants.plan(r)
+			switch {
+			case planErr == nil && (plan.Claim != "" || plan.TargetBy() != ""):
+				return plan, nil
+			case planErr == nil && !inWords && own == nil: // a report of hearsay's own that shows no change
+				return plan, nil
+			case planErr == nil:
+				unclaimed = cmp.Or(unclaimed, plan)
+			case err == nil || errors.Is(err, replay.ErrNothingToReplay):
+				err = planErr
 			}
-			requests = append(requests, replay.Request{Message: m, Thread: thread})
 		}
-		return nil
-	})
-	return requests, err
+	}
+	// A message that could not be planned may have the claim, so that is not passed over in silence.
+	if unclaimed != nil && (err == nil || errors.Is(err, replay.ErrNothingToReplay)) {
+		return unclaimed, nil
+	}
+	return nil, fmt.Errorf("%s: %w", name, err)
 }

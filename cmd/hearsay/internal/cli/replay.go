@@ -32,30 +32,35 @@ const superuserUsage = "run the SQL as a superuser; on a running server, as the 
 func (a *app) replayCommand() *cobra.Command {
 	var o replayOptions
 	cmd := &cobra.Command{
-		Use:   "replay CLAIM-ID|FILE|PLAN",
+		Use:   "replay CLAIM-ID|FILE|PLAN|REVISION|PATCH [--sql FILE | -- PGBENCH-FLAGS]",
 		Short: "Run a claim's benchmark again on live builds",
 		Long: `Replay runs a mail's configuration on two builds, in throw-away clusters, until the outcome is
 settled or the budget is spent. It prints the plan and asks first. Every run is stored.
 
-Given a mail, it loads that and takes its first own claim that can be replayed.
+Given a mail, a commit or a patch, it loads that and takes its first own claim that can be replayed.
 
 ` + aboutBuilds + statuses + ".",
 		Example: `  hearsay replay examples/prepared.eml --baseline /usr/lib/postgresql/15 --candidate /usr/lib/postgresql/15 --budget 1m
   hearsay replay 2db590fb --source ~/postgres --trust --format markdown
+  hearsay replay --source ~/postgres HEAD~3 --setup setup.sql --sql query.sql
+  hearsay replay --source ~/postgres patches/ --trust -- -S -M prepared
   hearsay replay --resume 7c41d0
   hearsay replay --verdict supported --year 2024 --trust --queue postgres://hearsay@queue.example.org/bench`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if args = o.takeLine(cmd, args); cmd.Flags().Changed("queue") && len(args) == 0 {
+				o.query, o.sql = o.sql, ""
+			}
 			switch {
 			case cmd.Flags().Changed("queue"):
 				return a.enqueue(cmd.Context(), o, args)
 			case o.many() || o.wait || o.cores != 0 || o.memoryGB != 0:
-				return usageError("--wait, --min-cores, --min-memory-gb, --sql and the filters need --queue")
+				return usageError("--wait, --min-cores, --min-memory-gb and the filters need --queue")
 			case o.resume != "" && len(args) == 0:
 				return a.resume(cmd.Context(), o)
-			case o.resume != "" || len(args) != 1:
-				return usageError("give one claim's id or file, or else --resume")
+			case o.resume != "" || len(args) == 0:
+				return usageError("give one claim's id or file, a revision or a patch, or else --resume")
 			}
-			return a.replay(cmd.Context(), o, args[0])
+			return a.replay(cmd.Context(), o, args)
 		},
 	}
 	a.planFlags(cmd, &o.planOptions)
@@ -65,11 +70,12 @@ Given a mail, it loads that and takes its first own claim that can be replayed.
 	cmd.Flags().BoolVar(&o.calibrate, "calibrate", false, "run the baseline against itself, to find the smallest change that this machine can see")
 	cmd.Flags().StringVar(&o.resume, "resume", "", "add rounds to the replay with this `ID`, within a new budget")
 	a.enqueueFlags(cmd, &o.enqueueOptions)
+	cmd.Flags().Lookup("sql").Usage += "; with --queue and no argument, a query whose claim_id column picks the claims"
 	formatFlag(cmd, &o.format, "how to write the outcome", "text", "json", "markdown")
 	return cmd
 }
 
-func (a *app) replay(ctx context.Context, o replayOptions, what string) error {
+func (a *app) replay(ctx context.Context, o replayOptions, what []string) error {
 	plan, err := a.makePlan(ctx, &o.planOptions, what)
 	if err != nil {
 		return err
@@ -77,7 +83,11 @@ func (a *app) replay(ctx context.Context, o replayOptions, what string) error {
 	if o.superuser {
 		plan.SetSuperuser()
 	}
-	if err := fitHere(ctx, plan, o.source, o.Overrides, o.calibrate); err != nil {
+	err = fitHere(ctx, plan, o.source, o.Overrides, o.calibrate)
+	if len(plan.Missing) > 0 { // a build may be wanting for no other reason
+		a.log.Plan(plan)
+		return errors.New(a.gaps(ctx, o.planOptions, plan))
+	} else if err != nil {
 		return err
 	}
 	return a.askAndRun(ctx, o, plan, nil)
@@ -96,7 +106,7 @@ func fitHere(ctx context.Context, plan *replay.Plan, checkout string, o replay.O
 
 func (a *app) resume(ctx context.Context, o replayOptions) error {
 	if o.Duration != 0 || o.Scale != 0 || o.Clients != 0 || o.claim != 0 || o.variants != nil || o.Configure != nil || o.calibrate ||
-		o.buildEnv != nil || o.buildPatches != nil || o.buildCommand != "" || o.locale != "" {
+		o.buildEnv != nil || o.buildPatches != nil || o.buildCommand != "" || o.locale != "" || o.givesWorkload() || o.target != "" {
 		return usageError("a replay goes on as it began: --resume takes no other plan than a new --budget")
 	}
 	var earlier *replay.Report

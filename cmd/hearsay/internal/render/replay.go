@@ -71,7 +71,11 @@ func (t *Terminal) Plan(p *replay.Plan) {
 		if c.ClaimedRatio == 0 {
 			return cellName(c)
 		}
-		return fmt.Sprintf("%s: %s %s in the mail", cellName(c), c.Metric, phrase.Percent(c.ClaimedRatio))
+		whose := "in the mail"
+		if p.TargetBy() == "user" {
+			whose = "is your target"
+		}
+		return fmt.Sprintf("%s: %s %s %s", cellName(c), c.Metric, p.Claimed(c), whose)
 	}))
 	t.workloads(p)
 	t.fact("time", PlanTime(p))
@@ -151,7 +155,8 @@ func ReplayTable(r *replay.Report) Table {
 		if c.Baseline != nil {
 			here = phrase.Figure(*c.Baseline) + " to " + phrase.Figure(*c.Candidate)
 		}
-		table.Rows = append(table.Rows, []string{cellName(r.Plan.Cells[i]), c.Metric, mail, optional(c.ClaimedRatio, phrase.Percent),
+		claimed := optional(c.ClaimedRatio, func(float64) string { return r.Plan.Claimed(r.Plan.Cells[i]) })
+		table.Rows = append(table.Rows, []string{cellName(r.Plan.Cells[i]), c.Metric, mail, claimed,
 			here, optional(c.Ratio, phrase.Percent), interval(c), number(c.Rounds), outcome(r, c)})
 	}
 	return table.withoutEmptyColumns()
@@ -167,6 +172,7 @@ func ReplayFacts(r *replay.Report) [][2]string {
 	m := r.Machine
 	machine := []string{m.CPU, phrase.Count(m.Cores, "core"), fmt.Sprintf("%.0f GB", float64(m.Memory)/(1<<30)), m.Kernel, m.Governor, fmt.Sprintf("load %.1f", m.Load)}
 	facts = append(facts,
+		[2]string{"workload", r.Plan.Provenance()},
 		[2]string{"options", strings.Join(optionList(r.Plan.Workloads[0].Options), " ")},
 		[2]string{"configure", phrase.Options(r.Plan.Configure)},
 		[2]string{"servers", strings.Join(r.Servers(), "; ")},
@@ -261,7 +267,7 @@ func interval(c replay.CellReport) string {
 
 func outcome(r *replay.Report, c replay.CellReport) string {
 	switch {
-	case c.ClaimedRatio == nil && r.Plan.Claim == "" && !r.Control:
+	case r.Plan.TargetBy() == "" && !r.Control:
 		return "measured"
 	case c.NotOnThisMachine:
 		return "not on this machine"
