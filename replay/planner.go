@@ -195,6 +195,7 @@ func (k *planner) planFor(claim int) error {
 	k.planMachine()
 	k.planConfigure()
 	k.planPatches()
+	k.planSnapshots()
 	k.checkSides()
 	k.checkTold()
 	return nil

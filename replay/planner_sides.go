@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hearsay/hearsay/internal/text/pattern"
 	"github.com/hearsay/hearsay/parser"
@@ -95,6 +96,7 @@ func (k *planner) checkSides() {
 	switch differ := k.buildsDiffer(); {
 	case prose.Variant(a.Variant).IsMachine() && prose.Variant(b.Variant).IsMachine():
 		p.lack(lacksDifference + " " + both + twoMachines)
+	case p.Base.Candidate != "" && !unexplained(a) && !unexplained(b):
 	case unexplained(a) || unexplained(b) || !differ && !p.sidesDiffer():
 		p.lack(lacksDifference + " " + both + ": give the sides their settings, setup, script or builds")
 	case differ && slices.Equal(a.Patches, b.Patches):
@@ -238,6 +240,20 @@ func (k *planner) planPatches() {
 	}
 	if p.OwnPgbench = series.AboutPgbench(patches[1], p.Subject); p.OwnPgbench {
 		p.note("own_pgbench", assumed, "the claim is about pgbench itself")
+	}
+}
+
+// planSnapshots takes the days that the mail gives for its builds, where it names no commit.
+func (k *planner) planSnapshots() {
+	p := k.plan
+	a, b := k.text.Snapshots(k.first.Quoted, p.Baseline.Variant, p.Candidate.Variant)
+	if a.Day.IsZero() || p.Base.Commit != "" || k.Message.Commit != nil {
+		return
+	}
+	p.Base.Commit, p.Base.Date = a.Day.Format(time.DateOnly), a.Day
+	p.note("base date", stated, "%s", k.thread.Place(a.Span))
+	if !b.Day.IsZero() && len(p.Baseline.Patches)+len(p.Candidate.Patches) == 0 {
+		p.Base.Candidate = b.Day.Format(time.DateOnly)
 	}
 }
 

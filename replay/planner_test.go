@@ -132,6 +132,7 @@ func planOf(name string, content []byte) string {
 	line("deviation", slices.DeleteFunc(p.Deviations, func(d string) bool { return strings.HasPrefix(d, "runs of") || strings.Contains(d, "threads") })...)
 	line("needs trust", p.Risks()...)
 	line("base", p.Base.Commit)
+	line("candidate", p.Base.Candidate)
 	line("not used", p.Unused...)
 	line("MISSING", p.Missing...)
 	return b.String()

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	// maybeSetting is a word that can be a setting's name, or the words that people write for one.
-	maybeSetting = pattern.MustCompile(`(?i)\b([a-z]+(_[a-z]+)+|fsync|jit|autovacuum|geqo|shared buffers|huge pages|synchronous commit|full[- ]page writes|wal compression)\b`)
+	// maybeSetting is a word that can be a setting's name.
+	maybeSetting = pattern.MustCompile(`(?i)\b([a-z]+(_[a-z]+)+|fsync|jit|autovacuum|geqo)\b`)
 	valueAfter   = pattern.MustCompile(`(?i)^ ?(?:(?:was|were|is|are|been|set|turned|switched|raised|lowered|increased|reduced|bumped|up|to|at|of|=|:) ?)*'?` + aValue + `(?:$|[^\w%-])`)
 	valueBefore  = pattern.MustCompile(`(?i)\b(\d+ ?[kmgt]b|disabl(?:ed|ing)|enabl(?:ed|ing)|(?:turn|switch)(?:ed|ing) (?:off|on)) (?:of )?$`)
 )
@@ -23,27 +23,30 @@ var onSomething = pattern.MustCompile(`(?i)^ on (the|a|an|this|that|my|our|it|ea
 
 // settingsTold returns the settings that a sentence names, each with the value that it gives, if any.
 func settingsTold(sentence string) (told []parser.Setting) {
+	sentence = withNames(sentence)
 	for _, at := range maybeSetting.FindAllStringIndex(sentence, 20) {
-		s := parser.Setting{Name: strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(sentence[at[0]:at[1]]))}
-		if !settings.Known(s.Name) {
-			continue
+		if name := strings.ToLower(sentence[at[0]:at[1]]); settings.Known(name) {
+			told = append(told, parser.Setting{Name: name, Value: valueBeside(sentence[:at[0]], sentence[at[1]:])})
 		}
-		if m := valueAfter.FindStringSubmatch(sentence[at[1]:]); m != nil && !onSomething.MatchString(sentence[at[1]:]) {
-			s.Value = m[1]
-		}
-		if m := valueBefore.FindStringSubmatch(sentence[:at[0]]); m != nil && (s.Value == "" || s.Value == "on") {
-			s.Value = m[1]
-		}
-		switch lower := strings.ToLower(s.Value); {
-		case strings.HasPrefix(lower, "disabl"), strings.HasSuffix(lower, "off"):
-			s.Value = "off"
-		case strings.HasPrefix(lower, "enabl"), strings.HasSuffix(lower, "on"):
-			s.Value = "on"
-		}
-		s.Value = strings.ReplaceAll(s.Value, " ", "")
-		told = append(told, s)
 	}
 	return told
+}
+
+// valueBeside returns the value that the words around a setting's name give it, or "".
+func valueBeside(before, after string) (value string) {
+	if m := valueAfter.FindStringSubmatch(after); m != nil && !onSomething.MatchString(after) {
+		value = m[1]
+	}
+	if m := valueBefore.FindStringSubmatch(before); m != nil && (value == "" || value == "on") {
+		value = m[1]
+	}
+	switch lower := strings.ToLower(value); {
+	case strings.HasPrefix(lower, "disabl"), strings.HasSuffix(lower, "off"):
+		return "off"
+	case strings.HasPrefix(lower, "enabl"), strings.HasSuffix(lower, "on"):
+		return "on"
+	}
+	return strings.ReplaceAll(value, " ", "")
 }
 
 // forSome is a sentence that may be about only some of the runs, or about others.
@@ -66,7 +69,7 @@ func (t *Text) SettingsInWords(first *parser.Result) []parser.Setting {
 			other := slices.ContainsFunc(sure, func(o parser.Setting) bool { return o.Name == told.Name && o.Value != told.Value })
 			switch told.Source = (parser.Source{Span: s.Span, Quoted: first.Quoted}); {
 			case told.Value == "":
-			case !plain || other || s.paragraph < from && !ofTest.MatchString(s.Text) || !takes(told):
+			case !plain || other || s.paragraph < from && !isOfTest(s.Text) || !takes(told):
 				doubted[told.Name] = true
 			default:
 				sure = append(sure, told)

@@ -56,13 +56,13 @@ func (t *Text) Unused(first *parser.Result, p Planned) (unused []Sentence) {
 	from, to := t.near(all, first)
 	for _, s := range all {
 		near := from <= s.paragraph && s.paragraph <= to
-		named := ofTest.MatchString(s.Text)
+		named := isOfTest(s.Text)
 		switch {
 		case isUnreal(s.Text):
 		case strings.Contains(p.Claim, s.Text) && !t.lacksSetting(p, s.Text) && !p.lacksAssignment(s.Text): // a report shows the claim
 		case t.lacksSetting(p, s.Text) && (near || named || deed.MatchString(s.Text)):
 			unused = append(unused, s)
-		case (near || named) && p.lacksAssignment(s.Text), !p.Patched && withPatch.MatchString(s.Text):
+		case (near || named) && p.lacksAssignment(s.Text), slices.ContainsFunc(listed(s.Text), p.lacksItem), !p.Patched && withPatch.MatchString(s.Text):
 			unused = append(unused, s)
 		case !strings.Contains(s.Text, " "): // a heading
 		case !named && (!near || ofCode.MatchString(s.Text)):
@@ -71,6 +71,14 @@ func (t *Text) Unused(first *parser.Result, p Planned) (unused []Sentence) {
 		}
 	}
 	return unused
+}
+
+func isOfTest(sentence string) bool { return ofTest.MatchString(sentence) || listed(sentence) != nil }
+
+// lacksItem reports whether an item in a list of settings is neither one of those, nor about the load.
+func (p Planned) lacksItem(item string) bool {
+	isLoad := quantity.MatchString(item) && !p.lacksQuantity(item)
+	return len(settingsTold(item)) == 0 && !assigned.MatchString(item) && !isLoad && strings.TrimSpace(item) != ""
 }
 
 // isUnreal reports whether a sentence turns to what was not done before it has told of anything that was.
