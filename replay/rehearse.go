@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,10 +37,39 @@ func (p *Plan) isAbsent(err error) bool {
 	return !ofServer
 }
 
+func (s *session) isUnbuilt(side *Side) bool {
+	return isRevision(side.Build) && !build.DefaultCache().Has(s.plan.recipe(side))
+}
+
+// vet makes sure that a side's own build can run its work, with its settings. Unlike on a server at hand, no error is then for want
+// of another build. A small trial passes quickly; it may fail for being small, so only one of the real size refuses.
+func (s *session) vet(ctx context.Context, h *host) (err error) {
+	if !h.IsOurs() {
+		return nil
+	}
+	s.step("trying the workload on the %s before building more", h.Name)
+	quick := cmp.Or(s.plan.hollow(), s.plan).small()
+	whole := *s.plan
+	whole.Cells = nil
+	for _, c := range s.plan.Cells {
+		if !slices.ContainsFunc(whole.Cells, func(taken Cell) bool { return taken.Workload == c.Workload }) {
+			whole.Cells = append(whole.Cells, c)
+		}
+	}
+	for _, plan := range []*Plan{quick, &whole} {
+		limited, cancel := context.WithTimeout(ctx, rehearsalTime)
+		err = s.try(limited, h.Install, plan, h.Name, plan.sides()[slices.Index(s.sides[:], h)])
+		late := limited.Err() != nil
+		if cancel(); err == nil || late {
+			return ctx.Err()
+		}
+	}
+	return err
+}
+
 // rehearse tries the setups and scripts on a server at hand, if a build is still to be made.
 func (s *session) rehearse(ctx context.Context) error {
-	unbuilt := func(side *Side) bool { return isRevision(side.Build) && !build.DefaultCache().Has(s.plan.recipe(side)) }
-	if !s.plan.hasSQL() || !slices.ContainsFunc(s.plan.sides(), unbuilt) {
+	if !s.plan.hasSQL() || !slices.ContainsFunc(s.plan.sides(), s.isUnbuilt) {
 		return nil
 	}
 	install := s.atHand(ctx)
@@ -148,18 +178,33 @@ func (s *session) triedSettings(side Side) map[string]string {
 
 var errNoCluster = errors.New("no server could be started for the trial")
 
-// tryOn runs each workload once as one side would, but small and without the mail's settings.
-func (s *session) tryOn(ctx context.Context, install *postgres.Install, side Side) (err error) {
-	plan := *s.plan
-	plan.Settings, side.Settings, plan.DurationSeconds, plan.Cells = s.triedSettings(side), nil, 1, nil
+// small returns the plan with one cell for each workload, of one client at scale 1.
+func (p *Plan) small() *Plan {
+	plan := *p
+	plan.DurationSeconds, plan.Cells = 1, nil
 	for _, w := range plan.Workloads {
 		plan.Cells = append(plan.Cells, Cell{Workload: w.Name, Clients: 1, Threads: 1, Scale: 1})
 	}
-	trial := &session{Options: Options{Trust: s.Trust}, plan: &plan, box: s.box, report: newReport(&plan)}
-	srv := trial.newHost("trial", &side)
+	return &plan
+}
+
+// tryOn runs each workload once as one side would, but small and without the mail's settings.
+func (s *session) tryOn(ctx context.Context, install *postgres.Install, side Side) error {
+	plan := s.plan.small()
+	plan.Settings, side.Settings = s.triedSettings(side), nil
+	return s.try(ctx, install, plan, "trial", &side)
+}
+
+// try runs each cell of a plan once, as one side would, on a cluster of its own.
+func (s *session) try(ctx context.Context, install *postgres.Install, plan *Plan, name string, side *Side) (err error) {
+	trial := &session{Options: Options{Trust: s.Trust, Installs: s.Installs}, plan: plan, box: s.box, report: newReport(plan)}
+	srv := trial.newHost(name, side)
 	trial.sides = [2]*host{srv, srv}
 	srv.Use(install)
 	defer func() { err = errors.Join(err, srv.Close()) }()
+	if err := trial.findPrograms(ctx); err != nil {
+		return err
+	}
 	if err := srv.Create(ctx); err != nil {
 		return fmt.Errorf("%w: %w", errNoCluster, err)
 	}

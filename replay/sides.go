@@ -19,8 +19,9 @@ import (
 // A host is the server of one side of a running replay.
 type host struct {
 	*server.Server
-	side   *Side
-	loaded map[string]string // a cell's dataset to the database that holds it
+	side     *Side
+	programs driver.Programs
+	loaded   map[string]string // a cell's dataset to the database that holds it
 }
 
 func (s *session) newHost(name string, side *Side) *host {
@@ -37,7 +38,7 @@ func (s *session) newHost(name string, side *Side) *host {
 	for _, c := range s.plan.Cells {
 		spec.Clients = max(spec.Clients, c.Clients)
 	}
-	return &host{&server.Server{Spec: spec}, side, map[string]string{}}
+	return &host{Server: &server.Server{Spec: spec}, side: side, loaded: map[string]string{}}
 }
 
 // admit makes the sides, and visits the running servers among them. It comes first, so that a refusal precedes all work.
@@ -58,9 +59,18 @@ func (s *session) admit(ctx context.Context) error {
 	return nil
 }
 
-// resolve finds or makes each side's build.
+// resolve finds or makes each side's build. What is there comes first, so that it can be tried before anything more is built.
 func (s *session) resolve(ctx context.Context) (err error) {
-	for _, h := range s.sides {
+	order := s.sides
+	if s.isUnbuilt(order[0].side) && !s.isUnbuilt(order[1].side) {
+		slices.Reverse(order[:])
+	}
+	for i, h := range order {
+		if i > 0 && s.isUnbuilt(h.side) {
+			if err := s.vet(ctx, order[0]); err != nil {
+				return fmt.Errorf("the %s was not built, since the %s cannot run the workload: %w", h.Name, order[0].Name, err)
+			}
+		}
 		var install *postgres.Install
 		switch {
 		case !h.IsOurs():
@@ -81,7 +91,35 @@ func (s *session) resolve(ctx context.Context) (err error) {
 	return nil
 }
 
+// findPrograms gives the sides their pgbench and psql: the same ones, unless the claim is about pgbench.
+func (s *session) findPrograms(ctx context.Context) (err error) {
+	a, b := s.sides[0], s.sides[1]
+	search := driver.Search{Box: s.box, Sides: []*postgres.Install{a.Install, b.Install}, Machine: s.Installs, Deviate: s.deviate}
+	workOf := func(hosts ...*host) (all []driver.Work) {
+		for _, h := range hosts {
+			for _, c := range s.plan.Cells {
+				all = append(all, s.trial(h, c).Work)
+			}
+		}
+		return all
+	}
+	if !s.plan.OwnPgbench {
+		a.programs, err = search.Find(ctx, nil, workOf(a, b))
+		b.programs = a.programs
+		return err
+	}
+	for _, h := range s.sides {
+		if h.programs, err = search.Find(ctx, h.Install, workOf(h)); err != nil {
+			return fmt.Errorf("%s: %w", h.Name, err)
+		}
+	}
+	return nil
+}
+
 func (s *session) setUp(ctx context.Context) error {
+	if err := s.findPrograms(ctx); err != nil {
+		return err
+	}
 	if err := s.onBoth(ctx, (*host).Create); err != nil {
 		return err
 	}
@@ -142,10 +180,7 @@ func (s *session) trial(h *host, c Cell) driver.Trial {
 		work.Options["table-size"] = strconv.Itoa(max(1, c.Scale*rowsPerScale/tables))
 		s.deviate("tables of %s rows instead of %d", work.Options["table-size"], rows)
 	}
-	return driver.Trial{
-		Server: h.Server, Work: work, DB: h.Database(h.loaded[c.dataset()]),
-		Installs: []*postgres.Install{s.sides[0].Install, s.sides[1].Install}, OwnPgbench: s.plan.OwnPgbench,
-	}
+	return driver.Trial{Server: h.Server, Work: work, DB: h.Database(h.loaded[c.dataset()]), Programs: h.programs}
 }
 
 // apart is onBoth for what reads a server's totals. Two running servers may be one, so there the sides go in turn.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,8 @@ func must(t *testing.T, err error) {
 // A bench is one cluster, on which each case loads a database of its own.
 type bench struct {
 	*server.Server
-	loaded int
+	programs Programs
+	loaded   int
 }
 
 func newBench(t *testing.T, typed map[string]string) *bench {
@@ -44,7 +46,9 @@ func newBench(t *testing.T, typed map[string]string) *bench {
 	must(t, s.Create(t.Context()))
 	_, err = s.Start(t.Context(), s)
 	must(t, err)
-	return &bench{Server: s}
+	programs, err := Search{Box: box, Sides: []*postgres.Install{install}, Deviate: t.Logf}.Find(t.Context(), nil, []Work{{Tool: "pgbench"}})
+	must(t, err)
+	return &bench{Server: s, programs: programs}
 }
 
 func (b *bench) load(t *testing.T, tool, setup, text string) Trial {
@@ -57,7 +61,7 @@ func (b *bench) load(t *testing.T, tool, setup, text string) Trial {
 		w.Builtins = []string{text}
 	}
 	b.loaded++
-	trial := Trial{Server: b.Server, Work: w, DB: b.Database(fmt.Sprint("seed", b.loaded)), Installs: []*postgres.Install{b.Install}}
+	trial := Trial{Server: b.Server, Work: w, DB: b.Database(fmt.Sprint("seed", b.loaded)), Programs: b.programs}
 	if w.Builtins == nil {
 		trial = with(t, trial, tool, text)
 	}
@@ -82,7 +86,7 @@ func ask(t *testing.T, trial Trial, query string) (answer string) {
 func TestOnOneCluster(t *testing.T) {
 	b := newBench(t, map[string]string{"fsync": "off", "work_mem": "8192", "timezone": "asia/tokyo", "search_path": "public, other"})
 	for name, test := range map[string]func(*testing.T, *bench){
-		"writes": testWrites, "settings": testSettings, "statistics": testStatistics, "warm": testWarm,
+		"writes": testWrites, "settings": testSettings, "statistics": testStatistics, "warm": testWarm, "older": testOlderCatalog,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, b) })
 	}
@@ -122,6 +126,28 @@ func testWrites(t *testing.T, b *bench) {
 	}
 	if rows := ask(t, data, "SELECT count(*)::text FROM jobs"); rows != "2000" {
 		t.Errorf("the loaded table is left with %s rows", rows)
+	}
+}
+
+// testOlderCatalog takes from the server what an old one lacks.
+func testOlderCatalog(t *testing.T, b *bench) {
+	rename := func(from, to string) {
+		must(t, b.Admin.Exec(t.Context(), "ALTER FUNCTION pg_catalog."+from+" RENAME TO "+to))
+	}
+	rename("txid_current", "gone")
+	defer rename("gone", "txid_current")
+	data := b.load(t, "sql", "CREATE TABLE n AS SELECT 1 AS i;", "SELECT 1")
+	seesWrite := func(sql string) bool {
+		saw, err := b.SeesWrite(t.Context(), func() error { return data.DB.Exec(t.Context(), sql) })
+		must(t, err)
+		return saw
+	}
+	// This server also logs by itself, and when it first reads a page.
+	if !slices.Contains([]bool{seesWrite("TABLE n"), seesWrite("TABLE n"), seesWrite("TABLE n")}, false) {
+		t.Error("a read is taken for a write")
+	}
+	if !seesWrite("UPDATE n SET i = 2") {
+		t.Error("a write is not seen")
 	}
 }
 

@@ -4,11 +4,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/hearsay/hearsay/internal/text/sqlscan"
+	"github.com/hearsay/hearsay/replay/internal/postgres"
 	"github.com/hearsay/hearsay/replay/internal/script"
 )
 
@@ -23,30 +26,44 @@ func explain(ctx context.Context, conn *pgx.Conn, timed sqlscan.Script) (plan []
 	if err := exec(begin); err != nil {
 		return nil, err
 	}
-	for _, s := range script.Read(timed) {
-		sql := "EXPLAIN (COSTS OFF) " + s.Planned().SQL()
-		switch {
-		case s.Kind() == script.Control:
-			continue
-		case s.Kind() == script.Setting && s.IsForSession():
-			sql = s.SQL()
-		}
+	// attempt keeps a statement that fails from ending the transaction.
+	attempt := func(sql string) (*pgconn.Result, error) {
 		if err := exec("SAVEPOINT hearsay_plan"); err != nil {
 			return nil, err
 		}
 		// The extended protocol takes one statement, and no more.
 		result := conn.PgConn().ExecParams(ctx, sql, nil, nil, nil, nil).Read()
 		if result.Err != nil {
-			if err := exec("ROLLBACK TO hearsay_plan"); err != nil {
+			return result, exec("ROLLBACK TO hearsay_plan")
+		}
+		return result, nil
+	}
+	for _, s := range script.Read(timed) {
+		forms := []string{"EXPLAIN (COSTS OFF) " + s.Planned().SQL(), "EXPLAIN " + s.Planned().SQL()} // the latter if it takes no options
+		switch {
+		case s.Kind() == script.Control:
+			continue
+		case s.Kind() == script.Setting && s.IsForSession():
+			forms = []string{s.SQL()}
+		}
+		for _, sql := range forms {
+			result, err := attempt(sql)
+			if err != nil {
 				return nil, err
 			}
-		}
-		for _, row := range result.Rows {
-			plan = append(plan, string(row[0]))
+			for _, row := range result.Rows {
+				plan = append(plan, costs.ReplaceAllString(string(row[0]), ""))
+			}
+			if !postgres.IsUnknown(result.Err) {
+				break
+			}
 		}
 	}
 	return plan, exec(undo)
 }
+
+// costs change with every sample of the statistics, also where the plan does not.
+var costs = regexp.MustCompile(`  \(cost=[\d.]+ rows=\d+ width=\d+\)$`)
 
 // outline returns a plan's nodes on one line. The rest of a plan is spelled differently from version to version.
 func outline(plan []string) string {

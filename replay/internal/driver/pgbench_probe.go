@@ -22,7 +22,7 @@ func (p pgbench) probe(ctx context.Context, t Trial) (seen observed, err error) 
 		if asking.Scripts, err = t.askingScripts(); err != nil {
 			return seen, err
 		}
-		seen.tookID, err = t.takesID(ctx, func() error {
+		seen.sawWrite, err = t.SeesWrite(ctx, func() error {
 			_, err := p.run(ctx, asking, 1)
 			return err
 		})

@@ -36,7 +36,7 @@ type prober interface {
 
 // observed is what a probe has seen.
 type observed struct {
-	tookID       bool // some transaction on the server took an ID while the scripts ran
+	sawWrite     bool // something on the server wrote while the scripts ran
 	unrepeatable bool // they fail if their session runs them again
 }
 
@@ -60,8 +60,8 @@ func (t Trial) Probe(ctx context.Context) (way Way, err error) {
 	return way, err
 }
 
-// observe asks the server whether the scripts write. Transaction IDs show every write, but are also taken by autovacuum and
-// on someone else's server by anyone. The copy's counts of rows are its own, but miss a row lock or a sequence.
+// observe asks the server whether the scripts write. Its totals show every write, but also autovacuum's and
+// on someone else's server anyone's. The copy's counts of rows are its own, but miss a row lock or a sequence.
 func (t Trial) observe(ctx context.Context) (wrote, unrepeatable bool, err error) {
 	var seen observed
 	switch can, err := t.CanCopy(ctx, t.DB); {
@@ -69,33 +69,20 @@ func (t Trial) observe(ctx context.Context) (wrote, unrepeatable bool, err error
 		return false, false, err
 	case !can: // it can then only be read; the rounds see to that
 		seen, err = drivers[t.Tool].(prober).probe(ctx, t)
-		return seen.tookID && t.IsOurs(), seen.unrepeatable, err
+		return seen.sawWrite && t.IsOurs(), seen.unrepeatable, err
 	}
 	for range 2 { // autovacuum is not there both times
 		err = t.onCopy(ctx, func(t Trial) (err error) {
-			if seen, err = drivers[t.Tool].(prober).probe(ctx, t); err == nil && seen.tookID {
+			if seen, err = drivers[t.Tool].(prober).probe(ctx, t); err == nil && seen.sawWrite {
 				wrote, err = t.WasWritten(ctx, t.DB)
 			}
 			return err
 		})
-		if othersTookID := !t.IsOurs() && t.CountsRows(); err != nil || wrote || !seen.tookID || othersTookID {
+		if othersWrote := !t.IsOurs() && t.CountsRows(); err != nil || wrote || !seen.sawWrite || othersWrote {
 			return wrote, seen.unrepeatable, err
 		}
 	}
 	return true, seen.unrepeatable, nil
-}
-
-// takesID reports whether the server handed out a transaction ID while something was done.
-func (t Trial) takesID(ctx context.Context, do func() error) (bool, error) {
-	before, err := t.NextTransaction(ctx)
-	if err == nil {
-		err = do()
-	}
-	if err != nil {
-		return false, err
-	}
-	after, err := t.NextTransaction(ctx)
-	return after > before+1, err
 }
 
 // usesSettings reports whether the settings are read back before a statement. A query before any other could

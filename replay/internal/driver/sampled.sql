@@ -1,5 +1,5 @@
 -- The tables whose statistics come from a random sample: ANALYZE reads 300 rows for each unit of its target.
-SELECT c.oid::regclass::text, c.relname::text
+SELECT c.oid::regclass, c.relname::text
 FROM pg_catalog.pg_class c
 JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 WHERE c.oid >= 16384 AND c.relkind IN ('r', 'm', 'p')

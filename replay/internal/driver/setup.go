@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,11 @@ import (
 
 // setUp runs a workload's setup in a database that has the tool's own tables.
 func (t Trial) setUp(ctx context.Context) error {
+	if t.IsOurs() && t.takesPLpgSQLForGranted() {
+		if err := t.Admin.In(t.DB.Database).CreatePLpgSQL(ctx); err != nil {
+			return fmt.Errorf("the setup failed: %w", err)
+		}
+	}
 	var commands sqlscan.Script
 	for _, s := range script.Read(t.Setup) {
 		switch name := s.HarmlessExtension(); {
@@ -46,6 +52,13 @@ func (t Trial) setUp(ctx context.Context) error {
 	return t.DB.Exec(ctx, "VACUUM ANALYZE")
 }
 
+var makesLanguage = regexp.MustCompile(`\bcreate (or replace )?(trusted )?(procedural )?language\b`)
+
+func (w Work) takesPLpgSQLForGranted() bool {
+	sql := strings.ToLower(w.Setup.String())
+	return strings.Contains(sql, "plpgsql") && !makesLanguage.MatchString(sql)
+}
+
 // minds reports whether a workload vacuums or analyzes by itself, so that doing it once more would change what is measured.
 func (w Work) minds() bool {
 	return slices.ContainsFunc(append(script.Read(w.Setup), w.statements()...), func(s script.Statement) bool { return s.Kind() == script.Upkeep && s.Verb() != "checkpoint" })
@@ -71,7 +84,7 @@ func (t Trial) runSetup(ctx context.Context, commands sqlscan.Script) error {
 	if err != nil {
 		return err
 	}
-	_, err = t.call(ctx, t.newest("psql"), "-X", "-q", "-w", "-v", "ON_ERROR_STOP=1", "-o", "/dev/null", "-f", path)
+	_, err = t.call(ctx, t.Programs.psql.program, "-X", "-q", "-w", "-v", "ON_ERROR_STOP=1", "-o", "/dev/null", "-f", path)
 	return err
 }
 

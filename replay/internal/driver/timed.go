@@ -18,12 +18,7 @@ import (
 // timedSQL times a statement as psql's \timing does: from sending it to its last row.
 type timedSQL struct{}
 
-func (timedSQL) load(ctx context.Context, t Trial) error {
-	if !t.PgbenchTables {
-		return nil
-	}
-	return pgbench{}.load(ctx, t)
-}
+func (timedSQL) load(ctx context.Context, t Trial) error { return pgbench{}.load(ctx, t) }
 
 func (timedSQL) run(ctx context.Context, t Trial, length int) (Result, error) {
 	r, err := t.openTimed(ctx)
@@ -51,7 +46,7 @@ func (timedSQL) probe(ctx context.Context, t Trial) (seen observed, err error) {
 	}
 	defer r.Close()
 	statements := script.Read(r.timed)
-	seen.tookID, err = t.takesID(ctx, func() error {
+	seen.sawWrite, err = t.SeesWrite(ctx, func() error {
 		for _, s := range statements {
 			if usesSettings(s) {
 				if err := t.ReadBack(ctx, r.conn, false); err != nil {
@@ -65,7 +60,7 @@ func (timedSQL) probe(ctx context.Context, t Trial) (seen observed, err error) {
 		return t.ReadBack(ctx, r.conn, true)
 	})
 	// A PREPARE or a DECLARE writes nothing, and may still find its name taken.
-	if err == nil && !seen.tookID && slices.ContainsFunc(statements, func(s script.Statement) bool { return s.Kind() != script.Query }) {
+	if err == nil && !seen.sawWrite && slices.ContainsFunc(statements, func(s script.Statement) bool { return s.Kind() != script.Query }) {
 		seen.unrepeatable = send(ctx, r.conn, r.timed) != nil
 	}
 	return seen, err

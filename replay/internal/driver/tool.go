@@ -20,16 +20,11 @@ type program struct {
 	install *postgres.Install
 }
 
-// newest returns a program of the newer side, or else the one on the PATH.
-func (t Trial) newest(name string) program {
-	p := program{name: name}
-	for _, i := range t.Installs {
-		// Before 9.6, psql and pgbench take other scripts.
-		if i != nil && i.Has(name) && i.Major >= 906 && (p.install == nil || i.Major > p.install.Major) {
-			p.install = i
-		}
+func (p program) command(ctx context.Context, box *sandbox.Box, reach sandbox.Reach, args ...string) *exec.Cmd {
+	if p.install != nil {
+		return p.install.Command(ctx, box, reach, p.name, args...)
 	}
-	return p
+	return box.Command(ctx, reach, p.name, args...)
 }
 
 // command prepares a program to run against the trial's database. Logs is the folder that it works and may write in, or "".
@@ -39,12 +34,12 @@ func (t Trial) command(ctx context.Context, p program, logs string, args ...stri
 	if logs != "" {
 		reach.Write = []string{logs}
 	}
-	cmd := t.Box.Command(ctx, reach, p.name, args...)
-	if p.install != nil {
-		cmd = p.install.Command(ctx, t.Box, reach, p.name, args...)
-	}
+	cmd := p.command(ctx, t.Box, reach, args...)
 	cmd.Dir = cmp.Or(logs, cmd.Dir)
 	cmd.Env = append(cmd.Env, t.DB.Env()...)
+	if !t.Has("application_name") { // or a newer client would be turned away once for each connection
+		cmd.Env = append(cmd.Env, "PGAPPNAME=")
+	}
 	return cmd
 }
 

@@ -13,9 +13,8 @@ type Trial struct {
 	*server.Server
 	Work
 	DB postgres.Address
-	// Installs are both sides'. The newer one's pgbench and psql serve both, unless OwnPgbench is set.
-	Installs   []*postgres.Install
-	OwnPgbench bool
+	// Programs are what [Search.Find] has found.
+	Programs Programs
 	// Way is what [Trial.Probe] has found for both sides.
 	Way Way
 }

@@ -69,7 +69,10 @@ var noLocale = regexp.MustCompile(`invalid locale name (".*")`)
 // Start starts the server and waits until it answers.
 func (c *Cluster) Start(ctx context.Context) (err error) {
 	args := []string{"-D", c.Host}
-	for _, name := range slices.Sorted(maps.Keys(c.settings)) {
+	// A module's settings come after the server's own, one of which an old server needs to take them.
+	names := slices.Sorted(maps.Keys(c.settings))
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
+	for _, name := range names {
 		args = append(args, "-c", name+"="+c.settings[name])
 	}
 	// These come last, so that no setting overrides them.

@@ -36,3 +36,14 @@ func (a Address) CreateExtension(ctx context.Context, name, role string) error {
 		return err
 	})
 }
+
+// CreatePLpgSQL gives the address's database that language, which it has from the start only since version 9.0.
+func (a Address) CreatePLpgSQL(ctx context.Context) error {
+	return a.With(ctx, func(conn *pgx.Conn) error {
+		rows, err := readRows(ctx, conn, "SELECT 1 FROM pg_catalog.pg_language WHERE lanname = 'plpgsql'")
+		if err == nil && len(rows) == 0 {
+			_, err = conn.Exec(ctx, "CREATE LANGUAGE plpgsql")
+		}
+		return err
+	})
+}

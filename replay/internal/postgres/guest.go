@@ -56,7 +56,11 @@ func Visit(ctx context.Context, box *sandbox.Box, address string) (*Guest, error
 	g := &Guest{Address: a, Name: guestPrefix + strings.ToLower(rand.Text()[:10])}
 	config := a.config.Copy()
 	config.RuntimeParams["application_name"], config.ConnectTimeout = g.Name, connectTimeout
-	if g.host, err = pgx.ConnectConfig(ctx, config); err != nil {
+	if g.host, err = pgx.ConnectConfig(ctx, config); hasCode(err, undefinedObject) { // a server that has no names for sessions
+		delete(config.RuntimeParams, "application_name")
+		g.host, err = pgx.ConnectConfig(ctx, config)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot connect to %s: %w", Redact(address), err)
 	}
 	g.Version = g.host.PgConn().ParameterStatus("server_version")
@@ -149,12 +153,11 @@ func (g *Guest) drop(ctx context.Context, name string) error {
 		databases, err := pgx.CollectRows(rows, pgx.RowTo[string])
 		for _, database := range databases {
 			// A client that was killed can leave its query running.
-			_, _ = conn.Exec(ctx, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1", database)
+			_, _ = conn.Exec(ctx, "SELECT pg_terminate_backend(pid) FROM ("+sessionsSQL+") AS sessions", database)
 			// Its owner may have made it a template, which cannot be dropped. A server before 9.5 has no such statement.
 			_, _ = conn.Exec(ctx, "ALTER DATABASE "+pgx.Identifier{database}.Sanitize()+" IS_TEMPLATE false")
 			err = errors.Join(err, g.rollBackPrepared(ctx, conn, name, database))
-			_, dropErr := conn.Exec(ctx, "DROP DATABASE "+pgx.Identifier{database}.Sanitize())
-			err = errors.Join(err, dropErr)
+			err = errors.Join(err, g.ExecOnceIdle(ctx, "DROP DATABASE "+pgx.Identifier{database}.Sanitize()))
 		}
 		if conn.QueryRow(ctx, "SELECT 1 FROM pg_roles WHERE rolname = $1", name).Scan(new(int)) == nil {
 			_, dropErr := conn.Exec(ctx, "DROP ROLE "+pgx.Identifier{name}.Sanitize())

@@ -1,7 +1,10 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -30,9 +33,40 @@ func (a Address) Settings(ctx context.Context) (map[string]Setting, error) {
 		if err != nil {
 			return err
 		}
-		// These two are each database's own, and no settings since version 16.
+		// These two are each database's own since version 8.4, and no settings since 16.
 		template, err := readTemplate(ctx, conn)
-		all["lc_collate"], all["lc_ctype"] = Setting{Value: template["datcollate"], Context: "internal"}, Setting{Value: template["datctype"], Context: "internal"}
+		for name, column := range map[string]string{"lc_collate": "datcollate", "lc_ctype": "datctype"} {
+			all[name] = Setting{Value: cmp.Or(template[column], all[name].Value), Context: "internal"}
+		}
 		return err
 	})
+}
+
+// ofPlace is the settings that say only where a server runs.
+var ofPlace = regexp.MustCompile(`^(lc_|unix_socket|listen_|ssl|log_|primary_|default_text)|_(file|directory|command)$|` +
+	`^(port|TimeZone|timezone_abbreviations|DateStyle|max_stack_depth)$`)
+
+// NonDefault returns the settings that are not at the server's built-in values, other than those of where it runs.
+// Where the server does not tell those values, it is all that were set.
+func (a Address) NonDefault(ctx context.Context) (map[string]string, error) {
+	out := map[string]string{}
+	return out, a.With(ctx, func(conn *pgx.Conn) error {
+		rows, err := readRows(ctx, conn, "SELECT *, pg_catalog.current_setting(name) AS shown FROM pg_catalog.pg_settings")
+		for _, setting := range rows {
+			if isChanged(setting) && !ofPlace.MatchString(setting["name"]) {
+				out[setting["name"]] = setting["shown"]
+			}
+		}
+		return err
+	})
+}
+
+func isChanged(setting row) bool {
+	wasSet := !slices.Contains([]string{"default", "override", "client"}, setting["source"])
+	builtIn, isTold := setting["boot_val"]
+	if !isTold {
+		return wasSet
+	}
+	byInitdb := setting["name"] == "data_checksums" || setting["name"] == "wal_segment_size"
+	return (wasSet || byInitdb) && setting["setting"] != builtIn
 }

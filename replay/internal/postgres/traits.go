@@ -47,38 +47,34 @@ func (a Address) Traits(ctx context.Context) (t Traits, err error) {
 			t.Configure = append(t.Configure, quoted[1])
 		}
 		template, err := readTemplate(ctx, conn)
-		t.Locale, t.Encoding = template.locale(), cmp.Or(template["encoding_name"], t.Encoding)
+		t.Locale = template.locale(offered["lc_collate"].Value, offered["lc_ctype"].Value)
+		t.Encoding = cmp.Or(template["encoding_name"], t.Encoding)
 		return err
 	})
 }
 
 var quotedOption = regexp.MustCompile(`'([^']+)'`)
 
-// A template is template0's row of pg_database, whose columns differ from version to version.
-type template map[string]string
+// A template is template0's row of pg_database.
+type template row
 
 func readTemplate(ctx context.Context, conn *pgx.Conn) (template, error) {
-	results, err := conn.PgConn().Exec(ctx, `SELECT *, pg_catalog.pg_encoding_to_char(encoding) AS encoding_name
-		FROM pg_catalog.pg_database WHERE datname = 'template0'`).ReadAll()
-	t := template{}
-	for _, result := range results {
-		for _, row := range result.Rows {
-			for i, column := range result.FieldDescriptions {
-				t[column.Name] = string(row[i])
-			}
-		}
+	rows, err := readRows(ctx, conn, `SELECT *, pg_catalog.pg_encoding_to_char(encoding) AS encoding_name
+		FROM pg_catalog.pg_database WHERE datname = 'template0'`)
+	if len(rows) == 0 {
+		return nil, err
 	}
-	return t, err
+	return template(rows[0]), err
 }
 
-func (t template) locale() string {
+func (t template) locale(order, classes string) string {
 	if provider, is := map[string]string{"i": "ICU ", "b": "builtin "}[t["datlocprovider"]]; is {
 		return provider + cmp.Or(t["datlocale"], t["daticulocale"])
 	}
-	if t["datctype"] != t["datcollate"] {
-		return t["datcollate"] + " with the character classes of " + t["datctype"]
+	if classes != order {
+		return order + " with the character classes of " + classes
 	}
-	return t["datcollate"]
+	return order
 }
 
 // Unoptimized reports whether the server is known to be compiled without optimization. Meson tells of no options,

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"time"
 
@@ -17,8 +18,8 @@ func (a Address) FillBuffers(ctx context.Context) error {
 			return err
 		}
 		const firstUserOID, mostTables = 16384, 200
-		rows, _ := conn.Query(ctx, fmt.Sprintf(`SELECT oid::regclass::text, relpages::bigint FROM pg_catalog.pg_class
-			WHERE relkind = 'r' AND oid >= %d AND relpages > 1 AND pg_catalog.has_table_privilege(oid, 'select') ORDER BY 2, 1 LIMIT %d`,
+		rows, _ := conn.Query(ctx, fmt.Sprintf(`SELECT oid::regclass, relpages::bigint FROM pg_catalog.pg_class
+			WHERE relkind = 'r' AND oid >= %d AND relpages > 1 AND pg_catalog.has_table_privilege(oid, 'select') ORDER BY relpages, relname LIMIT %d`,
 			firstUserOID, mostTables)) // the error shows below
 		tables, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
 			Name  string
@@ -32,8 +33,10 @@ func (a Address) FillBuffers(ctx context.Context) error {
 			if room -= pages; pages == 0 {
 				break
 			}
+			// Before version 8.3 no cast leads from text to a tid.
 			err := conn.PgConn().Exec(ctx, fmt.Sprintf(`SET enable_seqscan = off; SET enable_tidscan = on; SELECT count(*) FROM ONLY %s
-				WHERE ctid = ANY (ARRAY(SELECT ('(' || n::text || ',1)')::tid FROM pg_catalog.generate_series(0, %d) AS n))`, t.Name, pages-1)).Close()
+				WHERE ctid = ANY (ARRAY(SELECT pg_catalog.tidin(pg_catalog.textout('(' || n::text || ',1)')) FROM pg_catalog.generate_series(0, %d) AS n))`,
+				t.Name, pages-1)).Close()
 			if err != nil {
 				return fmt.Errorf("cannot read %s into the buffers: %w", t.Name, err)
 			}
@@ -56,10 +59,13 @@ func (a Address) AwaitSessions(ctx context.Context, database string, want int) e
 	})
 }
 
+//go:embed sessions.sql
+var sessionsSQL string
+
 // Backends returns the processes that serve a database's sessions.
 func (a Address) Backends(ctx context.Context, database string) (pids []int, err error) {
 	err = a.With(ctx, func(conn *pgx.Conn) error {
-		rows, _ := conn.Query(ctx, "SELECT pid FROM pg_catalog.pg_stat_activity WHERE datname = $1", database) // CollectRows has the error
+		rows, _ := conn.Query(ctx, sessionsSQL, database) // CollectRows has the error
 		pids, err = pgx.CollectRows(rows, pgx.RowTo[int])
 		return err
 	})

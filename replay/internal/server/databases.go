@@ -21,7 +21,7 @@ func (s *Server) Database(name string) postgres.Address {
 
 // CreateDatabase makes a database whose sessions have the side's settings.
 func (s *Server) CreateDatabase(ctx context.Context, name, options string) error {
-	err := s.Admin.Exec(ctx, fmt.Sprintf("CREATE DATABASE %s OWNER %s %s", name, pgx.Identifier{s.Login.User}.Sanitize(), options))
+	err := s.Admin.ExecOnceIdle(ctx, fmt.Sprintf("CREATE DATABASE %s OWNER %s %s", name, pgx.Identifier{s.Login.User}.Sanitize(), options))
 	for _, setting := range sortedKeys(s.sessions) {
 		if err == nil {
 			err = s.Admin.SetForDatabase(ctx, s.Login.User, name, setting, s.sessions[setting])
@@ -32,7 +32,7 @@ func (s *Server) CreateDatabase(ctx context.Context, name, options string) error
 
 // DropDatabase drops one of our databases.
 func (s *Server) DropDatabase(ctx context.Context, db postgres.Address) error {
-	return s.Admin.Exec(ctx, "DROP DATABASE "+db.Database)
+	return s.Admin.ExecOnceIdle(ctx, "DROP DATABASE "+db.Database)
 }
 
 // Copy makes a fresh copy of a database. A copy of its files ends in a checkpoint, so that the first change to each page

@@ -63,10 +63,6 @@ var overriddenSQL string
 // Overridden returns a query for what [Server.Unmet] takes, or "" if no setting is watched.
 // A module may be loaded by its first use, so it is missed only at the end of a workload.
 func (s *Server) Overridden(atEnd bool) string {
-	// No quoting holds for every setting of a session, nor keeps pgbench from filling in a variable.
-	literal := func(text string) string {
-		return fmt.Sprintf("pg_catalog.convert_from(pg_catalog.decode('%x', 'hex'), 'UTF8')", text)
-	}
 	var rows []string
 	for name, w := range s.watched {
 		readBySQL := strings.Contains(strings.ToLower(s.Settings.SQL), name)
@@ -76,6 +72,15 @@ func (s *Server) Overridden(atEnd bool) string {
 		return ""
 	}
 	return fmt.Sprintf(overriddenSQL, strings.Join(rows, ", "))
+}
+
+// literal returns some text as SQL. No quoting holds for every setting of a session, nor keeps pgbench from filling in a variable.
+func literal(text string) string {
+	// Version 8.2 has only the latter function, which leaves nothing but plain ASCII as it is.
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '\\' }) {
+		return fmt.Sprintf("pg_catalog.convert_from(pg_catalog.decode('%x', 'hex'), 'UTF8')", text)
+	}
+	return fmt.Sprintf("pg_catalog.encode(pg_catalog.decode('%x', 'hex'), 'escape')", text)
 }
 
 // ReadBack makes sure that a session has the side's settings.

@@ -114,6 +114,7 @@ func (s *Server) configureCluster(ctx context.Context, given map[string]string) 
 	if need := s.Clients + spare; need > connections && (connections > 0 || need > usual) {
 		s.impose(given, "max_connections", strconv.Itoa(need))
 	}
+	s.addPrerequisites(given)
 	if err := s.cluster.Configure(ctx, given); err != nil {
 		return err
 	}

@@ -87,14 +87,34 @@ func (s *Server) impose(given map[string]string, name, value string) {
 	given[name] = value
 }
 
-// translate returns a setting under its later name, if that is the only one that the server has.
-func (s *Server) translate(name, value string) (string, string) {
-	later, scaled, renamed := settings.Later(name, value)
-	if _, still := s.offers[name]; still || !renamed || s.offers[later].Context == "" {
-		return name, value
+// addPrerequisites gives an old server the settings without which it would refuse or ignore some that are given.
+func (s *Server) addPrerequisites(given map[string]string) {
+	if settings.Same(given["autovacuum"], "on") && s.offers["stats_row_level"].Value == "off" {
+		s.impose(given, "stats_row_level", "on")
 	}
-	s.Deviate("%s = %s is translated to %s = %s", name, value, later, scaled)
-	return later, scaled
+	var modules []string
+	for _, name := range sortedKeys(given) {
+		if module, _, is := strings.Cut(name, "."); is {
+			modules = append(modules, module)
+		}
+	}
+	if s.Has("custom_variable_classes") && modules != nil && given["custom_variable_classes"] == "" {
+		given["custom_variable_classes"] = strings.Join(slices.Compact(modules), ",")
+	}
+}
+
+// Has reports whether the server has a setting.
+func (s *Server) Has(name string) bool { return s.offers[name].Context != "" }
+
+// translate returns a setting under its later or its earlier name, if that is the only one that the server has.
+func (s *Server) translate(name, value string) (string, string) {
+	for _, other := range settings.OtherNames(name, value) {
+		if !s.Has(name) && s.Has(other.Name) {
+			s.Deviate("%s = %s is translated to %s = %s", name, value, other.Name, other.Value)
+			return other.Name, other.Value
+		}
+	}
+	return name, value
 }
 
 // inUnitOf makes a bare number mean the same amount of memory on both sides.
@@ -112,7 +132,7 @@ func (s *Server) inUnitOf(baseline *Server, name, value string) string {
 func CheckSettings(base, candidate *Server) error {
 	for _, stated := range sortedKeys(base.Settings.Own) {
 		name, _ := base.translate(stated, base.Settings.Own[stated])
-		if base.offers[name].Context == "" && candidate.offers[name].Context == "" && !strings.Contains(name, ".") {
+		if !base.Has(name) && !candidate.Has(name) && !strings.Contains(name, ".") {
 			return fmt.Errorf("the sides differ in %s, which neither build has; give a build with the patch that adds it", name)
 		}
 	}

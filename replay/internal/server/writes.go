@@ -1,7 +1,9 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"strconv"
 	"time"
 
@@ -9,17 +11,46 @@ import (
 	"github.com/hearsay/hearsay/replay/internal/settings"
 )
 
-// NextTransaction takes a transaction ID. A transaction needs one to change a row or an object, and none to read.
-func (s *Server) NextTransaction(ctx context.Context) (int64, error) {
+// SeesWrite reports whether anything on the server wrote while something was done. A transaction needs an ID to change a row
+// or an object, and none to read. A server that does not show its IDs may give one to every transaction, so there the WAL tells.
+func (s *Server) SeesWrite(ctx context.Context, do func() error) (bool, error) {
+	mark, ownStep := s.nextTransaction, int64(1)
+	before, err := mark(ctx)
+	if postgres.IsUnknown(err) {
+		mark, ownStep = s.walWritten, 0
+		before, err = mark(ctx)
+	}
+	if err == nil {
+		err = do()
+	}
+	if err != nil {
+		return false, err
+	}
+	after, err := mark(ctx)
+	return after > before+ownStep, err
+}
+
+func (s *Server) nextTransaction(ctx context.Context) (int64, error) {
 	return number(ctx, s.Admin, "SELECT pg_catalog.txid_current()")
+}
+
+func (s *Server) walWritten(ctx context.Context) (int64, error) {
+	c, err := s.Admin.Counters(ctx)
+	if c.WALBytes == nil {
+		return 0, cmp.Or(err, errors.New("it shows neither its transaction IDs nor its place in the WAL, so nothing tells whether a script writes"))
+	}
+	return *c.WALBytes, err
 }
 
 // CountsRows reports whether the server keeps the counts that [Server.WasWritten] goes by.
 func (s *Server) CountsRows() bool { return s.Setting("track_counts") == "on" }
 
-// WasWritten reports whether sessions that have ended changed any row of a new database, one of its catalogs too.
+// WasWritten reports whether sessions that have ended are counted to have changed any row of a new database, one of its catalogs too.
 func (s *Server) WasWritten(ctx context.Context, db postgres.Address) (bool, error) {
 	const collectorLag = 700 * time.Millisecond // before version 15
+	if !s.CountsRows() {
+		return false, nil
+	}
 	s.awaitIdle(ctx, db)
 	for deadline := time.Now().Add(collectorLag); ; time.Sleep(collectorLag / 7) {
 		n, err := number(ctx, s.Admin, "SELECT tup_inserted + tup_updated + tup_deleted FROM pg_catalog.pg_stat_database WHERE datname = $1", db.Database)

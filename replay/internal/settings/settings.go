@@ -54,14 +54,32 @@ func UseOf(name, value string) Use {
 	return use
 }
 
-// Later returns the setting that took the place of one that was renamed or removed.
-func Later(name, value string) (laterName, laterValue string, ok bool) {
-	laterName, size, scaled := strings.Cut(known()[name].later, "*")
-	if !scaled {
-		return laterName, value, laterName != ""
+// A Spelling is a setting under one of its names.
+type Spelling struct{ Name, Value string }
+
+// OtherNames returns the setting that took the place of one that was renamed or removed, and the one whose place it took.
+// One that took the place of several stands for none of them.
+func OtherNames(name, value string) (others []Spelling) {
+	later, unit, scaled := strings.Cut(known()[name].later, "*")
+	if count, err := strconv.ParseInt(value, 10, 32); scaled && err == nil {
+		others = append(others, Spelling{later, fmt.Sprintf("%dMB", count*Bytes("", unit)>>20)})
+	} else if !scaled && later != "" {
+		others = append(others, Spelling{later, value})
 	}
-	count, err := strconv.ParseInt(value, 10, 32)
-	return laterName, fmt.Sprintf("%dMB", count*Bytes("", size)>>20), err == nil
+	var earlier []Spelling
+	for old, s := range known() {
+		switch later, unit, scaled := strings.Cut(s.later, "*"); {
+		case later != name:
+		case !scaled:
+			earlier = append(earlier, Spelling{old, value})
+		case strings.HasSuffix(value, "B"): // a bare number's unit is not the same in every version
+			earlier = append(earlier, Spelling{old, strconv.FormatInt(max(1, Bytes(name, value)/Bytes("", unit)), 10)})
+		}
+	}
+	if len(earlier) == 1 {
+		others = append(others, earlier...)
+	}
+	return others
 }
 
 // walSizeInMB is when max_wal_size and min_wal_size ceased to count segments of 16 MB.
