@@ -363,6 +363,36 @@ CREATE OR REPLACE VIEW replay_runs AS SELECT
     x.output -- what the tool printed
 FROM hearsay_tables.replay_runs x JOIN hearsay_tables.replays r ON r.id = x.replay;
 
+-- A search for the commit that changed a workload's speed.
+CREATE OR REPLACE VIEW bisections AS SELECT
+    id AS bisection_id, -- the search
+    started_at, -- in UTC
+    report ->> '$.good' AS good, -- one end's hash
+    report ->> '$.bad' AS bad, -- the other's
+    report ->> '$.plan.cells[0].workload' AS workload, -- what was run
+    report ->> '$.plan.cells[0].metric' AS metric, -- tps or latency
+    CAST(report ->> '$.ends.ratio' AS DOUBLE) AS ratio, -- the newer end over the older
+    report ->> '$.outcome' AS outcome, -- found, no_change, spread, among_skipped, inconclusive or unfinished
+    report ->> '$.commit' AS commit, -- the one found
+    report ->> '$.summary' AS summary, -- in words
+    CAST(report AS JSON) AS report -- everything, with each round
+FROM hearsay_tables.bisections;
+
+-- A commit that a bisection tried.
+CREATE OR REPLACE VIEW bisection_steps AS SELECT
+    id AS bisection_id, -- the search
+    CAST(s ->> '$.step' AS INTEGER) AS step, -- from 1
+    s ->> '$.kind' AS kind, -- ends, split or confirm
+    s ->> '$.commit' AS commit, -- its hash
+    s ->> '$.subject' AS subject, -- its first line
+    CAST(s ->> '$.position' AS INTEGER) AS position, -- commits after the older end
+    s ->> '$.verdict' AS verdict, -- good, bad, between, skipped, differs, same, unclear or measuring
+    CAST(s ->> '$.ratio' AS DOUBLE) AS ratio, -- over the older end
+    nullif(s -> '$.before', 'null') AS before, -- the change up to it, with interval and rounds
+    nullif(s -> '$.after', 'null') AS after, -- the change after it
+    s ->> '$.reason' AS reason -- why it was skipped
+FROM (SELECT id, unnest(json_extract(report, '$.steps[*]')) AS s FROM hearsay_tables.bisections);
+
 -- A user's correction of how a mail is read.
 CREATE OR REPLACE VIEW corrections AS SELECT
     c.message_id, -- the mail

@@ -41,3 +41,6 @@ ALTER TABLE hearsay_tables.thread_verdicts ADD COLUMN claimed_speedup DOUBLE;
 ALTER TABLE hearsay_tables.thread_verdicts ADD COLUMN measured_speedup DOUBLE;
 -- How sure the parser is that a claim speaks of its figures, if it has any.
 ALTER TABLE hearsay_tables.claims ADD COLUMN linking DOUBLE;
+
+-- Bisections cannot be derived again. They refer to nothing else, and only their user deletes one.
+CREATE TABLE hearsay_tables.bisections (id VARCHAR NOT NULL, started_at TIMESTAMP NOT NULL, report VARCHAR NOT NULL);

@@ -42,6 +42,8 @@ func New(ctx context.Context, o Options) (http.Handler, error) {
 		"GET /search":           search,
 		"GET /mail/{id}":        s.mail,
 		"GET /thread/{id}":      thread,
+		"GET /bisections":       bisections,
+		"GET /bisections/{id}":  s.bisection,
 		"GET /notebooks":        s.notebookList,
 		"GET /notebooks/{name}": notebookPage,
 		"GET /sql":              s.console,
