@@ -69,7 +69,7 @@ func (s *session) vet(ctx context.Context, h *host) (err error) {
 
 // rehearse tries the setups and scripts on a server at hand, if a build is still to be made.
 func (s *session) rehearse(ctx context.Context) error {
-	if !s.plan.hasSQL() || !slices.ContainsFunc(s.plan.sides(), s.isUnbuilt) {
+	if s.Rehearsed || !s.plan.hasSQL() || !slices.ContainsFunc(s.plan.sides(), s.isUnbuilt) {
 		return nil
 	}
 	install := s.atHand(ctx)

@@ -37,7 +37,7 @@ func storeBisection(t *testing.T, db, fifth string, tps ...float64) string {
 	}
 	plan := &replay.Plan{BudgetSeconds: 60, Cells: []replay.Cell{{Workload: "select-only", Metric: "tps"}}}
 	plan.Baseline.Build, plan.Candidate.Build = history[0].Hash, history[8].Hash
-	b := bisect.New(plan, "", history, bisect.DefaultMinChange)
+	b := bisect.New(plan, replay.Machine{}, "", history, bisect.DefaultMinChange)
 	must(t, b.Search(t.Context(), history, lab, nil))
 	w, err := warehouse.Open(t.Context(), db, warehouse.Options{Write: true})
 	must(t, err)

@@ -178,13 +178,13 @@ type Failure struct {
 // DefaultMinChange is twice what two builds commonly differ by for how their code is aligned.
 const DefaultMinChange = 0.02
 
-// New returns a search that has not begun, for a plan of one cell that has been located in a checkout and fitted.
-func New(plan *replay.Plan, checkout string, history []replay.Commit, minChange float64) *Bisection {
+// New returns a search that has not begun, for a plan of one cell that has been located in a checkout and fitted to this machine.
+func New(plan *replay.Plan, here replay.Machine, checkout string, history []replay.Commit, minChange float64) *Bisection {
 	id := make([]byte, 6)
 	_, _ = rand.Read(id) // it never fails
 	b := &Bisection{
 		ID: hex.EncodeToString(id), Outcome: Unfinished, Good: plan.Baseline.Build, Bad: plan.Candidate.Build, MinChange: minChange,
-		Started: time.Now().UTC().Truncate(time.Second), Machine: replay.ThisMachine(), Source: checkout, Plan: plan,
+		Started: time.Now().UTC().Truncate(time.Second), Machine: here, Source: checkout, Plan: plan,
 		Comparisons: []*Comparison{}, Failures: []Failure{}, Prebuilt: []string{},
 	}
 	for _, c := range history {

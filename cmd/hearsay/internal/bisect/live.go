@@ -82,7 +82,7 @@ func (l *Live) start(ctx context.Context, c *Comparison) *heldReplay {
 	plan.Baseline.Build, plan.Baseline.Variant = c.Older, fmt.Sprintf("%.10s", c.Older)
 	plan.Candidate.Build, plan.Candidate.Variant = c.Newer, fmt.Sprintf("%.10s", c.Newer)
 	plan.Subject, plan.Precision = plan.Candidate.Variant+" against "+plan.Baseline.Variant, 0
-	if c.Report != nil {
+	if options.Rehearsed = c.Kind != ends; c.Report != nil {
 		options.Resume = snapshot(c.Report)
 	}
 	h.next, h.stop = iter.Pull(func(yield func(*replay.Report) bool) {

@@ -16,7 +16,7 @@ import (
 	"github.com/hearsay/hearsay/replay"
 )
 
-var searches = flag.Int("searches", 100, "how many searches each simulation runs")
+var searches = flag.Int("searches", 300, "how many searches each simulation runs")
 
 // A world is a simulated history and machine. All its figures are logarithms.
 type world struct {
@@ -86,7 +86,7 @@ func (w *world) Round(_ context.Context, c *Comparison) (Round, error) {
 func (w *world) bisection() *Bisection {
 	plan := &replay.Plan{BudgetSeconds: 600, Cells: []replay.Cell{{Metric: "tps"}}}
 	plan.Baseline.Build, plan.Candidate.Build = hash(0), hash(len(w.history)-1)
-	return New(plan, "", w.history, DefaultMinChange)
+	return New(plan, replay.Machine{}, "", w.history, DefaultMinChange)
 }
 
 func (w *world) search(t *testing.T) *Bisection {
@@ -107,7 +107,7 @@ func names(b *Bisection, at int) bool { return b.Commit != nil && *b.Commit == h
 func TestSimulatedSearches(t *testing.T) {
 	for _, c := range []struct{ ratio, noise float64 }{{0.95, quiet}, {0.95, noisy}, {1.05, quiet}, {1, quiet}, {1, noisy}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
-			right, wrong, builds, rounds, outcomes := 0, 0, 0, 0, map[Outcome]int{}
+			right, wrong, beside, builds, rounds, outcomes := 0, 0, 0, 0, 0, map[Outcome]int{}
 			for seed := range *searches {
 				w := newWorld(uint64(seed), c.noise)
 				at := 1 + w.random.IntN(100)
@@ -117,12 +117,16 @@ func TestSimulatedSearches(t *testing.T) {
 				} else if b.Commit != nil {
 					wrong++
 				}
+				if slices.ContainsFunc(b.Confirmed(), func(p Part) bool { return p.Hash != hash(at) }) {
+					beside++
+				}
 				outcomes[b.Outcome]++
 				builds, rounds = builds+len(w.built), rounds+w.rounds
 			}
 			n := float64(*searches)
-			t.Logf("%d right, %d wrong, %v; a search has %.1f builds and %.0f rounds", right, wrong, outcomes, float64(builds)/n, float64(rounds)/n)
-			if wrong > *searches/500 || c.ratio != 1 && float64(right) < 0.95*n || float64(builds) > 9.5*n {
+			t.Logf("%d right, %d wrong, %d with a share for a build's luck, %v; a search has %.1f builds and %.0f rounds",
+				right, wrong, beside, outcomes, float64(builds)/n, float64(rounds)/n)
+			if wrong > 0 || c.ratio != 1 && float64(right) < 0.95*n || float64(builds) > 9.5*n {
 				t.Fail()
 			}
 		})

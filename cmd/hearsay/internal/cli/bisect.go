@@ -112,7 +112,7 @@ func (a *app) newBisection(ctx context.Context, o bisectOptions) (*bisect.Bisect
 		return nil, nil, err
 	}
 	checkout, _ := filepath.Abs(o.source) // fails only without a working folder
-	b := bisect.New(plan, checkout, history, o.minChange)
+	b := bisect.New(plan, replay.ThisMachine(), checkout, history, o.minChange)
 	// For writing, so that a warehouse that cannot take the steps shows before the first build.
 	err = a.writing(ctx, func(w *warehouse.Warehouse) error {
 		all, err := bisect.List(ctx, w)
