@@ -77,7 +77,7 @@ func (a *app) submit(ctx context.Context, o replayOptions, requests []queue.Requ
 			return err
 		}
 		if o.wait {
-			return a.follow(ctx, q, ids, o)
+			return a.await(ctx, q, ids, o)
 		}
 		jobs, err := q.Jobs(ctx, ids...)
 		if err != nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/queue"
 )
 
-// follow waits for jobs to end, then stores and writes their replays.
-func (a *app) follow(ctx context.Context, q *queue.Queue, ids []int64, o replayOptions) error {
+// await waits for jobs to end, then stores and writes their replays.
+func (a *app) await(ctx context.Context, q *queue.Queue, ids []int64, o replayOptions) error {
 	jobs, err := a.waitFor(ctx, q, ids)
 	if err != nil {
 		return err
