@@ -46,9 +46,12 @@ type Successor struct {
 	Signs       []string // why it may be
 }
 
-// LacksPatch reports whether a plan from [NewPlan] is of a change to the code that its thread does not have.
+// LacksPatch reports whether a plan from [NewPlan] may be of a change to the code that its thread does not have.
 func (p *Plan) LacksPatch() bool {
-	return len(p.mails) > 0 && p.mails[0].Commit == nil && slices.ContainsFunc(p.Missing, func(what string) bool { return strings.HasPrefix(what, lacksPatch) })
+	return len(p.mails) > 0 && p.mails[0].Commit == nil && slices.ContainsFunc(p.Missing, func(what string) bool {
+		unexplained := strings.HasPrefix(what, lacksDifference+` "`) && !strings.HasSuffix(what, twoMachines) && p.Candidate.Patches == nil
+		return unexplained || strings.HasPrefix(what, lacksPatch)
+	})
 }
 
 // Successors returns, if the plan lacks its patch, the commits of a checkout that its mail most likely became.

@@ -54,8 +54,10 @@ func (r Request) leavesGaps() bool { return r.InWords || r.Workload != nil || r.
 
 // measuresAnyway reports whether a plan is wanted even if there is nothing to hold it to.
 func (r Request) measuresAnyway() bool {
-	return r.Workload != nil || r.Target != "" || r.InWords && (r.Change != nil || r.Message.Commit != nil)
+	return r.Workload != nil || r.Target != "" || r.InWords && r.isOfChange()
 }
+
+func (r Request) isOfChange() bool { return r.Change != nil || r.Message.Commit != nil }
 
 // A planner makes one plan.
 type planner struct {
@@ -322,7 +324,9 @@ func (k *planner) planStatedChange(claim int) error {
 	a.Variant, b.Variant = cmp.Or(c.Against, "baseline"), cmp.Or(c.Subject, "candidate")
 	k.planSides([2]*parser.Result{&a, &b}, own)
 	p := k.plan
-	p.Cells = []Cell{cell}
+	if p.Cells = []Cell{cell}; r.Tool == "psql" {
+		p.forget("clients") // one session is no figure of the mail's
+	}
 	switch p.holdTo(c, driven); {
 	case claim == noClaim:
 	case p.Expect == expectNothing:
@@ -517,6 +521,7 @@ func (k *planner) checkTold() {
 func (k *planner) listUnused() {
 	p := k.plan
 	planned := prose.Planned{Claim: k.claim, SQL: p.allGiven(), Settings: map[string][]string{}, Said: strings.Join(slices.Concat(p.Missing, p.Deviations), "\n")}
+	planned.OfChange = k.isOfChange()
 	planned.Patched = len(p.Candidate.Patches) > 0 || p.Candidate.Build != "" || len(after(lacksPatch, p.Missing)) > 0
 	for _, side := range p.sides() {
 		for name, value := range p.settingsOf(side) {

@@ -21,6 +21,8 @@ type Planned struct {
 	Numbers []int
 	// Patched is set if it has a patch, or says that it needs one.
 	Patched bool
+	// OfChange is set for the message of a commit or a patch, which is mostly about the code.
+	OfChange bool
 	// Said is what it lists as missing or as a deviation.
 	Said string
 }
@@ -46,6 +48,10 @@ var (
 	// ofTest is a sentence that speaks of a test wherever it stands.
 	ofTest = pattern.MustCompile(`(?i)\b(tests?|tested|testing|benchmark\w*|measur\w+|pgbench|sysbench|(each|every|all|both|the|these|between) runs?|ran|` +
 		`(these|those|the|all) (numbers|figures|timings|results)|set-?up|test ?case|\d+ clients|scale (factor )?\d+)\b`)
+	// ofBenchmark is ofTest where a mere test is a regression test.
+	ofBenchmark = pattern.MustCompile(`(?i)\b(benchmark\w*|measur\w+|pgbench|sysbench|\d+ clients|scale (factor )?\d+)\b`)
+	// credit is a trailer of a commit's message.
+	credit = pattern.MustCompile(`(?i)^((\w+-)+(by|through):|(authors?|discussion):|reviewed by\b)`)
 	// ofCode is a sentence about what a patch does.
 	ofCode = pattern.MustCompile(`(?i)\b(patch(es)?|v\d+|00\d\d|version|code|commit) (\w+ )?(is|now|does|\w{3,}s)\b|^in v\d|\w\(\)|\b(docs?|comments?|typos?|commitfest|regression tests?)\b`)
 )
@@ -57,8 +63,11 @@ func (t *Text) Unused(first *parser.Result, p Planned) (unused []Sentence) {
 	for _, s := range all {
 		near := from <= s.paragraph && s.paragraph <= to
 		named := isOfTest(s.Text)
+		if p.OfChange && len(t.mail.Parsed.Results) == 0 {
+			near, named = slices.ContainsFunc(all, func(o Sentence) bool { return o.paragraph == s.paragraph && o.overlaps(first.Span) }), ofBenchmark.MatchString(s.Text)
+		}
 		switch {
-		case isUnreal(s.Text):
+		case isUnreal(s.Text), credit.MatchString(s.Text):
 		case strings.Contains(p.Claim, s.Text) && !t.lacksSetting(p, s.Text) && !p.lacksAssignment(s.Text): // a report shows the claim
 		case t.lacksSetting(p, s.Text) && (near || named || deed.MatchString(s.Text)):
 			unused = append(unused, s)

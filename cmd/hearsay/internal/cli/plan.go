@@ -89,7 +89,8 @@ func (a *app) plan(ctx context.Context, o planOptions, d draftOptions, what []st
 		return err
 	}
 	if o.source != "" {
-		if err := plan.Locate(ctx, o.source); err != nil {
+		// A build that is lacking for want of something else is told of below.
+		if err := plan.Locate(ctx, o.source); err != nil && (len(plan.Missing) == 0 || o.baseline+o.candidate != "") {
 			a.warn("%v", err)
 		}
 	}
