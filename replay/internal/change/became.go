@@ -11,6 +11,7 @@ import (
 
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/mail/trailer"
+	"github.com/hearsay/hearsay/replay/internal/list"
 	"github.com/hearsay/hearsay/replay/internal/prose"
 	"github.com/hearsay/hearsay/replay/internal/source"
 )
@@ -113,7 +114,8 @@ func (s *search) weigh(c source.Logged, words []string) (score float64, signs []
 	if s.isBySender(c) {
 		score, signs = score+1, append(signs, "names the sender")
 	}
-	if signs == nil && subject < 0.7 {
+	// Words alone fit some commit of a long history by chance, unless they are several and the date fits too.
+	if signs == nil && (subject < 0.7 || s.mail.Sent.IsZero() || len(list.Only(s.subject, func(w string) bool { return slices.Contains(words, w) })) < 2) {
 		return 0, nil
 	}
 	if subject >= 0.3 {

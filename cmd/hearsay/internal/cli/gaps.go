@@ -95,9 +95,12 @@ func (a *app) successors(ctx context.Context, o planOptions, plan *replay.Plan, 
 		flags = append([]string{"--source", o.source}, flags...)
 	}
 	commits, err := plan.Successors(ctx, o.source)
-	if err != nil {
+	switch {
+	case err != nil:
 		return "\n" + err.Error()
-	} else if len(commits) == 0 {
+	case len(commits) == 0 && plan.Base.Date.IsZero():
+		return "\nThe mail has no date, which it takes to tell what commit it became."
+	case len(commits) == 0:
 		return "\nNo commit in " + o.source + " looks like what it became."
 	}
 	text := "\nIt may have become:"
