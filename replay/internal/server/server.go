@@ -37,12 +37,13 @@ type Server struct {
 	Admin         postgres.Address
 	Login         postgres.Address // an ordinary role, unless the plan or, on a running server, the user says otherwise
 
-	cluster  *postgres.Cluster
-	guest    *postgres.Guest
-	offers   map[string]postgres.Setting // the settings that it has
-	started  map[string]postgres.Setting // the same, once it has the side's
-	watched  map[string]watched
-	sessions map[string]string // on someone else's server, the settings that our sessions get
+	cluster   *postgres.Cluster
+	guest     *postgres.Guest
+	offers    map[string]postgres.Setting // the settings that it has
+	started   map[string]postgres.Setting // the same, once it has the side's
+	restarted time.Time
+	watched   map[string]watched
+	sessions  map[string]string // on someone else's server, the settings that our sessions get
 }
 
 // Use has the server run from an install.
@@ -149,7 +150,9 @@ func (s *Server) Restart(ctx context.Context) error {
 	if s.cluster == nil {
 		return nil
 	}
-	return s.cluster.Restart(ctx)
+	err := s.cluster.Restart(ctx)
+	s.restarted = time.Now()
+	return err
 }
 
 // Close leaves nothing behind.

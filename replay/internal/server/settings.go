@@ -36,6 +36,10 @@ func (s *Server) settings(ctx context.Context, baseline *Server) (out map[string
 	if s.offers, err = s.Admin.Settings(ctx); err != nil {
 		return nil, err
 	}
+	// Versions number their encodings differently, and an old initdb asks libpq for the number.
+	if encoding := s.offers["server_encoding"].Value; s.IsOurs() && encoding != "UTF8" {
+		return nil, fmt.Errorf("its initdb took UTF8 for %s, as with the libpq of another version; if %s was moved, put it back where it was installed", encoding, s.Install.Prefix)
+	}
 	out = map[string]string{}
 	given := s.Settings.all()
 	for _, stated := range sortedKeys(given) {

@@ -42,12 +42,14 @@ func (s *Server) walWritten(ctx context.Context) (int64, error) {
 	return *c.WALBytes, err
 }
 
+// collectorLag is how old the counts may be on a server that has a process to collect them, as before version 15.
+const collectorLag = 700 * time.Millisecond
+
 // CountsRows reports whether the server keeps the counts that [Server.WasWritten] goes by.
 func (s *Server) CountsRows() bool { return s.Setting("track_counts") == "on" }
 
 // WasWritten reports whether sessions that have ended are counted to have changed any row of a new database, one of its catalogs too.
 func (s *Server) WasWritten(ctx context.Context, db postgres.Address) (bool, error) {
-	const collectorLag = 700 * time.Millisecond // before version 15
 	if !s.CountsRows() {
 		return false, nil
 	}
@@ -63,7 +65,15 @@ func (s *Server) WasWritten(ctx context.Context, db postgres.Address) (bool, err
 // RowsWritten returns a running total of the rows that were changed in a database's own tables.
 func (s *Server) RowsWritten(ctx context.Context, db postgres.Address) (int64, error) {
 	s.awaitIdle(ctx, db)
-	return number(ctx, db, "SELECT coalesce(sum(n_tup_ins + n_tup_upd + n_tup_del), 0)::bigint FROM pg_catalog.pg_stat_user_tables")
+	const query = "SELECT coalesce(sum(n_tup_ins + n_tup_upd + n_tup_del), 0)::bigint FROM pg_catalog.pg_stat_user_tables"
+	unsettled := collectorLag - time.Since(s.restarted)
+	n, err := number(ctx, db, query)
+	// Just after a restart, a collector may take its file of a database's counts for current before it has written it.
+	if err == nil && n == 0 && unsettled > 0 && s.Has("stats_temp_directory") {
+		time.Sleep(unsettled)
+		return number(ctx, db, query)
+	}
+	return n, err
 }
 
 // awaitIdle gives a database's sessions a moment to end, which is when they hand in their counts.
