@@ -44,7 +44,7 @@ func (s *session) isUnbuilt(side *Side) bool {
 // vet makes sure that a side's own build can run its work, with its settings. Unlike on a server at hand, no error is then for want
 // of another build. A small trial passes quickly; it may fail for being small, so only one of the real size refuses.
 func (s *session) vet(ctx context.Context, h *host) (err error) {
-	if !h.IsOurs() {
+	if s.Rehearsed || !h.IsOurs() {
 		return nil
 	}
 	s.step("trying the workload on the %s before building more", h.Name)

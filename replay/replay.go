@@ -37,7 +37,7 @@ type Options struct {
 	Checkout string
 	// Installs are prefixes on this machine. The workload is tried on one before anything is built.
 	Installs []string
-	// Rehearsed leaves that trial out, for a workload that is known to run.
+	// Rehearsed leaves out the trials before building, for a workload that is known to run.
 	Rehearsed bool
 	// Resume is an earlier state of this replay, whose rounds are kept.
 	Resume *Report

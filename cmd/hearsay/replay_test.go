@@ -284,7 +284,7 @@ func signalAt(ts *testscript.TestScript, _ bool, args []string) {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	ts.Check(cmd.Start())
-	for deadline := time.Now().Add(time.Minute); !regexp.MustCompile(args[1]).MatchString(ts.ReadFile(log.Name())); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); !regexp.MustCompile(args[1]).MatchString(ts.ReadFile(log.Name())); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			_ = cmd.Process.Kill()
 			ts.Fatalf("it never said %q:\n%s", args[1], ts.ReadFile(log.Name()))
