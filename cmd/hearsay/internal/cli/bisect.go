@@ -232,7 +232,7 @@ func (a *app) runBisection(ctx context.Context, b *bisect.Bisection, history []r
 	case err != nil:
 		a.warn("the steps are kept; go on with the same command, or with: %s", again)
 	case saveErr == nil && b.Outcome == bisect.Inconclusive:
-		a.warn("search for a smaller --min-change, or add rounds with: %s --budget %s", again, 3*time.Duration(b.Plan.BudgetSeconds)*time.Second)
+		a.warn("add rounds with: %s --budget %s", again, max(3*time.Duration(b.Plan.BudgetSeconds)*time.Second, 10*time.Minute))
 	}
 	return cmp.Or(err, saveErr)
 }
