@@ -119,7 +119,7 @@ func (p *Plan) where(of string) string {
 // exposed refuses a mail's SQL where only an ordinary role would hold it back, on a server with published ways out of one.
 func (s *session) exposed(install *postgres.Install) error {
 	_, why := sandbox.Bubblewrap()
-	if why == nil || s.Trust || !s.plan.hasSQL() || install.Supported(time.Now()) {
+	if why == nil || s.Trust || !s.plan.hasSQL() || s.plan.hasOnlyOwnSQL() || install.Supported(time.Now()) {
 		return nil
 	}
 	return fmt.Errorf("refused: PostgreSQL %s gets no security fixes, so SQL may become its superuser, and there is no sandbox (%w); "+

@@ -56,7 +56,7 @@ type change struct {
 
 var (
 	// unbuilt is the files that no part of a replay's build is made from.
-	unbuilt = regexp.MustCompile(`^(doc|src/test|src/tools/(msvc|pgindent|ci))/|/(t|sql|expected|specs|po)/[^/]+$|(^|/)nls\.mk$`)
+	unbuilt = regexp.MustCompile(`^(doc|src/test|src/interfaces/ecpg|src/tools/(msvc|pgindent|ci))/|/(t|sql|expected|specs|po)/[^/]+$|(^|/)nls\.mk$`)
 	// global is what configure reads, what every makefile includes, and the generators, whose products lie elsewhere.
 	global   = regexp.MustCompile(`^(configure|config/|src/(template|makefiles)/|src/[^/]*(?i:makefile)[^/]*$)|\.(in|pl|pm|sh|sed|awk|py)$`)
 	makefile = regexp.MustCompile(`(^|/)(GNUm|M|m)akefile[^/]*$|\.mk$`)
