@@ -32,6 +32,7 @@ func sqlFile(name string) string {
 var statement = sqlfile.Statements(
 	strings.ReplaceAll(sqlFile("sql/queries.sql"), "{bits}", strconv.Itoa(sieveBits)),
 	strings.ReplaceAll(sqlFile("sql/ties.sql"), "{suffix}", "'"+identity.AliasSuffix+"'"),
+	sqlFile("sql/news.sql"),
 	sqlFile("sql/settle.sql"), sqlFile("sql/forget.sql"), sqlFile("sql/history.sql"), sqlFile("sql/readings.sql"), sqlFile("sql/bisections.sql"),
 )
 

@@ -26,7 +26,7 @@ func (w *Warehouse) settle(ctx context.Context) error {
 	steps := func(conn *sql.Conn) error {
 		for _, step := range []func(context.Context, *sql.Conn) error{
 			named("unsettle families"), dropCutCopies, placeMails, storePlaces, linkCommits, linkReverts,
-			named("mark echoes"), judgeInThreads, inherit, planClaims, named("finish placing"),
+			named("mark echoes"), judgeInThreads, inherit, planClaims, named("note arrivals"), named("finish placing"),
 		} {
 			if err := step(ctx, conn); err != nil {
 				return err

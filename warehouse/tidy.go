@@ -21,7 +21,7 @@ func (w *Warehouse) tidy(ctx context.Context) error {
 		if due, err := isTidyDue(ctx, conn); err != nil || !due {
 			return err
 		}
-		for _, table := range slices.Concat(readTables, derivedTables, []string{"words", "threads", "echoes", "cited", "inherited", "files", "origins", "readings"}) {
+		for _, table := range slices.Concat(readTables, derivedTables, []string{"words", "threads", "echoes", "cited", "inherited", "files", "origins", "readings", "arrivals"}) {
 			if err := mergeTail(ctx, conn, table); err != nil {
 				return err
 			}

@@ -44,3 +44,11 @@ ALTER TABLE hearsay_tables.claims ADD COLUMN linking DOUBLE;
 
 -- Bisections cannot be derived again. They refer to nothing else, and only their user deletes one.
 CREATE TABLE hearsay_tables.bisections (id VARCHAR NOT NULL, started_at TIMESTAMP NOT NULL, report VARCHAR NOT NULL);
+
+-- When each mail first came, and in which load. A hash of its Message-ID and its date name it, so that neither
+-- a fuller copy nor a reload makes it new again. Older mail counts as one load that came when it was sent.
+CREATE TABLE hearsay_tables.arrivals (name UBIGINT NOT NULL, sent_at TIMESTAMP, load INTEGER NOT NULL, arrived_at TIMESTAMP);
+INSERT INTO hearsay_tables.arrivals
+SELECT DISTINCT md5_number_lower(id), sent_at, 1, if(sent_at <= make_timestamp(epoch_us(now())), sent_at, NULL) FROM hearsay_tables.mails;
+-- The latest look at the news after each load.
+CREATE TABLE hearsay_tables.looks (load INTEGER NOT NULL, looked_at TIMESTAMP NOT NULL);

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/bisect"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/chart"
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/hint"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/warehouse"
 )
@@ -39,7 +40,7 @@ func (s *site) bisection(r *http.Request, w *warehouse.Warehouse) (http.Handler,
 	}
 	d := bisectionData{
 		Bisection: b, Facts: render.BisectionFacts(b), StepTable: newTable(render.StepTable(b)), ShareTable: newTable(render.ShareTable(b)),
-		Legend: render.StepLegend, Command: s.command("bisections", shellWord(b.ID)),
+		Legend: render.StepLegend, Command: s.command("bisections", hint.Word(b.ID)),
 	}
 	d.Facts = slices.DeleteFunc(d.Facts, func(f [2]string) bool { return f[0] == "thread" }) // they are links here
 	if evidence := b.Evidence(); evidence != nil {

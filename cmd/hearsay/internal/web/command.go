@@ -2,25 +2,18 @@ package web
 
 import (
 	"regexp"
-	"strings"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/hint"
 	"github.com/hearsay/hearsay/internal/mail/checked"
 )
 
 // command returns a command line that works on the served warehouse from any folder.
 // What only the reader knows is a shell variable in it, so that it runs as it is printed.
 func (s *site) command(name string, words ...string) string {
-	return strings.Join(append([]string{"hearsay", name, "--db", shellWord(s.Warehouse)}, words...), " ")
+	return s.hints().Command(name, words...)
 }
 
-var plainWord = regexp.MustCompile(`^[\w./@-]+$`)
-
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
+func (s *site) hints() hint.Warehouse { return hint.For(s.Warehouse) }
 
 func (s *site) ingestCommand() string { return s.command("ingest", `"$ARCHIVE"`) }
 
@@ -31,7 +24,7 @@ var quotable = regexp.MustCompile(`^[^-'\\[:^graph:]][^'\\[:^graph:]]*$`)
 func (s *site) correctCommand(m *checked.Mail) string {
 	switch {
 	case quotable.MatchString(m.ID): // unlike a claim's id, it holds whichever parser made the stored rows
-		return s.command("correct", shellWord(m.ID))
+		return s.command("correct", hint.Word(m.ID))
 	case len(m.ClaimIDs) > 0:
 		return s.command("correct", m.ClaimIDs[0])
 	}

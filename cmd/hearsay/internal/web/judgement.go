@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/offer"
 	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/internal/text/mask"
 	"github.com/hearsay/hearsay/parser"
@@ -20,7 +21,7 @@ type judgement struct {
 	Shown                               bool   // it is in the text that the page has
 	FiguresID                           string // the earlier mail that has its figures
 	Grounds                             *excerpt
-	Replay                              *offer
+	Replay                              *offer.Offer
 	Correct                             string // the command that edits its mail's reading
 
 	span parser.Span
@@ -41,24 +42,27 @@ type side struct{ Role, Variant string }
 
 // judgements returns a mail's claims, with the verdict from its thread where that has the figures.
 func (s *site) judgements(ctx context.Context, w *warehouse.Warehouse, m *checked.Mail) ([]*judgement, error) {
-	stored, err := storedClaims(ctx, w, m)
+	if len(m.ClaimIDs) == 0 {
+		return nil, nil
+	}
+	stored, err := offer.Claims(ctx, w, m.ID)
 	if err != nil {
 		return nil, err
 	}
-	request := planRequest{w: w, message: m.Message}
+	request := offer.Request{Warehouse: w, Hints: s.hints(), Message: m.Message}
 	var inThread *checked.Mail
 	var out []*judgement
 	for i, c := range m.Parsed.Claims {
 		id := m.ClaimIDs[i]
 		j := &judgement{ID: id, Text: mask.Text(c.Text), Quoted: c.Quoted, ReadBy: string(m.Parsed.ReadBy), Correct: s.correctCommand(m), span: c.Span}
 		j.uses = j.read(m, i)
-		if parent := stored[id].figuresID; parent != "" {
+		if parent := stored[id].FiguresID; parent != "" {
 			if inThread == nil { // a mail answers only one
 				found, err := w.Find(ctx, parent)
 				if err != nil {
 					return nil, err
 				}
-				request.figures, inThread = found.Message, checked.InThread(m.Message, found.Message)
+				request.Figures, inThread = found.Message, checked.InThread(m.Message, found.Message)
 			}
 			if at := slices.Index(inThread.ClaimIDs, id); at >= 0 {
 				j.read(inThread, at)
@@ -67,7 +71,7 @@ func (s *site) judgements(ctx context.Context, w *warehouse.Warehouse, m *checke
 				}
 			}
 		}
-		if j.Replay, err = s.offer(ctx, &request, id, stored[id]); err != nil {
+		if j.Replay, err = request.Offer(ctx, id, stored[id]); err != nil {
 			return nil, err
 		}
 		out = append(out, j)

@@ -37,6 +37,8 @@ func New(ctx context.Context, o Options) (http.Handler, error) {
 	mux := http.NewServeMux()
 	for pattern, build := range map[string]builder{
 		"GET /{$}":              overview,
+		"GET /news":             s.news,
+		"GET /news.atom":        s.feed,
 		"GET /claims":           claims,
 		"GET /claims/{id}":      claim,
 		"GET /search":           search,
