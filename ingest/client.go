@@ -29,8 +29,15 @@ const patience = 2 * time.Minute
 
 const userAgent = "hearsay (+https://github.com/hearsay/hearsay)"
 
-func newClient(u *url.URL) *client {
-	c := &client{origin: u, user: os.Getenv("HEARSAY_USER"), password: os.Getenv("HEARSAY_PASSWORD")}
+// A Login is a user and a password for HTTP Basic.
+type Login struct{ User, Password string }
+
+// EnvLogin returns the login in $HEARSAY_USER and $HEARSAY_PASSWORD.
+func EnvLogin() Login { return Login{os.Getenv("HEARSAY_USER"), os.Getenv("HEARSAY_PASSWORD")} }
+
+// newClient takes the login from the address, or else the one that is offered, or else from .netrc.
+func newClient(u *url.URL, offered Login) *client {
+	c := &client{origin: u, user: offered.User, password: offered.Password}
 	typed := u.User
 	u.User = nil
 	if name := typed.Username(); c.user == "" || name != "" && name != c.user {
@@ -66,17 +73,21 @@ func (c *client) redirect(r *http.Request, via []*http.Request) error {
 	return nil
 }
 
-const archiveLogin = "PostgreSQL's archive takes only the fixed login that it publishes for scripts, never a personal account"
+const archiveLogin = "PostgreSQL's archive takes only the fixed login that it publishes for scripts " +
+	"(in views.py of github.com/postgres/pgarchives), never a personal account"
+
+// A loginWanted is a server's demand for a login, or for another.
+type loginWanted struct{ error }
 
 func (c *client) loginError() error {
 	switch {
 	case c.mayLogIn(c.origin):
-		return fmt.Errorf("the server did not accept the login of %s; %s", c.user, archiveLogin)
+		return loginWanted{fmt.Errorf("the server did not accept the login of %s; %s", c.user, archiveLogin)}
 	case c.user != "":
-		return errors.New("this needs a login, which is sent only over https")
+		return loginWanted{errors.New("this needs a login, which is sent only over https")}
 	}
 	const advice = "this needs a login; %s. Set HEARSAY_USER and HEARSAY_PASSWORD to it, or download the file in a browser and load that"
-	return fmt.Errorf(advice, archiveLogin)
+	return loginWanted{fmt.Errorf(advice, archiveLogin)}
 }
 
 // passing is the refusals that are worth another try.
@@ -94,7 +105,7 @@ func (c *client) get(ctx context.Context, u *url.URL) (*http.Response, error) {
 			return response, err
 		}
 		_ = response.Body.Close() // it is not wanted
-		switch wait := retryAfter(response, try); {
+		switch wait := retryAfter(response, time.Second<<(try-1)); {
 		case response.StatusCode == http.StatusUnauthorized:
 			return nil, c.loginError()
 		case response.StatusCode == http.StatusForbidden:
@@ -106,16 +117,22 @@ func (c *client) get(ctx context.Context, u *url.URL) (*http.Response, error) {
 		case try == tries || wait > longestWait:
 			return nil, fmt.Errorf("%s; try again in %s or later", passing[response.StatusCode], max(wait, time.Second).Round(time.Second))
 		default:
-			select {
-			case <-ctx.Done():
-				return nil, ctx.Err()
-			case <-time.After(wait):
+			if err := sleep(ctx, wait); err != nil {
+				return nil, err
 			}
 		}
 	}
 }
 
-func retryAfter(response *http.Response, try int) time.Duration {
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+	return ctx.Err()
+}
+
+func retryAfter(response *http.Response, otherwise time.Duration) time.Duration {
 	value := response.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
 		return time.Duration(seconds) * time.Second
@@ -123,7 +140,7 @@ func retryAfter(response *http.Response, try int) time.Duration {
 	if at, err := http.ParseTime(value); err == nil {
 		return time.Until(at)
 	}
-	return time.Second << (try - 1)
+	return otherwise
 }
 
 func (c *client) send(ctx context.Context, u *url.URL) (*http.Response, error) {
@@ -143,6 +160,8 @@ func (c *client) send(ctx context.Context, u *url.URL) (*http.Response, error) {
 	return response, nil
 }
 
+var errCut = errors.New("the download was cut short; run the same command again")
+
 // A watchedBody gives up on a download that has stalled, however long the whole may take.
 type watchedBody struct {
 	io.ReadCloser
@@ -155,7 +174,7 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
 	b.watchdog.Stop()
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the download was cut short; run the same command again")
+		err = errCut
 	}
 	return n, err
 }

@@ -45,7 +45,7 @@ func Fetch(ctx context.Context, address string) iter.Seq2[Item, error] {
 			yield(Item{}, problem(name, "this is not a valid address"))
 			return
 		}
-		c := newClient(u)
+		c := newClient(u, EnvLogin())
 		response, err := c.get(ctx, c.origin)
 		if err == nil {
 			defer response.Body.Close()
@@ -82,7 +82,7 @@ func (c *client) readResponse(ctx context.Context, name string, response *http.R
 func (c *client) readPage(ctx context.Context, name string, at *url.URL, page []byte, yield func(Item, error) bool) error {
 	mails := archivePage(page)
 	switch {
-	case mails == nil && bytes.Contains(page, []byte(`type="password"`)):
+	case mails == nil && isLoginForm(page):
 		return c.loginError()
 	case mails == nil:
 		return errors.New("the page holds no mail; give the address of a message or an mbox")
@@ -104,6 +104,8 @@ func (c *client) readPage(ctx context.Context, name string, at *url.URL, page []
 	}
 	return nil
 }
+
+func isLoginForm(page []byte) bool { return bytes.Contains(page, []byte(`type="password"`)) }
 
 var notFound = regexp.MustCompile(`(?i)^[^\n]{0,60}(not found|not exist|no such|not available)[^\n]{0,60}\s*$`)
 

@@ -29,6 +29,8 @@ func isDir(parts ...string) bool {
 	return err == nil && info.IsDir()
 }
 
+func isMaildir(dir string) bool { return isDir(dir, "cur") && isDir(dir, "new") }
+
 func walk(dir string, yield func(string, error) bool) bool {
 	switch {
 	case isSkippedEpoch(dir):
@@ -42,7 +44,7 @@ func walk(dir string, yield func(string, error) bool) bool {
 	if err != nil {
 		return yield(dir, readProblem(dir, err))
 	}
-	maildir := isDir(dir, "cur") && isDir(dir, "new")
+	maildir := isMaildir(dir)
 	for _, entry := range entries {
 		name, more := filepath.Join(dir, entry.Name()), true
 		switch hidden := strings.HasPrefix(entry.Name(), "."); {

@@ -19,9 +19,12 @@ type Forgotten struct {
 	Shared int
 	// Replays, Corrections and Readings count those of the Messages, whether they are kept or deleted.
 	Replays, Corrections, Readings int
+	// Unfollowed is the sources among the names that were followed, and now are not.
+	Unfollowed []string
 }
 
-// Forget takes mail out of the warehouse, and derives again what drew on it. Loading it again brings it back.
+// Forget takes mail out of the warehouse, and derives again what drew on it.
+// [Warehouse.Ingest] brings it back, and [Warehouse.LoadSource] does not.
 // Each name is a Message-ID, or a source as it was given to Ingest, or a folder above some. If one is neither, nothing changes.
 func (w *Warehouse) Forget(ctx context.Context, names []string, o ForgetOptions) (Forgotten, error) {
 	keys, s, err := w.named(ctx, names)
@@ -34,11 +37,19 @@ func (w *Warehouse) Forget(ctx context.Context, names []string, o ForgetOptions)
 		if err != nil {
 			return err
 		}
+		unfollowed, err := s.unfollow(ctx, conn)
+		if err == nil {
+			err = keepOut(ctx, conn, keys, only)
+		}
+		if err != nil {
+			return err
+		}
 		keys = slices.Compact(slices.Sorted(slices.Values(append(keys, only...))))
 		isNamed := func(key uint64) bool { _, ok := slices.BinarySearch(keys, key); return ok }
 		if len(keys) > 0 {
 			done, err = forgetMails(ctx, conn, keys, o)
 		}
+		done.Unfollowed = unfollowed
 		if done.Shared = len(slices.DeleteFunc(shared, isNamed)); err != nil {
 			return err
 		}

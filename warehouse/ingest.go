@@ -49,6 +49,8 @@ type Summary struct {
 	Commits int
 	// Dropped is how many commits were taken out because their history was rewritten.
 	Dropped int
+	// Forgotten is how many mails of a followed source were left out, since [Warehouse.Forget] has taken them out.
+	Forgotten int
 	// Unreadable is how many of the given paths yielded no mail at all.
 	Unreadable int
 }
@@ -56,9 +58,20 @@ type Summary struct {
 // Ingest loads the mail at the paths. Loading the same mail again adds nothing, and
 // after any failure the same call finishes the job.
 func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions) (Summary, error) {
+	all, unreadable := pipeline.FindExcept(paths, o.Commits, heldFiles())
+	if err := w.wantWhole(ctx, all); err != nil {
+		return Summary{}, err
+	}
+	s, err := w.load(ctx, all, intake{}, o)
+	if err == nil {
+		s.Unreadable = unreadable()
+	}
+	return s, err
+}
+
+func (w *Warehouse) load(ctx context.Context, all []*pipeline.Input, only intake, o IngestOptions) (Summary, error) {
 	var s Summary
 	l := w.newLoader(ctx)
-	all, unreadable := pipeline.FindExcept(paths, o.Commits, heldFiles())
 	inputs, err := w.changed(ctx, all)
 	if err != nil {
 		return s, err
@@ -69,7 +82,11 @@ func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions)
 	s.UnchangedFiles = len(all) - len(inputs)
 	progress := Progress{TotalBytes: pipeline.Size(inputs)}
 	options := pipeline.Options{Stdin: o.Stdin, Stored: l.stock.covers, Words: true}
+	options.Unwanted = func(m *ingest.Message, id identity.Identity) bool { return only.excludes(m) && !l.stock.covers(id) }
 	err = pipeline.Read(ctx, inputs, options, func(e pipeline.Event) error {
+		if e.LeftOut != nil && only.forgotten[e.LeftOut.ID] {
+			s.Forgotten++
+		}
 		if err := l.take(e, &s); err != nil {
 			return err
 		}
@@ -91,7 +108,6 @@ func (w *Warehouse) Ingest(ctx context.Context, paths []string, o IngestOptions)
 	if err = cmp.Or(l.wait(), err); err != nil {
 		return s, err
 	}
-	s.Unreadable = unreadable()
 	before, err := w.census(ctx)
 	if err == nil {
 		err = w.settle(ctx)
@@ -188,6 +204,8 @@ func (l *loader) take(e pipeline.Event, s *Summary) error {
 	switch {
 	case e.Begins:
 		b.begun = append(b.begun, file)
+	case e.LeftOut != nil:
+		b.partial = slices.Compact(append(b.partial, file))
 	case e.Mail != nil:
 		if s.Messages++; e.Enclosed {
 			s.Enclosed++

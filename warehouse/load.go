@@ -42,6 +42,7 @@ type batch struct {
 	postings []posting
 	origins  origins
 	begun    []string // files whose old problems are void
+	partial  []string // files that had mail which was left out
 	files    [][2]string
 	problems []fileProblem
 	size     int
@@ -113,7 +114,7 @@ func (l *loader) flush(ctx context.Context) error {
 		return err
 	}
 	b := l.batch
-	if len(b.origins.rows)+len(b.begun)+len(b.files)+len(b.problems) == 0 {
+	if len(b.origins.rows)+len(b.begun)+len(b.partial)+len(b.files)+len(b.problems) == 0 {
 		return nil
 	}
 	l.batch, l.writing = &batch{}, make(chan error, 1)
@@ -152,7 +153,7 @@ func (b *batch) write(ctx context.Context, conn *sql.Conn) error {
 	for _, f := range b.files {
 		restamped = append(restamped, f[0])
 	}
-	for name, files := range map[string][]string{"forget files": restamped, "forget problems": b.begun} {
+	for name, files := range map[string][]string{"forget files": restamped, "forget problems": b.begun, "note partial": b.partial} {
 		if len(files) > 0 {
 			if err := exec(ctx, conn, name, files); err != nil {
 				return err

@@ -34,6 +34,7 @@ var statement = sqlfile.Statements(
 	strings.ReplaceAll(sqlFile("sql/ties.sql"), "{suffix}", "'"+identity.AliasSuffix+"'"),
 	sqlFile("sql/news.sql"),
 	sqlFile("sql/settle.sql"), sqlFile("sql/forget.sql"), sqlFile("sql/history.sql"), sqlFile("sql/readings.sql"), sqlFile("sql/bisections.sql"),
+	sqlFile("sql/follow.sql"),
 )
 
 // migrations returns the files that take a warehouse from format i to i+1. A released one is never edited.

@@ -37,6 +37,7 @@ DELETE FROM hearsay_tables.origins WHERE rowid IN (
 SELECT file, file IN (FROM hearsay_tables.untraced) FROM (
     SELECT file FROM hearsay_tables.origins UNION SELECT path FROM hearsay_tables.files
     UNION SELECT file FROM hearsay_tables.problems UNION FROM hearsay_tables.untraced
+    UNION SELECT source FROM hearsay_tables.followed UNION SELECT source FROM hearsay_tables.months
 ) WHERE list_contains($1::VARCHAR[], file) OR len(list_filter($2::VARCHAR[], lambda folder: starts_with(file, folder))) > 0 ORDER BY file;
 
 -- name: mails only from

@@ -413,6 +413,19 @@ CREATE OR REPLACE VIEW readings AS SELECT
     answer -- what the model said
 FROM hearsay_tables.readings_in_use;
 
+-- A source that `hearsay follow` keeps up to date.
+CREATE OR REPLACE VIEW followed AS SELECT
+    f.source, -- its address or absolute path
+    f.kind, -- list, public-inbox, maildir, folder, mbox or commits
+    f.since, -- where loading starts
+    f.checked_at, -- the last run, in UTC
+    f.problem, -- why that failed
+    coalesce(m.missing, []) AS missing_months -- those to ask for again
+FROM hearsay_tables.followed f LEFT JOIN (
+    SELECT source, list(strftime(month, '%Y-%m') ORDER BY month) AS missing FROM hearsay_tables.months JOIN hearsay_tables.followed USING (source)
+    WHERE status <> 'fetched' AND (since IS NULL OR last_day(month) >= since) GROUP BY source
+) m USING (source);
+
 -- An input that could not be read whole, a mail that a model failed to read, or a mail whose Message-ID a different mail has too.
 CREATE OR REPLACE VIEW problems AS SELECT DISTINCT
     p.source, -- the file, and the place in it; for a mail, its Message-ID

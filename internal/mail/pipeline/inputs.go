@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,7 @@ type Input struct {
 	// Missing is set for a path that the user gave and that holds nothing.
 	Missing bool
 
+	name    string // for problems, if Path is only a copy
 	size    int64
 	problem *ingest.Problem
 	git     repository
@@ -134,6 +136,12 @@ func inputsAt(path string, isWarehouse func(string) bool) iter.Seq[*Input] {
 	}
 }
 
+// Downloaded returns the input for a file that holds what an address gave.
+func Downloaded(address, file string) *Input { return &Input{Path: file, Key: address, name: address} }
+
+// Failed reports whether an input that has been read gave no mail, or its download broke off.
+func (in *Input) Failed() bool { return in.failed }
+
 // HistoryKey starts the Key of a git history. Its folder follows.
 const HistoryKey = "commits of "
 
@@ -152,7 +160,9 @@ func Keys(path string) (keys, prefixes []string) {
 	if path == "-" {
 		return []string{stdinKey}, []string{}
 	} else if ingest.IsURL(path) {
-		return []string{ingest.Redact(path)}, []string{}
+		address := ingest.Redact(path)
+		folder := strings.TrimSuffix(address, "/") + "/"
+		return []string{address}, []string{folder}
 	}
 	abs, _ := filepath.Abs(path) // fails only without a working folder
 	folder := strings.TrimSuffix(abs, string(filepath.Separator)) + string(filepath.Separator)
@@ -205,13 +215,14 @@ func (in *Input) items(ctx context.Context, stdin io.Reader, read *atomic.Int64)
 		case in.Path == "-":
 			ingest.Read(in.Key, counter{stdin, read})(yield)
 		default:
+			name := cmp.Or(in.name, in.Path)
 			f, err := os.Open(in.Path)
 			if err != nil {
-				yield(ingest.Item{}, &ingest.Problem{Source: in.Path, Reason: errors.Unwrap(err).Error()})
+				yield(ingest.Item{}, &ingest.Problem{Source: name, Reason: errors.Unwrap(err).Error()})
 				return
 			}
 			defer f.Close()
-			ingest.Read(in.Path, counter{f, read})(yield)
+			ingest.Read(name, counter{f, read})(yield)
 		}
 	}
 }

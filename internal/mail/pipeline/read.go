@@ -31,6 +31,8 @@ type Event struct {
 	Problem  *ingest.Problem
 	// Kept is the Message-ID of the mail that has the Problem, if that is handed on all the same.
 	Kept string
+	// LeftOut is a mail that was not wanted. It has no other event.
+	LeftOut *ingest.Message
 	// Stamp is set at the end of an input that need not be read again. It is for the Loaded of the next run.
 	Stamp string
 	// Bytes is about how much of all the inputs has been read.
@@ -44,6 +46,8 @@ type Options struct {
 	Stdin io.Reader
 	// Stored, if set, says which mail need not be parsed.
 	Stored func(identity.Identity) bool
+	// Unwanted, if set, says which mail to leave out.
+	Unwanted func(*ingest.Message, identity.Identity) bool
 	// Words asks for the words of each mail that is parsed.
 	Words bool
 }
@@ -177,6 +181,11 @@ func (j *job) run(ctx context.Context, o Options, parsingLarge *sync.Mutex) (siz
 		*e.item = ingest.Item{} // its bytes are not needed while it is parsed
 		e.item, e.Identity = nil, identity.Of(message)
 		text := textSize(message)
+		if o.Unwanted != nil && o.Unwanted(message, e.Identity) {
+			e.LeftOut = message
+			out, size = append(out, e), size+int64(text+eventBytes)
+			continue
+		}
 		if text >= largeText {
 			parsingLarge.Lock()
 		}

@@ -42,6 +42,18 @@ ALTER TABLE hearsay_tables.thread_verdicts ADD COLUMN measured_speedup DOUBLE;
 -- How sure the parser is that a claim speaks of its figures, if it has any.
 ALTER TABLE hearsay_tables.claims ADD COLUMN linking DOUBLE;
 
+-- The sources that are followed, each by its absolute path or its address. No login is ever stored.
+CREATE TABLE hearsay_tables.followed (source VARCHAR NOT NULL, kind VARCHAR NOT NULL, since DATE, checked_at TIMESTAMP, problem VARCHAR);
+-- What came of asking for each month of a list. They outlast the following, so that to follow again fetches none twice.
+CREATE TABLE hearsay_tables.months (
+    source VARCHAR NOT NULL, month DATE NOT NULL, asked_at TIMESTAMP NOT NULL, status VARCHAR NOT NULL,
+    has_mail BOOLEAN NOT NULL, failures INTEGER NOT NULL, problem VARCHAR
+);
+-- The Message-IDs that a followed source may not bring back. The source is null for all, present and future.
+CREATE TABLE hearsay_tables.forgotten (id VARCHAR NOT NULL, source VARCHAR);
+-- The inputs of which following left some mail out, so that their stamps do not hold for an ingest.
+CREATE TABLE hearsay_tables.partial (file VARCHAR NOT NULL);
+
 -- Bisections cannot be derived again. They refer to nothing else, and only their user deletes one.
 CREATE TABLE hearsay_tables.bisections (id VARCHAR NOT NULL, started_at TIMESTAMP NOT NULL, report VARCHAR NOT NULL);
 

@@ -31,7 +31,7 @@ figures, stores it all in DuckDB, and replays the configuration on live builds.`
 		}
 		root.AddCommand(commands...)
 	}
-	group("Read mail", a.checkCommand(), a.ingestCommand(), a.reparseCommand(), a.forgetCommand())
+	group("Read mail", a.checkCommand(), a.ingestCommand(), a.followCommand(), a.reparseCommand(), a.forgetCommand())
 	group("Explore", a.newsCommand(), a.claimsCommand(), a.searchCommand(), a.showCommand(), a.sqlCommand(), a.schemaCommand(), a.notebookCommand(), a.serveCommand(), a.exportCommand())
 	group("Put a reading right", a.correctCommand(), a.correctionsCommand(), a.rereadCommand(), a.readingsCommand())
 	group("Replay", a.benchCommand(), a.planCommand(), a.replayCommand(), a.replaysCommand(), a.bisectCommand(), a.bisectionsCommand(), a.buildsCommand())
