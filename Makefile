@@ -38,7 +38,8 @@ $(LINTER):
 	{ command -v micromamba >/dev/null && micromamba create -y -q -p $(TOOLS)/golangci-lint-$(GOLANGCI_LINT) --override-channels -c conda-forge golangci-lint=$(GOLANGCI_LINT); } || \
 		GOBIN=$(dir $(LINTER)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT)
 
-# docs/training.md says what these are.
+# docs/training.md says what these are. The number after a source is how much it counts: less for made-up mail, for the trainer's
+# own "regular" sweeps and for the posts that the layout readers were written for, and most for the worked cases, which must be read exactly.
 CORPUS ?= ../shared/corpus
 PYTHON ?= python3
 train:

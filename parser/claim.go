@@ -33,16 +33,16 @@ type Amount struct {
 	Bound     Bound
 }
 
-// Ground is the reason to hold that a sentence speaks of certain results.
+// Ground says how a sentence stands to the results that it is linked to.
 type Ground string
 
 // The grounds.
 const (
 	Inline   Ground = "inline"   // it holds the figures, or stands on their line
-	Named    Ground = "named"    // it names their rows, workload or metric, and one set of them fits
-	Adjacent Ground = "adjacent" // it introduces or follows them, and speaks of the change as a whole
-	Distant  Ground = "distant"  // it speaks of the same change from elsewhere; this can only support it
-	// Corrected is a person's word that it speaks of its Sides. That settles every doubt about the reading.
+	Named    Ground = "named"    // it names their rows, workload or metric
+	Adjacent Ground = "adjacent" // it stands just before or after them
+	Distant  Ground = "distant"  // it stands elsewhere; this can only support it
+	// Corrected is a person's word that it speaks of its Sides. That settles which figures are meant.
 	Corrected Ground = "corrected"
 )
 

@@ -1,12 +1,13 @@
 // Package parser reads benchmark results, claims and the stated configuration
 // out of a mail's text.
 //
-// It is deterministic, does no I/O, and does not guess: a zero value means that
-// the mail does not say. Everything it returns has a [Span] that points into the
-// text it was given.
+// It is deterministic and does no I/O. Trained weights pick the likeliest reading,
+// which may be wrong, so results and claims have a confidence. A role or a kind that
+// is only assumed is marked so, and a zero value means that none was found.
+// Everything it returns has a [Span] that points into the text it was given.
 //
-// A number becomes a result only on a [Basis], and a sentence a claim about certain
-// results only on a [Ground]. Whether a claim is true is left to package verify.
+// A result's [Basis] says where it stands, and a claim's [Ground] how it stands to
+// its results. Whether a claim is true is left to package verify.
 package parser
 
 import (

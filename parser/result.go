@@ -10,14 +10,14 @@ const (
 	Other      Kind = "other"      // such as WAL written
 )
 
-// Basis is the evidence that a number is a result.
+// Basis says where a result stands.
 type Basis string
 
 // The bases.
 const (
 	FromTool Basis = "tool"     // it is a speed or time in the output of a known benchmark or timer
-	Compared Basis = "compared" // it is set against others, under a unit or a metric that governs it
-	Reported Basis = "reported" // the text says that it was measured
+	Compared Basis = "compared" // it is in a table or a list, or a sentence sets it against another
+	Reported Basis = "reported" // it stands in a sentence, and is set against nothing
 )
 
 // Role is a variant's part in a comparison.

@@ -1,5 +1,6 @@
 // Package layout finds figures: numbers with the labels that are written beside and above them. It has one reader for
-// each way of setting figures out. Whether a figure is a result, and what its labels make of it, is decided later.
+// each way of setting figures out. The readers go by what labels mean, which they ask of package gloss, to tell heads from
+// cells and to give figures their units. Whether a figure is a result, and which figures are sides, is decided later.
 package layout
 
 import (

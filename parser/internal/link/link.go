@@ -1,6 +1,6 @@
 // Package link ties each claim to the figures that it speaks of. Code proposes the comparisons within reach, and weights
 // rank them, twice: blind to the claim's amount, and then with it. A claim that none of them fits has no figures.
-// An amount that the figures give may support a claim, but an accusation rests on the blind ranking alone.
+// So figures that give the amount are likelier to be chosen, but an accusation needs a link that is sure without it.
 package link
 
 import (
@@ -14,15 +14,15 @@ import (
 	"github.com/hearsay/hearsay/parser/internal/pair"
 )
 
-// Ground is the reason to hold that a sentence speaks of some figures.
+// Ground says how a sentence stands to the figures that it is linked to.
 type Ground string
 
 // The grounds.
 const (
 	Inline   Ground = "inline"   // it holds the figures, or stands on their line
-	Named    Ground = "named"    // it names their rows, workload or metric, and one set of them fits
-	Adjacent Ground = "adjacent" // it introduces or follows them, and speaks of the change as a whole
-	Distant  Ground = "distant"  // it speaks of the same change from elsewhere
+	Named    Ground = "named"    // it names their rows, workload or metric
+	Adjacent Ground = "adjacent" // it stands just before or after them
+	Distant  Ground = "distant"  // it stands elsewhere
 )
 
 // A Link is a claim and what it speaks of.

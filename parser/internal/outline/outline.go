@@ -1,7 +1,8 @@
 // Package outline is the parser's first stage. It undoes what mail does to text (quoting, lost and added line breaks,
 // look-alike characters), makes the tokens, and cuts the text into blocks, each with a voice and a genre.
 //
-// The genre decides who may read a block. No reader ever sees the numbers of a log, a trace, code or a diff.
+// The genre decides which of layout's readers may take a block. Elsewhere it is a sign to the weights, so a number in a log
+// or in code can still be a result. One in a diff cannot.
 package outline
 
 import (

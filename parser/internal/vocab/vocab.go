@@ -1,5 +1,5 @@
-// Package vocab holds the parser's word lists. The words are data, in
-// words.txt, sets.txt, units.tsv and settings.txt; this package only indexes them.
+// Package vocab indexes the word lists in words.txt, sets.txt, units.tsv and settings.txt.
+// They are not all of the parser's words: many others stand in the stages' own code and patterns.
 package vocab
 
 import (

@@ -46,6 +46,7 @@ func (t Trial) Probe(ctx context.Context) (way Way, err error) {
 	if err != nil {
 		return way, err
 	}
+	// An author who times a statement after a CHECKPOINT means to include the full-page writes.
 	wantsCheckpoint := t.Tool == "sql" && slices.ContainsFunc(script.Read(t.Setup), func(s script.Statement) bool { return s.Verb() == "checkpoint" })
 	way.FileCopy = wantsCheckpoint || !t.CanLogCopy(ctx, size)
 	way.Writes = slices.ContainsFunc(t.Builtins, workload.Writes)

@@ -80,7 +80,7 @@ func (q *Queue) Add(ctx context.Context, requests []Request) ([]int64, error) {
 	})
 }
 
-// River's priorities. A job whose worker died goes to the front.
+// River's priorities. A job whose worker died goes to the front of those with its needs; one that is handed back, to the end.
 const first, later = 1, 2
 
 func (q *Queue) issueTicket(ctx context.Context, tx pgx.Tx, job int64, needs Means, priority int) error {
