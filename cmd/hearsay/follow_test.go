@@ -88,7 +88,7 @@ func TestFollowLoadsThreeYearsThroughTwoKills(t *testing.T) {
 	if files, _ := os.ReadDir(filepath.Dir(db)); len(files) != 1 {
 		t.Errorf("beside the warehouse there are %v", files)
 	}
-	//NEWS1
+	run(command(db, "news"))
 
 	// The next day, from cron: no login is given, and nothing is written.
 	tamper(t, db, "UPDATE hearsay_tables.months SET asked_at = asked_at - INTERVAL 1 DAY")
@@ -98,7 +98,10 @@ func TestFollowLoadsThreeYearsThroughTwoKills(t *testing.T) {
 		t.Errorf("the next day's run asked for %v", asked)
 	}
 	same(t, "mails", []string{ask(t, db, "SELECT count(*) || ' ' || min(message_id) FROM messages")}, "73 fresh@example.org")
-	//NEWS2
+	news := run(command(db, "news"))
+	if contains(t, news, "Shorten the walk of fresh"); strings.Contains(news, "old-2") {
+		t.Errorf("the news has an old thread:\n%s", news)
+	}
 
 	content, err := os.ReadFile(db)
 	must(t, err)

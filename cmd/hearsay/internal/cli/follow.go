@@ -84,10 +84,13 @@ func (a *app) follow(ctx context.Context, names []string, o followOptions) error
 	// Cron mails whatever is written.
 	quiet := len(names) == 0 && !a.log.IsTerminal && !a.out.IsTerminal
 	status := a.log.Status
-	if quiet {
-		status = func(string) {}
+	open := a.openOptions(false)
+	if warn := open.Waiting; quiet {
+		status, open.Waiting = func(string) {}, nil
+	} else {
+		open.Waiting = func() { status(""); warn() }
 	}
-	run, err := follow.Start(follow.Options{DB: a.db, Open: a.openOptions(false), Pause: o.pause, Now: time.Now, Status: status, Bar: a.progressBar})
+	run, err := follow.Start(follow.Options{DB: a.db, Open: open, Pause: o.pause, Now: time.Now, Status: status, Bar: a.progressBar})
 	if err != nil {
 		return err
 	}
@@ -129,8 +132,11 @@ func (a *app) writeUpdate(name string, r follow.Result) {
 	add(r.MaybeEmpty, "month", "%s likely empty (500), to be asked for again")
 	add(r.Forgotten, "forgotten mail", "%s left out")
 	add(r.Dropped, "commit", "%s taken out that the history no longer has")
-	add(r.Problems, "input", "%s not read whole (see the problems view)")
 	a.out.Printf("%s: %s.\n", render.Safe(name), strings.Join(parts, "; "))
+	if r.Problems > 0 {
+		see := a.hints().Command("sql", "'FROM problems'")
+		a.out.Printf("%s could not be read whole; see: %s\n", phrase.Count(r.Problems, "input"), render.Safe(see))
+	}
 }
 
 func (a *app) listFollowed(ctx context.Context, format string) error {
