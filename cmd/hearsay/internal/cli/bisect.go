@@ -226,7 +226,7 @@ func (a *app) runBisection(ctx context.Context, b *bisect.Bisection, history []r
 		return err
 	}
 	saveErr := save()
-	switch again := "hearsay bisect --resume " + b.ID; {
+	switch again := a.hints().Command("bisect", "--resume", b.ID); {
 	case saveErr != nil && err != nil:
 		a.warn("%v", saveErr)
 	case err != nil:

@@ -54,7 +54,7 @@ type app struct {
 }
 
 func (a *app) warn(format string, args ...any) {
-	a.log.Printf("hearsay: %s\n", render.SafeLines(password.ReplaceAllString(fmt.Sprintf(format, args...), "$1$2")))
+	a.log.Printf("hearsay: %s\n", render.SafeLines(a.hints().Complete(password.ReplaceAllString(fmt.Sprintf(format, args...), "$1$2"))))
 }
 
 func (a *app) writeJSON(v any) error {

@@ -60,7 +60,7 @@ func (a *app) forget(ctx context.Context, names []string, o warehouse.ForgetOpti
 			if n > 0 && deleted {
 				a.out.Printf("Deleted %s.\n", phrase.Count(n, noun))
 			} else if n > 0 {
-				a.out.Printf("Kept %s; see: hearsay %ss\n", phrase.Count(n, noun), noun)
+				a.out.Printf("Kept %s; see: %s\n", phrase.Count(n, noun), render.Safe(a.hints().Command(noun+"s")))
 			}
 		}
 		account(done.Replays, "replay", o.Replays)

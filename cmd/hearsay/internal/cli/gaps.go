@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/hint"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/replay"
@@ -24,9 +24,9 @@ type commandLine struct {
 }
 
 // as returns the line for a command, with the flags that it shares. More flags take the place of those of their name.
-func (l commandLine) as(name string, more ...string) string {
+func (l commandLine) as(place hint.Place, name string, more ...string) string {
 	other, _, _ := l.cmd.Root().Find([]string{name}) // it exists
-	words := slices.Concat([]string{"hearsay", name}, l.args)
+	words := quoted(l.args)
 	l.cmd.Flags().Visit(func(f *pflag.Flag) {
 		flag, values := "--"+f.Name, []string{f.Value.String()}
 		if list, ok := f.Value.(pflag.SliceValue); ok {
@@ -34,30 +34,29 @@ func (l commandLine) as(name string, more ...string) string {
 		}
 		for _, value := range values {
 			switch {
-			case other.Flags().Lookup(f.Name) == nil || slices.Contains(more, flag):
+			case other.Flags().Lookup(f.Name) == nil || slices.Contains(more, flag) || f.Name == "db":
 			case f.Name == "yes" && other != l.cmd: // it is consent to something else
 			case f.NoOptDefVal == value:
 				words = append(words, flag)
 			case f.NoOptDefVal != "":
-				words = append(words, flag+"="+value)
+				words = append(words, hint.Word(flag+"="+value))
 			default:
-				words = append(words, flag, value)
+				words = append(words, hint.Flag(f.Name, value))
 			}
 		}
 	})
-	if words = append(words, more...); len(l.pgbench) > 0 && !slices.Contains(more, "--") {
+	if words = append(words, quoted(more)...); len(l.pgbench) > 0 && !slices.Contains(more, "--") {
 		words = append(words, "--")
 	}
-	words = append(words, l.pgbench...)
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return place.Command(name, append(words, quoted(l.pgbench)...)...)
 }
 
-var plainWord = regexp.MustCompile(`^[\w./@+:,-][\w./@+:,=~%-]*$`)
+func quoted(texts []string) (words []string) {
+	for _, text := range texts {
+		words = append(words, hint.Word(text))
+	}
+	return words
+}
 
 // gaps says what a plan lacks, and gives the commands that supply it.
 func (a *app) gaps(ctx context.Context, o planOptions, plan *replay.Plan) string {
@@ -74,12 +73,16 @@ func (a *app) gaps(ctx context.Context, o planOptions, plan *replay.Plan) string
 	case !enough && o.Exact:
 		return text + "\nFill that in, and empty the plan's list of what is missing."
 	case !enough:
-		return text + "\nFill that in:\n  " + o.line.as("plan") + " > plan.toml\n  hearsay replay plan.toml"
+		words := []string{"plan.toml"}
+		if o.source != "" {
+			words = append(words, hint.Flag("source", o.source))
+		}
+		return text + "\nFill that in:\n  " + o.line.as(a.hints(), "plan") + " > plan.toml\n  " + a.hints().Command("replay", words...)
 	}
 	if len(plan.Risks()) > 0 && !o.line.cmd.Flags().Changed("trust") {
 		text += "\nOnce you have read what the plan needs trust for, add --trust."
 	}
-	text += "\nSupply it with:\n  " + o.line.as("replay", flags...)
+	text += "\nSupply it with:\n  " + o.line.as(a.hints(), "replay", flags...)
 	if plan.LacksPatch() {
 		text += a.successors(ctx, o, plan, flags)
 	}
@@ -112,7 +115,7 @@ func (a *app) successors(ctx context.Context, o planOptions, plan *replay.Plan, 
 			named[slices.Index(named, "--baseline")+1] = hash
 		}
 		text += fmt.Sprintf("\n  %s %s %s (%s)\n    %s", hash, c.Committed.Format(time.DateOnly), render.Safe(c.Title),
-			strings.Join(c.Signs, ", "), o.line.as("replay", named...))
+			strings.Join(c.Signs, ", "), o.line.as(a.hints(), "replay", named...))
 	}
 	return text
 }

@@ -110,7 +110,7 @@ func (a *app) account(s warehouse.Summary) {
 		}
 		a.out.Printf("%s = %d new + %s + %d unreadable.\n", met, s.New, phrase.Count(s.Messages-s.New, "repeat"), s.Skipped)
 	}
-	const see = "see: hearsay sql 'FROM problems'"
+	see := "see: " + render.Safe(a.hints().Problems())
 	if s.Problems > 0 {
 		a.out.Printf("%s could not be read whole", phrase.Count(s.Problems, "input"))
 		if kept := s.Problems - s.Skipped; kept > 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/doctor"
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/hint"
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/replay"
@@ -159,7 +160,7 @@ func (a *app) askAndMeasure(ctx context.Context, o replayOptions, plan *replay.P
 	if err := a.confirm(ctx, o.yes || plan.Own, "Run it"); err != nil {
 		return nil, err
 	}
-	return a.runReplay(ctx, plan, run)
+	return a.runReplay(ctx, plan, run, hint.Given{Source: o.source, Baseline: o.baseline, Candidate: o.candidate, Trust: o.trust, Superuser: o.superuser})
 }
 
 func (a *app) confirm(ctx context.Context, yes bool, question string) error {
@@ -189,7 +190,7 @@ func (a *app) confirm(ctx context.Context, yes bool, question string) error {
 // saveEvery bounds what a replay that is killed outright loses.
 const saveEvery = 20 * time.Second
 
-func (a *app) runReplay(ctx context.Context, plan *replay.Plan, run replay.Options) (*replay.Report, error) {
+func (a *app) runReplay(ctx context.Context, plan *replay.Plan, run replay.Options, given hint.Given) (*replay.Report, error) {
 	ctx, done := a.untilLogCloses(ctx)
 	defer done()
 	// The warehouse is opened only to save, so that it is free while benchmarks run. An interrupt must not stop that.
@@ -215,10 +216,7 @@ func (a *app) runReplay(ctx context.Context, plan *replay.Plan, run replay.Optio
 		return nil, err
 	}
 	saveErr := save(report)
-	again := "hearsay replay --resume " + report.ID
-	if plan.Own {
-		again = "hearsay bench --resume " + report.ID
-	}
+	again := a.hints().Resume(report, given)
 	if err != nil {
 		if saveErr == nil {
 			a.warn("%s kept; go on with: %s", phrase.Count(len(report.Runs)/2, "round"), again)
@@ -232,6 +230,7 @@ func (a *app) runReplay(ctx context.Context, plan *replay.Plan, run replay.Optio
 }
 
 func (a *app) writeReplay(r *replay.Report, format string) error {
+	defer a.noteUnfinished(r)
 	switch format {
 	case "json":
 		return a.writeJSON(r)

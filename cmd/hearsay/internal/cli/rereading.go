@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/reader"
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/ingest"
 	"github.com/hearsay/hearsay/internal/text/phrase"
 	"github.com/hearsay/hearsay/warehouse"
@@ -45,7 +46,7 @@ func (r *rereading) run(ctx context.Context) (err error) {
 	err = cmp.Or(r.store(ctx), err)
 	r.out.Printf("Read %s.\n", phrase.Count(r.read, "mail"))
 	if r.failed > 0 {
-		r.out.Printf("Could not read %s; see: hearsay sql \"FROM problems\"\n", phrase.Count(r.failed, "mail"))
+		r.out.Printf("Could not read %s; see: %s\n", phrase.Count(r.failed, "mail"), render.Safe(r.hints().Problems()))
 	}
 	if err == nil && r.read == 0 && r.failed > 0 {
 		return errReported

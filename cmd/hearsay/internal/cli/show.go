@@ -85,6 +85,7 @@ func (a *app) show(ctx context.Context, id, format string) error {
 	for _, r := range replays {
 		a.out.Printf("\n")
 		a.out.Replay(r)
+		a.noteUnfinished(r)
 	}
 	if mail.URL != "" {
 		a.out.Printf("\n%s\n", render.Safe(mail.URL))

@@ -1,49 +1,58 @@
 // Package hint writes the commands that messages, reports and pages suggest, so that each runs as it is printed.
+// What only the reader knows, such as a password, is a shell variable in them.
 package hint
 
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// A Warehouse is the path that a command gives to --db. The empty one is found without that flag.
-type Warehouse string
+// A Place is what commands work on. A field is empty if they find it without a flag.
+type Place struct{ Warehouse, Queue string }
 
 // For returns the warehouse at a path, as commands find it from any folder.
-func For(path string) Warehouse {
+func For(warehouse string) Place { return Place{Warehouse: absolute(warehouse)} }
+
+func absolute(path string) string {
 	if whole, err := filepath.Abs(path); err == nil {
-		path = whole
+		return whole
 	}
-	return Warehouse(path)
+	return path
 }
 
-// Command returns a command line that works on the warehouse. Its words are written as they are: see [Word].
-func (w Warehouse) Command(name string, words ...string) string {
+var (
+	withoutWarehouse = []string{"builds", "check", "completion", "doctor", "help", "jobs", "schema", "version", "worker"}
+	withQueue        = []string{"collect", "jobs", "worker"}
+)
+
+// Command returns a command line that works on the place. Its words are written as they are: see [Word].
+func (p Place) Command(name string, words ...string) string {
 	line := []string{"hearsay", name}
-	if w != "" {
-		line = append(line, "--db", Word(string(w)))
+	if p.Warehouse != "" && !slices.Contains(withoutWarehouse, name) {
+		line = append(line, "--db", Word(p.Warehouse))
+	}
+	if p.Queue != "" && slices.Contains(withQueue, name) {
+		line = append(line, Flag("queue", p.Queue))
 	}
 	return strings.Join(append(line, words...), " ")
 }
 
-var plain = regexp.MustCompile(`^[\w./@+:,-][\w./@+:,=~%-]*$`)
+// Problems returns the command that lists what could not be read.
+func (p Place) Problems() string { return p.Command("sql", Word("FROM problems")) }
 
-// A backslash stands outside the quotes too, since fish gives it a meaning within them.
-var escapes = strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`)
+var mention = regexp.MustCompile(`'hearsay ([a-z]+)((?: --[a-z-]+)*)'`)
 
-// Word quotes text for the shell, if it needs that.
-func Word(text string) string {
-	if plain.MatchString(text) {
-		return text
-	}
-	return "'" + escapes.Replace(text) + "'"
-}
-
-// Argument is [Word] for a command's last word, which must not be taken for a flag.
-func Argument(text string) string {
-	if strings.HasPrefix(text, "-") {
-		return "-- " + Word(text)
-	}
-	return Word(text)
+// Complete adds the place to each command that a message mentions as 'hearsay NAME'. So the packages that
+// write messages need not know how the program was called.
+func (p Place) Complete(message string) string {
+	return mention.ReplaceAllStringFunc(message, func(found string) string {
+		parts := mention.FindStringSubmatch(found)
+		line := p.Command(parts[1]) + parts[2]
+		if strings.Contains(line, "'") {
+			return "“" + line + "”"
+		}
+		return "'" + line + "'"
+	})
 }

@@ -96,7 +96,7 @@ func (d *Digest) Entries() (all []*Entry) {
 }
 
 // AddReplays gives entries their commands. That is slow, so it is done only for those that are shown.
-func AddReplays(ctx context.Context, w *warehouse.Warehouse, hints hint.Warehouse, entries []*Entry) error {
+func AddReplays(ctx context.Context, w *warehouse.Warehouse, hints hint.Place, entries []*Entry) error {
 	var ids []string
 	for _, e := range entries {
 		if e.Claim != nil {

@@ -183,7 +183,7 @@ func (e *Entry) Archive() string {
 }
 
 // Show returns the command that shows the entry.
-func (e *Entry) Show(hints hint.Warehouse) string {
+func (e *Entry) Show(hints hint.Place) string {
 	if e.Claim != nil {
 		return hints.Command("show", e.Claim.ID)
 	}

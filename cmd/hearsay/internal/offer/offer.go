@@ -59,7 +59,7 @@ func (c Claim) Promising() bool {
 // A Request plans the claims of one mail, and reads its thread only once, if at all.
 type Request struct {
 	Warehouse        *warehouse.Warehouse
-	Hints            hint.Warehouse
+	Hints            hint.Place
 	Message, Figures *ingest.Message
 	thread           []*ingest.Message
 }
@@ -83,7 +83,7 @@ func (r *Request) Offer(ctx context.Context, id string, stored Claim) (_ *Offer,
 	return offerFor(request, r.Hints), ctx.Err()
 }
 
-func offerFor(r replay.Request, hints hint.Warehouse) *Offer {
+func offerFor(r replay.Request, hints hint.Place) *Offer {
 	plan, err := replay.NewPlan(r)
 	if err != nil {
 		return &Offer{Lacks: []string{err.Error()}}

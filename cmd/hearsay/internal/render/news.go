@@ -9,7 +9,7 @@ import (
 )
 
 // News writes a digest. No line is wrapped, so that each entry is one, and each command can be pasted.
-func (t *Terminal) News(d *news.Digest, hints hint.Warehouse) {
+func (t *Terminal) News(d *news.Digest, hints hint.Place) {
 	t.Printf("%s\n", d.Summary())
 	for _, thread := range d.Threads {
 		t.Printf("\n%s\n", t.styled(bold, Safe(thread.Subject)))
@@ -27,7 +27,7 @@ func (t *Terminal) News(d *news.Digest, hints hint.Warehouse) {
 }
 
 // NewsMarkdown writes a digest as Markdown. Commands are indented blocks, which nothing in them can end.
-func (t *Terminal) NewsMarkdown(d *news.Digest, hints hint.Warehouse) {
+func (t *Terminal) NewsMarkdown(d *news.Digest, hints hint.Place) {
 	t.Printf("# News\n\n%s\n", d.Summary())
 	for _, thread := range d.Threads {
 		t.Printf("\n## %s\n", Markdown(thread.Subject))
@@ -88,14 +88,14 @@ type newsEntryJSON struct {
 }
 
 // NewNewsJSON converts a digest.
-func NewNewsJSON(d *news.Digest, hints hint.Warehouse) NewsJSON {
+func NewNewsJSON(d *news.Digest, hints hint.Place) NewsJSON {
 	threads := each(d.Threads, func(_ int, t news.Thread) newsThreadJSON {
 		return newsThreadJSON{t.ID, t.Subject, each(t.Entries, func(_ int, e *news.Entry) newsEntryJSON { return newNewsEntryJSON(e, hints) })}
 	})
 	return NewsJSON{d.Basis, d.Since, d.Summary(), d.Mails, d.Backfill, threads}
 }
 
-func newNewsEntryJSON(e *news.Entry, hints hint.Warehouse) newsEntryJSON {
+func newNewsEntryJSON(e *news.Entry, hints hint.Place) newsEntryJSON {
 	j := newsEntryJSON{
 		Kind: e.Kind, Label: e.Label(), Line: e.Line(), MessageID: e.MessageID, SentAt: Known(e.Sent), ArrivedAt: Known(e.Arrived),
 		URL: Known(e.Archive()), Show: e.Show(hints), Commit: Known(e.Commit), Reverts: append([]string{}, e.Reverts...), Claims: e.Claims,

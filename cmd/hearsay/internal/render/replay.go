@@ -182,7 +182,7 @@ func ReplayFacts(r *replay.Report) [][2]string {
 		[2]string{"deviations", strings.Join(r.Deviations, "; ")},
 		[2]string{"not used", strings.Join(r.Plan.Unused, "; ")})
 	if !r.Finished {
-		facts = append(facts, [2]string{"unfinished", "go on with: hearsay replay --resume " + r.ID})
+		facts = append(facts, [2]string{"unfinished", "it was interrupted, and can be resumed"})
 	}
 	return slices.DeleteFunc(facts, func(f [2]string) bool { return f[1] == "" })
 }

@@ -69,7 +69,7 @@ func (s *site) mail(r *http.Request, w *warehouse.Warehouse) (http.Handler, erro
 	d.Citations, err = w.Citations(ctx, m.ID)
 	replays, replaysErr := w.Replays(ctx, m.ID)
 	for _, report := range replays {
-		d.Replays = append(d.Replays, shownReplay{report, newTable(render.ReplayTable(report)), render.ReplayFacts(report)})
+		d.Replays = append(d.Replays, shownReplay{report, newTable(render.ReplayTable(report)), s.replayFacts(report)})
 	}
 	for _, same := range render.RepeatedReplays(replays) {
 		d.Repeated = append(d.Repeated, repeated{render.RepeatedCaption(same), newTable(render.SideBySide(same))})

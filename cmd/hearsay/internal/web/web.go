@@ -119,11 +119,12 @@ func (s *site) trouble(err error) *page {
 	case errors.As(err, &bad):
 		return say(http.StatusBadRequest, "That address is not valid", bad.Error())
 	}
-	return say(http.StatusInternalServerError, "That did not work", err.Error())
+	return say(http.StatusInternalServerError, "That did not work", s.hints().Complete(err.Error()))
 }
 
 func (s *site) tooLong() string {
-	return fmt.Sprintf("The query was stopped at the time limit of %s. 'hearsay serve --time-limit' sets another, and 'hearsay sql' has none.", s.TimeLimit)
+	advice := s.hints().Complete("'hearsay serve --time-limit' sets another, and 'hearsay sql' has none.")
+	return fmt.Sprintf("The query was stopped at the time limit of %s. %s", s.TimeLimit, advice)
 }
 
 func nowhere(*http.Request, *warehouse.Warehouse) (http.Handler, error) {
