@@ -56,7 +56,8 @@ func TestEveryHintRunsAsPrinted(t *testing.T) {
 	run(follow("HEARSAY_DB='the mail.duckdb' hearsay show nothing", "claims"), "e2ffb97ee781")
 	run(follow("hearsay news --since 2000"+on, "show"), "example.org")
 	run(follow("hearsay news --since 2000 --format markdown"+on, "replay"), "Run it? [y/N]")
-	run(follow("hearsay replay e2ffb97ee781"+on, "replay"), "prepared")
+	lacking := strings.ReplaceAll(follow("hearsay replay 7cf3531faf53"+on, "replay"), "BUILD", `"$BASELINE"`) // the user supplies what is in capitals
+	run(`cp "$DIR/q.sql" QUERY.sql; cp QUERY.sql SETUP.sql; `+lacking, "Run it? [y/N]")
 
 	const quick = ` --baseline "$BASELINE" --duration 1s --budget 1s`
 	run(follow("hearsay bench --sql q.sql --candidate-set work_mem=5MB --precision 0.0001%"+quick+on, "--resume"), "--resume")

@@ -45,9 +45,9 @@ SELECT count(*) FILTER (dated OR came AND NOT backfill), count(*) FILTER (came A
     JOIN hearsay_tables.mails m ON md5_number_lower(m.id) = a.name AND m.sent_at IS NOT DISTINCT FROM a.sent_at
     JOIN hearsay_tables.threads t USING (mail)
 ), said AS (
-    -- The claim that stands for its mail. A slowdown that its figures contradict is not told as one.
+    -- The claim that stands for its mail. A slowdown that its figures speak against is not told as one.
     SELECT c.*, count(*) OVER (PARTITION BY message_id) AS claims, CASE
-        WHEN sense = 'loss' AND verdict <> 'contradicted' THEN 'slowdown'
+        WHEN sense = 'loss' AND verdict <> 'contradicted' AND cause IS DISTINCT FROM 'figures_differ' THEN 'slowdown'
         WHEN verdict IN ('overstated', 'understated', 'contradicted') OR cause = 'figures_differ' THEN 'differs'
         WHEN sense = 'gain' THEN 'gain' END AS kind
     FROM (FROM claims SEMI JOIN fresh USING (message_id) WHERE NOT quoted) c

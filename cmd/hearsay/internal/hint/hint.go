@@ -23,7 +23,7 @@ func absolute(path string) string {
 }
 
 var (
-	withoutWarehouse = []string{"builds", "check", "completion", "doctor", "help", "jobs", "schema", "version", "worker"}
+	withoutWarehouse = []string{"builds", "check", "completion", "doctor", "help", "jobs", "version", "worker"}
 	withQueue        = []string{"collect", "jobs", "worker"}
 )
 
