@@ -56,7 +56,7 @@ func (h *hearing) anotherBase() string {
 		for i, a := range sides {
 			for _, b := range sides[i+1:] {
 				if p := (pair{a, b}); p != r.pair && p != (pair{r.other, r.base}) && h.gives(1, p.ratio()) {
-					return fmt.Sprintf("it may set %s against %s", clip(b.Variant), clip(a.Variant))
+					return fmt.Sprintf("it may set %s against %s", b.Variant, a.Variant)
 				}
 			}
 		}

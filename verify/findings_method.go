@@ -46,7 +46,7 @@ func unlikeSides(c *checker, report reporter) {
 	try := func(p pair, tail string) {
 		if ways := unlike(pair{asPrinted(p.base), asPrinted(p.other)}); ways != "" && !seen[ways] && p.ordered() && isDatabaseRun(p.base.Result) {
 			seen[ways] = true
-			report(p.other.Source, "%s and %s also differ in %s%s", clip(p.base.Variant), clip(p.other.Variant), ways, tail)
+			report(p.other.Source, "%s and %s also differ in %s%s", p.base.Variant, p.other.Variant, ways, tail)
 		}
 	}
 	var lone []*sample

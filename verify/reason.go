@@ -149,28 +149,21 @@ func where(r, other row, lead string) string {
 		parts = append(parts, fmt.Sprintf("at scale %d", b.Scale))
 	}
 	if b.Label != a.Label && b.Label != "" {
-		parts = append(parts, "for "+clip(b.Label))
+		parts = append(parts, "for "+b.Label)
 	}
 	if other.base != nil && b.Workload != a.Workload && b.Workload != "" && a.Workload != "" {
-		parts = append(parts, "for "+clip(b.Workload))
+		parts = append(parts, "for "+b.Workload)
 	}
 	if other.base != nil && b.Metric != a.Metric {
 		parts = append(parts, "in "+b.Metric)
 	}
 	if other.base != nil && r.other.Variant != variant {
-		parts = append(parts, "with "+clip(r.other.Variant))
+		parts = append(parts, "with "+r.other.Variant)
 	}
 	if len(parts) == 0 {
 		return ""
 	}
 	return lead + strings.Join(parts, " ")
-}
-
-func clip(s string) string {
-	if runes := []rune(s); len(runes) > 40 {
-		return string(runes[:37]) + "..."
-	}
-	return s
 }
 
 const mostListed = 6
@@ -206,7 +199,7 @@ func byRatio(a, b row) int { return cmp.Compare(a.ratio(), b.ratio()) }
 
 func summary(rows []row) string {
 	if oneCandidate(rows) {
-		return fmt.Sprintf("%s against %s is %s", clip(rows[0].other.Variant), clip(rows[0].base.Variant), listed(rows))
+		return fmt.Sprintf("%s against %s is %s", rows[0].other.Variant, rows[0].base.Variant, listed(rows))
 	}
 	return "the figures give " + listed(rows)
 }

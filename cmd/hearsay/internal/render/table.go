@@ -58,14 +58,12 @@ func (t *Terminal) records(table Table) {
 
 // Table writes a table in aligned columns. Cells wider than widest are cut, unless that is 0.
 func (t *Terminal) Table(table Table, indent string, widest int) {
-	rows := append([][]string{table.Heads}, table.Rows...)
 	widths := make([]int, len(table.Heads))
-	cells := make([][]string, len(rows))
-	for i, row := range rows {
-		for j, cell := range row {
-			if cell = Safe(cell); widest > 0 {
-				cell = runewidth.Truncate(cell, widest, "...")
-			}
+	cells := make([][]string, 1+len(table.Rows))
+	heads := cutApart(each(table.Heads, func(_ int, head string) string { return Safe(head) }), widest)
+	for j := range table.Heads {
+		column := cutApart(each(table.Rows, func(_ int, row []string) string { return Safe(row[j]) }), widest)
+		for i, cell := range append([]string{heads[j]}, column...) {
 			cells[i], widths[j] = append(cells[i], cell), max(widths[j], runewidth.StringWidth(cell))
 		}
 	}
