@@ -3,7 +3,10 @@ package warehouse
 import (
 	"context"
 	"database/sql"
+	"strings"
 	"time"
+
+	"github.com/hearsay/hearsay/internal/mail/words"
 )
 
 // A ClaimFilter selects claims. A zero field selects all.
@@ -13,10 +16,12 @@ type ClaimFilter struct {
 	ReadBy             []string // parser, model or person
 	Senses             []string // gain, loss or none
 	Tool               string
-	Author, Search     string // parts of the author's name, and of the claim or its subject
-	MessageID          string
-	ThreadID           string
-	Year               int
+	// Author has words that must all be in the author's name, and Search those for the claim, its subject or that name.
+	// They may be parts of words, in any order, case and accents. Words in double quotes are a phrase.
+	Author, Search string
+	MessageID      string
+	ThreadID       string
+	Year           int
 	// MinSpeedup and MaxSpeedup bound the claimed speedup, and leave out the claims that have none.
 	MinSpeedup, MaxSpeedup float64
 	// Since and Until select what was sent at or after the one, and before the other.
@@ -66,9 +71,11 @@ func (w *Warehouse) Claims(ctx context.Context, f ClaimFilter) (claims []Claim, 
 		return err
 	}, sql.Named("verdicts", append([]string{}, f.Verdicts...)), sql.Named("evidence", append([]string{}, f.Evidence...)),
 		sql.Named("grounds", append([]string{}, f.Grounds...)), sql.Named("causes", append([]string{}, f.Causes...)), sql.Named("tool", f.Tool), sql.Named("year", f.Year),
-		sql.Named("author", f.Author), sql.Named("search", f.Search), sql.Named("message", f.MessageID), sql.Named("thread", f.ThreadID),
+		sql.Named("author", termLines(f.Author)), sql.Named("search", termLines(f.Search)), sql.Named("message", f.MessageID), sql.Named("thread", f.ThreadID),
 		sql.Named("committed", deref(f.Committed)), sql.Named("since", orNull(f.Since)), sql.Named("until", orNull(f.Until)),
 		sql.Named("senses", append([]string{}, f.Senses...)), sql.Named("min_speedup", f.MinSpeedup), sql.Named("max_speedup", f.MaxSpeedup),
 		sql.Named("readers", append([]string{}, f.ReadBy...)), sql.Named("replayable", f.Replayable), sql.Named("order", f.Order), sql.Named("offset", max(0, f.Offset)), sql.Named("limit", f.Limit))
 	return claims, total, err
 }
+
+func termLines(typed string) string { return strings.Join(words.Terms(typed), "\n") }

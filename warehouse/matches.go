@@ -16,6 +16,7 @@ type Match struct {
 	Header
 	Commit     string // that it is, or that cites its thread
 	RevertedBy string // the commit that undid that one
+	ClaimID    string // if the search was for that; the excerpt is then the claim
 	// Before, Found and After are an excerpt of the author's own text, on one line and with addresses masked.
 	// Found is empty where only the subject or the author's name has the words.
 	Before, Found, After string
@@ -27,9 +28,13 @@ func (w *Warehouse) Matches(ctx context.Context, f MailFilter) ([]Match, error) 
 	var keys []uint64
 	var sent []time.Time
 	q, place := words.Parse(f.Words), map[uint64]int{}
-	err := w.search(ctx, f, func(m storedMail) {
+	err := w.search(ctx, f, func(m storedMail, claim namedClaim) {
 		match := Match{Header: Header{ID: m.ID, ThreadID: m.ID, Author: m.Author, Subject: m.Subject, Sent: m.Sent}}
-		match.Before, match.Found, match.After = excerpt(q, m.Body)
+		if match.ClaimID = claim.id; claim.id != "" {
+			match.Found = mask.Text(claim.text)
+		} else {
+			match.Before, match.Found, match.After = excerpt(q, m.Body)
+		}
 		if m.Commit != nil {
 			match.Commit = m.Commit.Hash
 		}

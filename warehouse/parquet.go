@@ -55,7 +55,7 @@ func ExportParquet(ctx context.Context, path, query, file string, o Options) err
 	}
 	_, err = conn.ExecContext(ctx, fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)",
 		strings.Join(selected, ", "), subquery, literal(o.outlet)))
-	return queryError(ctx, err)
+	return queryError(ctx, subquery, err)
 }
 
 func masked(c Column) string {

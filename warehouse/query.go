@@ -3,8 +3,6 @@ package warehouse
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"strings"
 )
 
 // A Column is one column of a query's answer.
@@ -20,7 +18,7 @@ type Column struct {
 func (w *Warehouse) Query(ctx context.Context, query string, row func(columns []Column, values []any) error, args ...any) ([]Column, error) {
 	rows, err := w.db.QueryContext(ctx, query, args...)
 	if err != nil {
-		return nil, queryError(ctx, err)
+		return nil, queryError(ctx, query, err)
 	}
 	defer rows.Close()
 	types, err := rows.ColumnTypes()
@@ -43,21 +41,7 @@ func (w *Warehouse) Query(ctx context.Context, query string, row func(columns []
 			return columns, err
 		}
 	}
-	return columns, queryError(ctx, rows.Err())
-}
-
-func queryError(ctx context.Context, err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case strings.Contains(err.Error(), "read-only mode"), strings.Contains(err.Error(), "Can only") && strings.Contains(err.Error(), "base table"):
-		return errors.New("the warehouse is open read-only, and this statement would change it")
-	case strings.Contains(err.Error(), "disabled by configuration"), strings.Contains(err.Error(), "disabled through configuration"), strings.Contains(err.Error(), "LocalFileSystem has been disabled"):
-		return errors.New("queries cannot read or write other files, or load extensions")
-	}
-	return err
+	return columns, queryError(ctx, query, rows.Err())
 }
 
 type querier interface {

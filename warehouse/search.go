@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"math"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +19,7 @@ import (
 type MailFilter struct {
 	// Words must all be in the mail, and so must each phrase that they have in double quotes. They count as whole words,
 	// without regard to case or accents, in the subject, the author's name and the body, less its quotations and patches.
+	// A Message-ID, or the start of a commit's hash or a claim's id, finds its own mail before those that mention it.
 	Words string
 	// Since and Until select what was sent at or after the one, and before the other.
 	Since, Until time.Time
@@ -28,13 +31,13 @@ type MailFilter struct {
 // Search returns the mails of [Warehouse.Matches] for some words, without their attachments.
 func (w *Warehouse) Search(ctx context.Context, text string, offset, limit int) (found []*ingest.Message, err error) {
 	if limit > 0 {
-		err = w.search(ctx, MailFilter{Words: text, Offset: offset, Limit: limit}, func(m storedMail) { found = append(found, m.Message) })
+		err = w.search(ctx, MailFilter{Words: text, Offset: offset, Limit: limit}, func(m storedMail, _ namedClaim) { found = append(found, m.Message) })
 	}
 	return found, err
 }
 
 // search calls found with each mail that passes a filter, in the order of the answer.
-func (w *Warehouse) search(ctx context.Context, f MailFilter, found func(storedMail)) error {
+func (w *Warehouse) search(ctx context.Context, f MailFilter, found func(storedMail, namedClaim)) error {
 	const most, atOnce = math.MaxInt32, 2000
 	offset, limit := min(max(f.Offset, 0), most), min(f.Limit, most)
 	if limit <= 0 {
@@ -44,8 +47,14 @@ func (w *Warehouse) search(ctx context.Context, f MailFilter, found func(storedM
 	if len(q) == 0 && strings.TrimSpace(f.Words) != "" {
 		return nil
 	}
+	first, named, err := w.withID(ctx, f)
+	if err != nil {
+		return err
+	}
+	isNamed := func(key uint64) bool { return slices.Contains(first, key) }
 	// The few that only seem to match are dropped later, so some more than are wanted must be ranked.
 	keys, err := w.ranked(ctx, q, f, 2*(offset+limit)+100)
+	keys = slices.Concat(first, slices.DeleteFunc(keys, isNamed))
 	for keys = keys[min(offset, len(keys)):]; err == nil && limit > 0 && len(keys) > 0; {
 		wanted := keys[:min(len(keys), limit, atOnce)]
 		keys = keys[len(wanted):]
@@ -53,13 +62,61 @@ func (w *Warehouse) search(ctx context.Context, f MailFilter, found func(storedM
 		mails, err = scanBodies(ctx, w.db, "mails in order", wanted)
 		slices.SortFunc(mails, func(a, b storedMail) int { return slices.Index(wanted, a.Key) - slices.Index(wanted, b.Key) })
 		for _, m := range mails {
-			if q.Matches(m.Message) {
-				found(m)
+			if isNamed(m.Key) || q.Matches(m.Message) {
+				found(m, named[m.Key])
 				limit--
 			}
 		}
 	}
 	return err
+}
+
+// narrow returns a statement with the filter's conditions on dates and commits, and all of its arguments.
+func (f MailFilter) narrow(name string, args ...any) (string, []any) {
+	args = append(args, sql.Named("since", orNull(f.Since)), sql.Named("until", orNull(f.Until)))
+	committed := "" // its join is made only if it is asked for
+	if f.Committed != nil {
+		committed, args = "\n"+statement("is committed"), append(args, sql.Named("committed", *f.Committed))
+	}
+	return strings.Replace(statement(name), "{committed}", committed, 1), args
+}
+
+var (
+	// pastedID is an id alone, in a header, or at the end of an archive's link.
+	pastedID = regexp.MustCompile(`(?i)^[\s"]*(?:message-id:\s*|commit\s+|claim\s+)?(https?://\S+/(?:m|r|all|flat|message-id|commit)/)?<?([^\s<>"]+?)/?>?[\s"]*$`)
+	// A word of letters alone is not looked up, to keep the usual search quick.
+	plainWord = regexp.MustCompile(`^\pL+$`)
+	hashStart = regexp.MustCompile(`^[0-9a-fA-F]{7,}$`)
+)
+
+// A namedClaim is the claim whose id was searched for, if one was.
+type namedClaim struct{ id, text string }
+
+// withID returns the mails whose id a filter's words are.
+func (w *Warehouse) withID(ctx context.Context, f MailFilter) (keys []uint64, claims map[uint64]namedClaim, _ error) {
+	m := pastedID.FindStringSubmatch(f.Words)
+	if m == nil {
+		return nil, nil, nil
+	}
+	id, hash := m[2], ""
+	if unescaped, err := url.PathUnescape(id); err == nil && m[1] != "" {
+		id = unescaped
+	}
+	if hashStart.MatchString(id) {
+		hash = strings.ToLower(id)
+	} else if plainWord.MatchString(id) {
+		return nil, nil, nil
+	}
+	claims = map[uint64]namedClaim{}
+	query, args := f.narrow("named mails", sql.Named("id", id), sql.Named("hash", orNull(hash)))
+	err := eachOf(ctx, w.db, query, func(rows *sql.Rows) error {
+		var key uint64
+		var c namedClaim
+		err := rows.Scan(&key, &c.id, &c.text)
+		keys, claims[key] = append(keys, key), c
+		return err
+	}, args...)
+	return keys, claims, err
 }
 
 // ranked returns the keys of the mails that pass a filter as far as the index tells, in the order of a search's answer.
@@ -72,14 +129,9 @@ func (w *Warehouse) ranked(ctx context.Context, q words.Query, f MailFilter, lim
 	for text := range texts {
 		matching.add(text)
 	}
-	args := []any{sql.Named("all", len(q) == 0), sql.Named("sieve", []byte(matching)), sql.Named("limit", limit),
-		sql.Named("since", orNull(f.Since)), sql.Named("until", orNull(f.Until))}
-	committed := "" // its join is made only if it is asked for
-	if f.Committed != nil {
-		committed, args = "\n"+statement("is committed"), append(args, sql.Named("committed", *f.Committed))
-	}
+	query, args := f.narrow("ranked mails", sql.Named("all", len(q) == 0), sql.Named("sieve", []byte(matching)), sql.Named("limit", limit))
 	var ranked []uint64
-	err = eachOf(ctx, w.db, strings.Replace(statement("ranked mails"), "{committed}", committed, 1), func(rows *sql.Rows) error {
+	err = eachOf(ctx, w.db, query, func(rows *sql.Rows) error {
 		var key, text uint64
 		if err := rows.Scan(&key, &text); err != nil || !texts[text] && len(q) > 0 {
 			return err

@@ -113,6 +113,13 @@ SELECT t.message_id, t.thread_id, coalesce(p.message_id, ''), coalesce(author, '
 FROM thread t JOIN hearsay_tables.mails USING (mail) LEFT JOIN thread p ON p.mail = t.parent
 ORDER BY sent_at NULLS LAST, t.message_id;
 
+-- name: files of
+SELECT mail, coalesce(name, ''), size FROM hearsay_tables.attachments WHERE list_contains($1::UBIGINT[], mail) ORDER BY mail, part;
+
+-- name: versions measured
+SELECT DISTINCT message_id, patch_version, patch_inherited FROM comparisons
+WHERE list_contains($1::VARCHAR[], message_id) AND patch_version IS NOT NULL AND NOT quoted ORDER BY ALL;
+
 -- name: index pages
 -- In the order of the table, which a scan keeps.
 SELECT page, entries FROM hearsay_tables.words WHERE list_contains($1::INTEGER[], page);
@@ -125,8 +132,18 @@ WHERE ($all OR get_bit($sieve::BLOB::BIT, (text % {bits})::INTEGER) = 1)
 ORDER BY NOT $all AND mail IN (SELECT mail FROM hearsay_tables.results WHERE NOT quoted) DESC, sent_at DESC NULLS LAST, mail
 LIMIT $limit;
 
+-- name: named mails
+-- Those that have an id, with the claim if the id is that of one. $hash is the start of a hash, or null.
+SELECT mail, max(claim), max(said) FROM (
+    SELECT mail, '' AS claim, '' AS said FROM hearsay_tables.named WHERE id = $id OR message_id = $id
+    UNION ALL SELECT mail, '', '' FROM hearsay_tables.commits WHERE starts_with(hash, $hash::VARCHAR)
+    UNION ALL SELECT mail, id, text FROM hearsay_tables.claims WHERE starts_with(id, $hash::VARCHAR)
+) JOIN hearsay_tables.mails USING (mail)
+WHERE ($since::TIMESTAMP IS NULL OR sent_at >= $since) AND ($until::TIMESTAMP IS NULL OR sent_at < $until) {committed}
+GROUP BY mail, sent_at ORDER BY sent_at NULLS LAST, mail;
+
 -- name: is committed
--- A condition for the statement above.
+-- A condition for the two statements above.
 AND $committed = (mail IN (
     SELECT mail FROM hearsay_tables.threads SEMI JOIN hearsay_tables.cited_threads USING (thread_id) UNION ALL SELECT mail FROM hearsay_tables.commits))
 
@@ -144,7 +161,12 @@ SELECT f.*, coalesce(u.reverted_by, '') FROM (
 SELECT claim_id, message_id, sent_at, coalesce(author, ''), coalesce(subject, ''), text, coalesce(phrase, ''), verdict, evidence, reason,
     coalesce(ground, ''), coalesce(cause, ''), coalesce(tool, ''), quoted, coalesce(commit, ''), coalesce(reverted_by, ''), corrected,
     read_by, coalesce(confidence, 0), coalesce(sense, ''), coalesce(claimed_speedup, 0), coalesce(measured_speedup, 0), count(*) OVER ()
-FROM claims
+FROM (
+    -- The terms are folded along with the texts, and letters are spelled as in a search of the mail.
+    SELECT *, list_transform([coalesce(author, ''), $author::VARCHAR, concat_ws(chr(10), text, subject, author), $search::VARCHAR], lambda t:
+        replace(replace(replace(replace(translate(strip_accents(lower(t)), 'øłđðıς', 'olddiσ'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'), 'þ', 'th')) AS folded
+    FROM claims
+)
 WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verdict))
   AND (len($evidence::VARCHAR[]) = 0 OR list_contains($evidence::VARCHAR[], evidence))
   AND (len($grounds::VARCHAR[]) = 0 OR list_contains($grounds::VARCHAR[], ground))
@@ -159,8 +181,8 @@ WHERE (len($verdicts::VARCHAR[]) = 0 OR list_contains($verdicts::VARCHAR[], verd
   AND ($committed::BOOLEAN IS NULL OR $committed = (commit IS NOT NULL))
   AND ($since::TIMESTAMP IS NULL OR sent_at >= $since) AND ($until::TIMESTAMP IS NULL OR sent_at < $until)
   AND ($year = 0 OR year(sent_at) = $year)
-  AND ($author = '' OR contains(lower(author), lower($author)))
-  AND ($search = '' OR contains(lower(text), lower($search)) OR contains(lower(subject), lower($search)))
+  AND ($author = '' OR list_bool_and([contains(folded[1], term) FOR term IN string_split(folded[2], chr(10))]))
+  AND ($search = '' OR list_bool_and([contains(folded[3], term) FOR term IN string_split(folded[4], chr(10))]))
   AND ($message = '' OR message_id = $message)
   AND ($thread = '' OR message_id IN (SELECT message_id FROM hearsay_tables.threads WHERE thread_id = $thread))
 ORDER BY CASE $order WHEN 'oldest' THEN epoch(sent_at) WHEN 'claimed' THEN -abs(ln(claimed_speedup)) WHEN 'measured' THEN -abs(ln(measured_speedup)) END NULLS LAST,

@@ -12,17 +12,23 @@ type Query [][]Word
 
 var plainQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`)
 
+// Terms cuts a search as it is typed into its words, and its phrases in double quotes.
+func Terms(typed string) (terms []string) {
+	for i, part := range strings.Split(plainQuotes.Replace(typed), `"`) {
+		if fields := strings.Fields(part); i%2 == 0 {
+			terms = append(terms, fields...)
+		} else if len(fields) > 0 {
+			terms = append(terms, strings.Join(fields, " "))
+		}
+	}
+	return terms
+}
+
 // Parse reads a search as it is typed. Words in double quotes are a phrase, and so are those of "read-only" or "9.6".
 func Parse(typed string) (q Query) {
-	for i, part := range strings.Split(plainQuotes.Replace(typed), `"`) {
-		phrases := []string{part}
-		if i%2 == 0 {
-			phrases = strings.Fields(part)
-		}
-		for _, text := range phrases {
-			if phrase := appendWords(nil, text); phrase != nil {
-				q = append(q, phrase)
-			}
+	for _, term := range Terms(typed) {
+		if phrase := appendWords(nil, term); phrase != nil {
+			q = append(q, phrase)
 		}
 	}
 	return q

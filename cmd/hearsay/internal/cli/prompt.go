@@ -13,6 +13,7 @@ import (
 
 	"github.com/peterh/liner"
 
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/rows"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
@@ -77,11 +78,9 @@ func (a *app) answer(ctx context.Context, format, query string) {
 	var err error
 	switch words := strings.Fields(strings.TrimSuffix(query, ";")); {
 	case len(words) == 0:
-	case query == `\d`:
-		err = a.query(ctx, format, "SHOW TABLES")
-	case words[0] == `\d`:
+	case words[0] == `\d` && len(words) > 1: // a terminal would cut the meanings in a table
 		err = a.schema(ctx, words[1:], "text")
-	case query[0] == '\\' || query == "help":
+	case query[0] == '\\' && !rows.IsDescribe(query) || query == "help":
 		a.log.Printf("%s\n", promptHelp)
 	default:
 		err = a.query(ctx, format, query)

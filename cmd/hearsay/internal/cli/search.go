@@ -19,7 +19,8 @@ func (a *app) searchCommand() *cobra.Command {
 		Short: "Find the mails whose own text has all the words",
 		Long: `Search finds the mails and commits that have all the words, in any order, in the subject, the author's
 name or the author's own text. It takes whole words, without regard to case or accents. Words in
-quotes are a phrase. Mail with results comes first, and then the newest.
+quotes are a phrase. Mail with results comes first, and then the newest. A Message-ID, a commit's
+hash or a claim's id finds its own mail first.
 
 With no words it lists the mail of the period that --since and --until give.` + statuses + ".",
 		Example: "  hearsay search alvaro \"lock contention\"\n  hearsay search --since 7d pgbench\n  hearsay search --committed=false --format json prefetch",

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
+	"github.com/hearsay/hearsay/cmd/hearsay/internal/rows"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
@@ -20,7 +21,7 @@ func (a *app) sqlCommand() *cobra.Command {
 		Short: "Run read-only SQL on the warehouse",
 		Long: `Sql runs a query in DuckDB's dialect. It can change nothing and reach no other file. With no query
 it reads one from standard input or, on a terminal, is a prompt. Of several statements, the last
-one's answer is written. "hearsay schema" describes the views.` + statuses + ".",
+one's answer is written. As in psql, \d lists the views and \d NAME describes one.` + statuses + ".",
 		Example: `  hearsay sql "SELECT verdict, count(*) FROM claims GROUP BY ALL"
   hearsay sql --format csv --file gains.sql`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -57,6 +58,8 @@ func (a *app) queryFile(ctx context.Context, format, file string) (err error) {
 func (a *app) query(ctx context.Context, format, query string) error {
 	if strings.Trim(query, "; \t\r\n") == "" {
 		return usageError("give a query")
+	} else if rows.IsDescribe(query) {
+		return a.describe(ctx, format, query)
 	}
 	return a.writeOutput("", func(out *render.Terminal) error {
 		answer := render.NewAnswer(out, format)
@@ -70,4 +73,16 @@ func (a *app) query(ctx context.Context, format, query string) error {
 		}
 		return answer.End(columns)
 	})
+}
+
+func (a *app) describe(ctx context.Context, format, query string) error {
+	views, err := warehouse.Views(ctx)
+	if err != nil {
+		return err
+	}
+	answer, err := rows.Describe(views, query)
+	if err != nil {
+		return err
+	}
+	return a.writeRows(format, answer.Table().Heads, answer.Rows)
 }
