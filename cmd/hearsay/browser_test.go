@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/hearsay/hearsay/internal/testenv"
@@ -81,6 +82,38 @@ func (b tab) texts(selector, condition string) []string {
 	return texts
 }
 
+// faint is true of an element whose own letters have less than WCAG's 4.5:1 against all that lies behind them.
+const faint = `e.checkVisibility() && [...e.childNodes].some(n => n.nodeType === 3 && n.data.trim()) && (() => {
+	const pixel = document.createElement("canvas").getContext("2d", {willReadFrequently: true});
+	const paint = colour => { pixel.fillStyle = colour; pixel.fillRect(0, 0, 1, 1); };
+	const linear = v => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4;
+	const light = () => [0.2126, 0.7152, 0.0722].reduce((sum, w, i) => sum + w * linear(pixel.getImageData(0, 0, 1, 1).data[i] / 255), 0.05);
+	const behind = x => { if (x) { behind(x.parentElement); paint(getComputedStyle(x).backgroundColor); } };
+	behind(e);
+	const ground = light();
+	paint(s.color);
+	return Math.max(ground / light(), light() / ground) < 4.5;
+})()`
+
+// legible checks the contrast of all the page's text, in both themes.
+func (b tab) legible() {
+	b.Helper()
+	for _, theme := range []string{"dark", "light"} {
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia,
+			emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
+		must(b, err)
+		same(b.T, "too faint in the "+theme+" theme", b.texts("body *", faint))
+	}
+}
+
+// tabsInto waits for a followed claim's card to have the focus, and checks that Tab stays in it.
+func (b tab) tabsInto(claim string) {
+	b.Helper()
+	b.holds(`document.activeElement.matches(".judgement")`)
+	b.do(chromedp.KeyEvent("\t"))
+	same(b.T, "the card that Tab is in", b.texts(".judgement:has(a:focus) .said", "true"), claim)
+}
+
 func TestBrowserGoesFromClaimsToAMailAndAQuery(t *testing.T) {
 	t.Parallel()
 	b, site := browser(t), serve(t, examplesDB(t))
@@ -88,6 +121,7 @@ func TestBrowserGoesFromClaimsToAMailAndAQuery(t *testing.T) {
 
 	b.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(site+"/claims"))
 	b.shows("#total", "7 claims")
+	b.legible()
 	b.follow(chromedp.SetValue(css("select[name=verdict]"), "overstated"), chromedp.SendKeys(css("input[name=q]"), "subject\r"))
 	b.shows("#total", "1 claim")
 	b.holds(`location.search.includes("verdict=overstated")`)
@@ -158,10 +192,13 @@ func TestBrowserFollowsAClaimWhileAnIngestHoldsTheWarehouse(t *testing.T) {
 	same(t, "verdicts", b.texts(".judgement .said", seen), "At 64 clients the patch is 80% faster.")
 	same(t, "outlined", b.texts(".body mark", outlined), "20000", "30000")
 	same(t, "shaded", b.texts(".body mark", shaded), "20000", "30000", "At 64 clients the patch is 80% faster.")
+	b.tabsInto("At 64 clients the patch is 80% faster.")
+	b.legible()
 
 	b.do(chromedp.Click(css(".body mark.supported")))
 	same(t, "verdicts", b.texts(".judgement .said", seen), "At 8 clients the patch is 10% faster.")
 	same(t, "outlined", b.texts(".body mark", outlined), "5000", "5500")
+	b.tabsInto("At 8 clients the patch is 10% faster.")
 
 	// A reply shows the figures of the mail that it answers.
 	b.do(chromedp.Navigate(site + "/claims/" + ask(t, db, "SELECT claim_id FROM claims WHERE message_id = 'reply@example.org'")))
@@ -172,6 +209,17 @@ func TestBrowserOnAPhone(t *testing.T) {
 	t.Parallel()
 	b, site := browser(t), serve(t, mailDB(t, sweep))
 	b.do(chromedp.EmulateViewport(360, 700))
+
+	// The filters in use are named, and leave the first screen to the list.
+	b.do(chromedp.Navigate(site + "/claims?verdict=overstated&since=March+2020"))
+	b.shows(".filters summary", "verdict: overstated", "since: March 2020")
+	b.holds(`document.querySelector("a.said").getBoundingClientRect().bottom < innerHeight * 0.75`)
+	b.do(chromedp.Click(css(".filters summary")))
+	b.follow(chromedp.SendKeys(css("input[name=until]"), "soon\r"))
+	b.shows("[role=alert]", "“soon” cannot be read as the date for until")
+	same(t, "marked", b.texts("label:has([aria-invalid])", "e.checkVisibility()"), "until ")
+	b.holds(`document.forms[0].verdict.value + document.forms[0].until.value === "overstatedsoon" && document.documentElement.scrollWidth <= 360`)
+
 	for _, path := range []string{"/", "/claims", "/search?q=workload", "/thread/sweep@example.org", "/sql?q=FROM+results", "/notebooks", "/notebooks/thread", "/mail/sweep@example.org"} {
 		b.do(chromedp.Navigate(site + path))
 		b.holds(`document.documentElement.scrollWidth <= 360`)
@@ -179,6 +227,7 @@ func TestBrowserOnAPhone(t *testing.T) {
 		same(t, path+": no sign of more", b.texts(".scroll", `e.checkVisibility() && e.scrollWidth > e.clientWidth && getComputedStyle(e, "::before").height === "0px"`))
 	}
 	b.shows("svg.chart.narrow", "clients")
+	b.legible()
 	b.holds(`(e => e.scrollWidth === e.clientWidth)(document.querySelector(".body"))`)
 	if scrolling := b.texts(".body .scroll", `e.scrollWidth > e.clientWidth`); len(scrolling) != 1 || strings.Count(scrolling[0], "\n") != 5 {
 		t.Errorf("the table alone should scroll, and not %q", scrolling)

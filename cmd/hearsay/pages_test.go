@@ -82,10 +82,15 @@ func madeUp(id string, day int, rest string) string {
 		"Date: %d Jul 2024 10:00:00 +0000\nSubject: Re: About it\n%s\n\n", id, day, rest)
 }
 
-func mailDB(t *testing.T, mails ...string) string {
-	db, mbox := newDB(t), filepath.Join(t.TempDir(), "made-up.mbox")
+func mboxOf(t *testing.T, mails ...string) string {
+	mbox := filepath.Join(t.TempDir(), "made-up.mbox")
 	must(t, os.WriteFile(mbox, []byte(strings.Join(mails, "")), 0o600))
-	succeed(t, "ingest", "--db", db, mbox)
+	return mbox
+}
+
+func mailDB(t *testing.T, mails ...string) string {
+	db := newDB(t)
+	succeed(t, "ingest", "--db", db, mboxOf(t, mails...))
 	return db
 }
 

@@ -34,8 +34,8 @@ func (c Chart) setAxes(p *plot.Plot, rows rowList, width vg.Length) {
 		}
 		scale(place, c.LogX, slices.Compact(xs), !slices.ContainsFunc(xs, hasFraction), across)
 	}
-	if !c.LogY { // from zero, so that a small change looks small
-		value.Min, value.Max = min(value.Min, 0), max(value.Max, 0)
+	if !c.LogY { // from zero at least, so that a small change looks small
+		value.Min, value.Max = min(value.Min, c.least), max(value.Max, c.most)
 	}
 	scale(value, c.LogY, nil, c.Kind.piles() && !slices.ContainsFunc(c.Points, func(v Point) bool { return hasFraction(v.Y) }), ticks)
 }

@@ -46,6 +46,8 @@ type Chart struct {
 	// Diagonal draws where Y equals X.
 	Diagonal bool
 	Points   []Point
+
+	least, most float64 // that the axis of values must reach
 }
 
 // More than this cannot be told apart.
@@ -62,23 +64,59 @@ type Drawing struct {
 }
 
 // Draw draws the chart. Charts that share a palette show a series in the same way.
-func (c Chart) Draw(palette *Palette) Drawing {
+func (c Chart) Draw(palette *Palette) Drawing { return c.Sheets(palette, MostRows)[0] }
+
+// Sheets draws up to so many rows, in as many drawings as they need, all to one scale. There is at least one.
+func (c Chart) Sheets(palette *Palette, mostRows int) (sheets []Drawing) {
 	if c.Kind.HasRows() || c.Kind == Stacks {
 		c.LogX, c.LogY = false, false
 	}
-	kept, rows, notes := c.drawable()
-	if c.Points = kept; len(kept) == 0 {
-		return Drawing{Note: strings.Join(notes, " ")}
+	kept, rows, notes := c.drawable(mostRows)
+	if len(kept) == 0 {
+		return []Drawing{{Note: strings.Join(notes, " ")}}
 	}
+	c.Points = kept
 	all, lumped := c.series(palette)
 	if lumped > 0 {
 		notes = append(notes, fmt.Sprintf("The last %d series share one colour.", lumped))
 	}
-	return Drawing{c.svg(wide, all, rows), c.svg(narrow, all, rows), strings.Join(notes, " ")}
+	if len(rows) <= MostRows {
+		return []Drawing{{c.svg(wide, all, rows), c.svg(narrow, all, rows), strings.Join(notes, " ")}}
+	}
+	c.least, c.most = c.reach()
+	for labels := range slices.Chunk(rows, MostRows) {
+		some := within(all, labels)
+		sheets = append(sheets, Drawing{Wide: c.svg(wide, some, labels), Narrow: c.svg(narrow, some, labels)})
+	}
+	sheets[len(sheets)-1].Note = strings.Join(notes, " ")
+	return sheets
+}
+
+// reach returns the ends of all that is drawn in a chart with rows.
+func (c Chart) reach() (least, most float64) {
+	below, above := map[string]float64{}, map[string]float64{}
+	for _, p := range c.Points {
+		if c.Kind.piles() {
+			below[p.Label], above[p.Label] = below[p.Label]+min(p.Y, 0), above[p.Label]+max(p.Y, 0)
+		}
+		least, most = min(least, p.Y, p.Low, below[p.Label]), max(most, p.Y, p.High, above[p.Label])
+	}
+	return least, most
+}
+
+// within returns the series that have points in some rows, with only those.
+func within(all []series, labels []string) (some []series) {
+	for _, s := range all {
+		s.points = slices.DeleteFunc(slices.Clone(s.points), func(p Point) bool { return !slices.Contains(labels, p.Label) })
+		if len(s.points) > 0 {
+			some = append(some, s)
+		}
+	}
+	return some
 }
 
 // drawable returns the points that fit, their rows in order, and a sentence for each reason that others do not.
-func (c Chart) drawable() (kept []Point, rows, notes []string) {
+func (c Chart) drawable(mostRows int) (kept []Point, rows, notes []string) {
 	var reasons []string
 	dropped := map[string]int{}
 	for _, p := range c.Points {
@@ -91,8 +129,8 @@ func (c Chart) drawable() (kept []Point, rows, notes []string) {
 		case why != "":
 		case len(kept) == mostPoints:
 			why = fmt.Sprintf("past the first %d", mostPoints)
-		case newRow && len(rows) == MostRows:
-			why = fmt.Sprintf("past its first %d rows", MostRows)
+		case newRow && len(rows) == mostRows:
+			why = fmt.Sprintf("past its first %d rows", mostRows)
 		default:
 			if kept = append(kept, p); newRow {
 				rows = append(rows, p.Label)

@@ -19,34 +19,43 @@ type fence struct {
 	log                 string
 	diagonal            bool
 
-	rows    int    // how many its table shows
-	choices string // the parameter whose values it lists
+	rows     int    // how many its table shows
+	drawn    int    // and its chart
+	optional bool   // it is left out, with its prose, if it has no rows
+	finds    string // the parameter whose value names nothing, if the query has no rows
+	choices  string // the parameter whose values it lists
 }
 
 func parseFence(words []string) (fence, error) {
 	var f fence
-	shown := "100"
+	var shown string
 	fields := map[string]*string{
 		"chart": (*string)(&f.kind), "x": &f.x, "y": &f.y, "by": &f.by, "low": &f.low, "high": &f.high, "log": &f.log,
-		"rows": &shown, "choices": &f.choices,
+		"rows": &shown, "choices": &f.choices, "finds": &f.finds,
 	}
 	for _, word := range words {
 		switch key, value, _ := strings.Cut(word, "="); {
 		case word == "diagonal":
 			f.diagonal = true
+		case word == "optional":
+			f.optional = true
 		case fields[key] == nil:
-			return f, fmt.Errorf("a query has no option %q; they are chart, x, y, by, low, high, log, diagonal, rows and choices", key)
+			return f, fmt.Errorf("a query has no option %q; they are chart, x, y, by, low, high, log, diagonal, rows, choices, finds and optional", key)
 		default:
 			*fields[key] = value
 		}
 	}
-	if charted := f != (fence{choices: f.choices}); charted && (!slices.Contains(chart.Kinds, f.kind) || f.x == "" || f.y == "") {
+	if charted := f != (fence{choices: f.choices, finds: f.finds, optional: f.optional}); charted && (!slices.Contains(chart.Kinds, f.kind) || f.x == "" || f.y == "") {
 		return f, fmt.Errorf("a chart needs x=COLUMN, y=COLUMN, and chart= one of %v", chart.Kinds)
+	}
+	if f.rows, f.drawn = 100, chart.MostRows; shown == "" {
+		return f, nil
 	}
 	var err error
 	if f.rows, err = strconv.Atoi(shown); err != nil || f.rows < 1 {
 		return f, fmt.Errorf("rows= takes a number from 1, not %q", shown)
 	}
+	f.drawn = max(f.drawn, f.rows)
 	return f, nil
 }
 

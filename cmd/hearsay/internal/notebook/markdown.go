@@ -21,15 +21,17 @@ func (n *Notebook) WriteMarkdown(w io.Writer, picture func(svg string) (string, 
 			out.Printf("*%s*\n", Empty)
 			continue
 		}
-		if c.Chart.Wide != "" {
-			shown, err := picture(c.Chart.Wide)
-			if err != nil {
-				return err
+		for _, sheet := range c.Charts {
+			if sheet.Wide != "" {
+				shown, err := picture(sheet.Wide)
+				if err != nil {
+					return err
+				}
+				out.Printf("%s\n\n", shown)
 			}
-			out.Printf("%s\n\n", shown)
-		}
-		if c.Chart.Note != "" {
-			out.Printf("%s\n\n", c.Chart.Note)
+			if sheet.Note != "" {
+				out.Printf("%s\n\n", sheet.Note)
+			}
 		}
 		if out.MarkdownTable(c.Answer.Table()); c.Cut != "" {
 			out.Printf("\n%s\n", c.Cut)

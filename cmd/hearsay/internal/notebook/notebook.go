@@ -30,9 +30,9 @@ type Cell struct {
 	fence      fence
 
 	// Run fills these in.
-	Answer *rows.Answer // the rows to show
-	Cut    string       // a sentence, if there are more
-	Chart  chart.Drawing
+	Answer *rows.Answer    // the rows to show
+	Cut    string          // a sentence, if there are more
+	Charts []chart.Drawing // several, if it has more rows than one holds
 }
 
 // Chooses returns the parameter whose values the query lists, with a description beside each, or "".

@@ -24,6 +24,11 @@ func (n *Notebook) Parameters() (names []string) {
 	return slices.Compact(names)
 }
 
+// An UnknownError is a parameter's value that names nothing in the warehouse.
+type UnknownError struct{ Parameter, Value string }
+
+func (e *UnknownError) Error() string { return "no such " + e.Parameter + ": " + e.Value }
+
 // Run answers the queries. A parameter without a value takes its first choice, or else is null.
 func (n *Notebook) Run(ctx context.Context, w *warehouse.Warehouse, values map[string]string) error {
 	for name := range values {
@@ -41,10 +46,14 @@ func (n *Notebook) Run(ctx context.Context, w *warehouse.Warehouse, values map[s
 		if err := c.run(ctx, w, n.Values, &palette); err != nil {
 			return fmt.Errorf("%s, line %d: %w", n.Name, c.Line, err)
 		}
+		if name := c.fence.finds; n.Values[name] != "" && len(c.Answer.Rows) == 0 {
+			return &UnknownError{name, n.Values[name]}
+		}
 		if a, name := c.Answer, c.Chooses(); name != "" && n.Values[name] == "" && len(a.Rows) > 0 {
 			n.Values[name] = a.Text(0, a.Columns[0].Name)
 		}
 	}
+	n.Cells = slices.DeleteFunc(n.Cells, func(c *Cell) bool { return c.fence.optional && len(c.Answer.Rows) == 0 })
 	return nil
 }
 
@@ -65,8 +74,9 @@ func (c *Cell) run(ctx context.Context, w *warehouse.Warehouse, values map[strin
 	if err != nil {
 		return err
 	}
-	if c.Chart = asked.Draw(palette); all.More {
-		c.Chart.Note = strings.TrimSpace(fmt.Sprintf("Only the query's first %d rows were read. %s", mostRows, c.Chart.Note))
+	if c.Charts = asked.Sheets(palette, c.fence.drawn); all.More {
+		last := &c.Charts[len(c.Charts)-1]
+		last.Note = strings.TrimSpace(fmt.Sprintf("Only the query's first %d rows were read. %s", mostRows, last.Note))
 	}
 	return nil
 }

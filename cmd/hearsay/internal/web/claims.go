@@ -23,7 +23,7 @@ func claims(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	years, yearsErr := tallies(r, w, "SELECT DISTINCT year(sent_at) AS name FROM claims WHERE sent_at IS NOT NULL ORDER BY name DESC")
 	f := newForm(r)
 	filter := warehouse.ClaimFilter{
-		Search:     f.text(field{Name: "q", Label: "Claim or subject", Wide: true}),
+		Search:     f.text(field{Name: "q", Label: "Claim, subject or name", Wide: true}),
 		Author:     f.text(field{Name: "author", Label: "author"}),
 		Verdicts:   f.words("verdict", checked.Verdicts),
 		Evidence:   f.words("evidence", checked.EvidenceLevels),
@@ -42,8 +42,13 @@ func claims(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	filter.Since, filter.Until = f.period()
 	filter.Replayable = len(f.words("replayable", []string{"yes"})) > 0
 	filter.Order = cmp.Or(f.words("sort", orders)...)
-	if err := cmp.Or(f.err, toolsErr, yearsErr); err != nil {
+	if filter.MaxSpeedup > 0 && filter.MinSpeedup > filter.MaxSpeedup {
+		f.refuse("“Speedup from” is above “speedup to”.")
+	}
+	if err := cmp.Or(toolsErr, yearsErr); err != nil {
 		return nil, err
+	} else if f.err != nil {
+		return &page{template: "claims", status: http.StatusBadRequest, Title: "Claims", Section: "claims", Data: claimsData{Form: f}}, nil
 	}
 	found, total, err := w.Claims(r.Context(), filter)
 	d := claimsData{f, filter.Search, found, total, f.pager(total > filter.Offset+perPage)}
@@ -61,7 +66,7 @@ func names(all []tally) (out []string) {
 func claim(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	found, err := w.Find(r.Context(), typed(r.PathValue("id")))
 	if err != nil {
-		return nil, err
+		return nil, orNoSuch("claim", err)
 	}
 	return http.RedirectHandler(link("mail", found.Message.ID)+"#claim-"+found.ClaimID, http.StatusFound), nil
 }

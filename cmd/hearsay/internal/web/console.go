@@ -65,9 +65,16 @@ func (s *site) console(r *http.Request, w *warehouse.Warehouse) (http.Handler, e
 	return p, nil
 }
 
+func (d *consoleData) ask(ctx context.Context, w *warehouse.Warehouse) (*rows.Answer, error) {
+	if rows.IsDescribe(d.Query) {
+		return rows.Describe(d.Views, d.Query)
+	}
+	return rows.Ask(ctx, w, mostShown, d.Query, rows.Arguments(d.Query, d.Values)...)
+}
+
 func (d *consoleData) run(ctx context.Context, w *warehouse.Warehouse) error {
 	started := time.Now()
-	a, err := rows.Ask(ctx, w, mostShown, d.Query, rows.Arguments(d.Query, d.Values)...)
+	a, err := d.ask(ctx, w)
 	if err != nil {
 		return err
 	}
@@ -90,7 +97,7 @@ func (d *consoleData) download(ctx context.Context, w *warehouse.Warehouse) (*do
 	const batch = 10000
 	file := &download{}
 	csv := render.NewAnswer(&render.Terminal{Writer: file}, "csv")
-	return file, rows.InBatches(ctx, w, batch, d.Query, func(a *rows.Answer) error {
+	write := func(a *rows.Answer) error {
 		for _, values := range a.Rows {
 			if file.Len() > largestFile {
 				return errors.New("the answer is over 64 MB; write it with 'hearsay export'")
@@ -103,5 +110,13 @@ func (d *consoleData) download(ctx context.Context, w *warehouse.Warehouse) (*do
 			return nil
 		}
 		return csv.End(a.Columns)
-	}, rows.Arguments(d.Query, d.Values)...)
+	}
+	if rows.IsDescribe(d.Query) {
+		a, err := rows.Describe(d.Views, d.Query)
+		if err != nil {
+			return nil, err
+		}
+		return file, write(a)
+	}
+	return file, rows.InBatches(ctx, w, batch, d.Query, write, rows.Arguments(d.Query, d.Values)...)
 }

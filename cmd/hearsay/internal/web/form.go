@@ -26,7 +26,7 @@ type form struct {
 type field struct {
 	Name, Label, Value, Hint string
 	Choices                  []string
-	Wide                     bool
+	Wide, Wrong              bool
 }
 
 func newForm(r *http.Request) *form { return &form{query: r.URL.Query()} }
@@ -45,9 +45,23 @@ func (f *form) Filtered() bool {
 	return slices.ContainsFunc(f.Fields, func(x field) bool { return x.Value != "" && x.Name != "sort" })
 }
 
-// Tucked reports whether no field but the first has a value, so that a small screen may fold the others away.
-func (f *form) Tucked() bool {
-	return !slices.ContainsFunc(f.Fields[1:], func(x field) bool { return x.Value != "" })
+// Tucked returns the fields that a small screen folds away and that have a value, so that it can name them.
+func (f *form) Tucked() []field {
+	return slices.DeleteFunc(slices.Clone(f.Fields[1:]), func(x field) bool { return x.Value == "" })
+}
+
+// Mistake says why the form cannot be answered, or is empty.
+func (f *form) Mistake() string {
+	if f.err == nil {
+		return ""
+	}
+	return f.err.Error()
+}
+
+// refuseField is refuse for a mistake in the field that was added last.
+func (f *form) refuseField(format string, args ...any) {
+	f.Fields[len(f.Fields)-1].Wrong = true
+	f.refuse(format, args...)
 }
 
 func (f *form) text(x field) string {
@@ -72,7 +86,7 @@ func (f *form) menu(name string, choices []string) string {
 func (f *form) words(name string, allowed []string) []string {
 	words := strings.FieldsFunc(f.menu(name, allowed), func(r rune) bool { return r == ',' })
 	if slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(allowed, word) }) {
-		f.refuse("The filter %q takes one of: %s.", name, strings.Join(allowed, ", "))
+		f.refuseField("The filter %q takes one of: %s.", name, strings.Join(allowed, ", "))
 	}
 	return words
 }
@@ -88,7 +102,7 @@ func (f *form) yesNo(name string) *bool {
 func (f *form) number(name string, choices []string) int {
 	n, err := strconv.ParseUint(cmp.Or(f.menu(name, choices), "0"), 10, 16)
 	if err != nil {
-		f.refuse("A %s is a number.", name)
+		f.refuseField("A %s is a number.", name)
 	}
 	return int(n)
 }
@@ -96,7 +110,7 @@ func (f *form) number(name string, choices []string) int {
 func (f *form) speedup(name, label, hint string) float64 {
 	factor, err := strconv.ParseFloat(cmp.Or(f.text(field{Name: name, Label: label, Hint: hint}), "0"), 64)
 	if err != nil || factor < 0 || math.IsNaN(factor) {
-		f.refuse("A speedup is a factor above 0, such as 1.2 for a gain or 0.8 for a loss.")
+		f.refuseField("A speedup is a factor above 0, such as 1.2 for a gain or 0.8 for a loss.")
 	}
 	return factor
 }
@@ -106,11 +120,15 @@ func (f *form) period() (since, until time.Time) {
 		text := f.text(field{Name: name, Label: name, Hint: hint})
 		t, err := parse(text, time.Now())
 		if err != nil && text != "" {
-			f.refuse("A date is written as %s.", period.Forms)
+			f.refuseField("“%s” cannot be read as the date for %s: %v.", text, name, err)
 		}
 		return t
 	}
-	return read("since", "2024-03 or 7d", period.Start), read("until", "2024-03-31", period.End)
+	since, until = read("since", "2024-03 or 7d", period.Start), read("until", "2024-03-31", period.End)
+	if !until.IsZero() && !since.Before(until) {
+		f.refuseField("“Since” is later than “until”.")
+	}
+	return since, until
 }
 
 const perPage = 50

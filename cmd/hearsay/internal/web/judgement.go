@@ -9,6 +9,7 @@ import (
 	"github.com/hearsay/hearsay/internal/mail/checked"
 	"github.com/hearsay/hearsay/internal/text/mask"
 	"github.com/hearsay/hearsay/parser"
+	"github.com/hearsay/hearsay/replay"
 	"github.com/hearsay/hearsay/verify"
 	"github.com/hearsay/hearsay/warehouse"
 )
@@ -22,7 +23,9 @@ type judgement struct {
 	FiguresID                           string // the earlier mail that has its figures
 	Grounds                             *excerpt
 	Replay                              *offer.Offer
-	Correct                             string // the command that edits its mail's reading
+	Correct                             string           // the command that edits its mail's reading
+	Outcomes                            []*replay.Report // its replays that count, the latest first
+	Controls                            int              // those that do not
 
 	span parser.Span
 	uses map[int]use // by the ID of a result of this mail
@@ -102,4 +105,17 @@ func (j *judgement) read(m *checked.Mail, n int) map[int]use {
 		j.Grounds.Sides = append(j.Grounds.Sides, side{string(m.Result(s.Results[0]).Role), mask.Text(s.Variant)})
 	}
 	return uses
+}
+
+// takeReplays picks the claim's own out of its mail's replays, which come oldest first.
+func (j *judgement) takeReplays(all []*replay.Report) {
+	for _, r := range slices.Backward(all) {
+		switch {
+		case r.Plan.ClaimID != j.ID:
+		case r.Control:
+			j.Controls++
+		default:
+			j.Outcomes = append(j.Outcomes, r)
+		}
+	}
 }

@@ -43,7 +43,7 @@ func (s *site) mail(r *http.Request, w *warehouse.Warehouse) (http.Handler, erro
 	ctx := r.Context()
 	found, err := w.Find(ctx, typed(r.PathValue("id")))
 	if err != nil {
-		return nil, err
+		return nil, orNoSuch("mail", err)
 	}
 	m, unread := checked.Check(found.Message)
 	d := mailData{Mail: m, Figures: figuresOf(m, r.FormValue("figures") == "all"), Correct: s.correctCommand(m)}
@@ -70,6 +70,9 @@ func (s *site) mail(r *http.Request, w *warehouse.Warehouse) (http.Handler, erro
 	replays, replaysErr := w.Replays(ctx, m.ID)
 	for _, report := range replays {
 		d.Replays = append(d.Replays, shownReplay{report, newTable(render.ReplayTable(report)), s.replayFacts(report)})
+	}
+	for _, j := range d.Claims {
+		j.takeReplays(replays)
 	}
 	for _, same := range render.RepeatedReplays(replays) {
 		d.Repeated = append(d.Repeated, repeated{render.RepeatedCaption(same), newTable(render.SideBySide(same))})

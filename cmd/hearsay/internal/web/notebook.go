@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"errors"
 	"html/template"
 	"io"
 	"net/http"
@@ -17,7 +18,8 @@ import (
 type notebookCell struct {
 	Prose        template.HTML
 	SQL, Console string
-	Picture      picture
+	Pictures     []picture
+	Drawn        bool
 	Table        table
 	Menu         *menu
 }
@@ -47,14 +49,18 @@ func notebookCells(n *notebook.Notebook, inSite bool) ([]notebookCell, error) {
 		case c.Chooses() != "" && inSite:
 			out.Menu = menuOf(c, n.Values[c.Chooses()])
 		case c.Chooses() == "" && c.SQL != "":
-			out.SQL, out.Picture, out.Table = c.SQL, newPicture("", c.Chart), answerTable(c.Answer, c.Cut, inSite)
+			out.SQL, out.Table = c.SQL, answerTable(c.Answer, c.Cut, inSite)
 			if inSite {
 				out.Console = consoleLink(c.SQL, n.Values)
 				out.Table.Rest = anchor{"See the rest in the console", out.Console}
-				out.Picture.Rest = anchor{"See the rows in the console", out.Console}
+			}
+			for _, sheet := range c.Charts {
+				p := newPicture("", sheet)
+				p.Rest = anchor{"See the rows in the console", out.Console}
+				out.Pictures, out.Drawn = append(out.Pictures, p), p.SVG != ""
 			}
 			if len(c.Answer.Rows) == 0 {
-				out.Picture = picture{Note: notebook.Empty}
+				out.Pictures = []picture{{Note: notebook.Empty}}
 			}
 		}
 		cells = append(cells, out)
@@ -112,7 +118,10 @@ func notebookPage(r *http.Request, w *warehouse.Warehouse) (http.Handler, error)
 	for _, name := range n.Parameters() {
 		values[name] = typed(r.FormValue(name))
 	}
-	if err := n.Run(r.Context(), w, values); err != nil {
+	var unknown *notebook.UnknownError
+	if err := n.Run(r.Context(), w, values); errors.As(err, &unknown) {
+		return nil, noSuch(unknown.Parameter)
+	} else if err != nil {
 		return nil, err
 	}
 	cells, err := notebookCells(n, true)

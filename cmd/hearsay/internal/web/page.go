@@ -22,6 +22,7 @@ var files embed.FS
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"mask": mask.Text, "link": link, "date": date, "grouped": grouped, "count": phrase.Count,
 	"plainWords": checked.InPlainWords, "shortHash": render.ShortHash,
+	"bytes": func(size int64) string { return grouped(int(size)) + " bytes" },
 	"join":  func(ids []string) string { return strings.Join(ids, " ") },
 	"words": func(name string) string { return strings.ReplaceAll(name, "_", " ") },
 }).ParseFS(files, "templates/*.html"))

@@ -16,7 +16,7 @@ func search(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	const longest = 200
 	f := newForm(r)
 	filter := warehouse.MailFilter{
-		Words:     f.text(field{Name: "q", Label: `Words or "a phrase" in the author's text, subject or name`, Wide: true}),
+		Words:     f.text(field{Name: "q", Label: `Words, "a phrase" or an id`, Wide: true}),
 		Committed: f.yesNo("committed"),
 		Offset:    f.offset(),
 		Limit:     perPage + 1,
@@ -25,7 +25,7 @@ func search(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 		f.refuse("A search has at most %d characters.", longest)
 	}
 	if f.err != nil {
-		return nil, f.err
+		return &page{template: "search", status: http.StatusBadRequest, Title: "Mail", Section: "search", Data: searchData{Form: f}}, nil
 	}
 	mails, err := w.Matches(r.Context(), filter)
 	d := searchData{f, mails[:min(perPage, len(mails))], f.pager(len(mails) > perPage)}

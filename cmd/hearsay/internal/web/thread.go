@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/hearsay/hearsay/internal/text/mask"
 	"github.com/hearsay/hearsay/warehouse"
@@ -12,6 +14,7 @@ import (
 type threadData struct {
 	ID        string
 	Mails     []*threadMail // each followed by the replies to it
+	Versions  []*threadMail // the first to post each version of the patch
 	Deepest   int
 	Citations []warehouse.Citation
 }
@@ -21,6 +24,7 @@ type threadMail struct {
 	Number, Depth int
 	Parent        *threadMail
 	Claims        []warehouse.Claim
+	Patch         *warehouse.Patchwork
 }
 
 var replyMarks = regexp.MustCompile(`(?i)^((re|aw|fwd?): *|\[\pL+\] *)+|\s`)
@@ -36,9 +40,9 @@ func (m *threadMail) NewSubject() string {
 func subjectOf(subject string) string { return cmp.Or(mask.Text(subject), "(no subject)") }
 
 func thread(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
-	headers, err := w.Outline(r.Context(), typed(r.PathValue("id")))
+	headers, err := w.Outline(r.Context(), strings.Trim(typed(r.PathValue("id")), "<>"))
 	if err != nil || len(headers) == 0 {
-		return nil, cmp.Or(err, warehouse.ErrNotFound)
+		return nil, cmp.Or[error](err, noSuch("thread"))
 	}
 	d := threadData{ID: headers[0].ThreadID, Mails: nested(headers), Deepest: 1}
 	all, _, err := w.Claims(r.Context(), warehouse.ClaimFilter{ThreadID: d.ID, Order: "oldest"})
@@ -49,11 +53,22 @@ func thread(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	for _, c := range all {
 		claimsOf[c.MessageID] = append(claimsOf[c.MessageID], c)
 	}
-	for _, m := range d.Mails {
-		m.Claims, d.Deepest = claimsOf[m.ID], max(d.Deepest, m.Depth)
+	patchwork, err := w.Patchwork(r.Context(), headers[0].ID)
+	if err != nil {
+		return nil, err
 	}
+	for _, m := range d.Mails {
+		m.Claims, m.Patch, d.Deepest = claimsOf[m.ID], patchwork[m.ID], max(d.Deepest, m.Depth)
+	}
+	d.Versions = firstPosts(d.Mails)
 	d.Citations, err = w.Citations(r.Context(), headers[0].ID)
 	return &page{template: "thread", Title: subjectOf(headers[0].Subject), Data: d}, err
+}
+
+func firstPosts(mails []*threadMail) []*threadMail {
+	posts := slices.DeleteFunc(slices.Clone(mails), func(m *threadMail) bool { return m.Patch.Version == 0 })
+	slices.SortStableFunc(posts, func(a, b *threadMail) int { return cmp.Or(a.Patch.Version-b.Patch.Version, a.Sent.Compare(b.Sent)) })
+	return slices.CompactFunc(posts, func(a, b *threadMail) bool { return a.Patch.Version == b.Patch.Version })
 }
 
 // nested puts each mail under the one that it answers, and the replies to one mail in the order given.

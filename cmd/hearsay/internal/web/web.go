@@ -99,12 +99,25 @@ type badRequest string
 
 func (e badRequest) Error() string { return string(e) }
 
+// A noSuch is the kind of thing that an address names and the warehouse lacks.
+type noSuch string
+
+func (e noSuch) Error() string { return "no such " + string(e) }
+
+func orNoSuch(kind noSuch, err error) error {
+	if errors.Is(err, warehouse.ErrNotFound) {
+		return kind
+	}
+	return err
+}
+
 // trouble returns a notice that stands in for a page that cannot be shown.
 func (s *site) trouble(err error) *page {
 	say := func(status int, title, text string) *page {
 		return &page{template: "notice", status: status, Title: title, Data: text}
 	}
 	var bad badRequest
+	var kind noSuch
 	switch {
 	case errors.Is(err, warehouse.ErrBusy):
 		p := say(http.StatusServiceUnavailable, "The warehouse is busy", "Another command is writing to it. This page will come back by itself.")
@@ -112,6 +125,8 @@ func (s *site) trouble(err error) *page {
 		return p
 	case errors.Is(err, warehouse.ErrMissing):
 		return &page{template: "missing", Title: "There is no warehouse yet"}
+	case errors.As(err, &kind):
+		return say(http.StatusNotFound, "No such "+string(kind), "The warehouse has no "+string(kind)+" with this id.")
 	case errors.Is(err, warehouse.ErrNotFound):
 		return say(http.StatusNotFound, "Not found", "The warehouse has nothing at this address.")
 	case errors.Is(err, context.DeadlineExceeded):
