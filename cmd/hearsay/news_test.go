@@ -113,7 +113,7 @@ func TestNewsIsAPageAndAFeed(t *testing.T) {
 	if !slices.ContainsFunc(all.texts(".command"), func(c string) bool { return strings.HasPrefix(c, "hearsay replay --db "+db) }) {
 		t.Errorf("no replay is offered: %q", all.texts(".command"))
 	}
-	contains(t, get(t, site+"/news?since=soon", http.StatusBadRequest), `value="soon"`, "A date is written as")
+	contains(t, get(t, site+"/news?since=soon", http.StatusBadRequest), `value="soon"`, "cannot be read: a date is written as")
 }
 
 func TestAnOlderWarehousesMailIsNotAllNews(t *testing.T) {

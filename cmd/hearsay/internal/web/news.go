@@ -22,7 +22,7 @@ func (s *site) news(r *http.Request, w *warehouse.Warehouse) (http.Handler, erro
 	p := &page{template: "news", Title: "News", Section: "news", Data: d}
 	since, err := period.Start(d.Since, time.Now())
 	if err != nil && d.Since != "" {
-		p.status, d.Mistake = http.StatusBadRequest, "A date is written as "+period.Forms+"."
+		p.status, d.Mistake = http.StatusBadRequest, "“"+d.Since+"” cannot be read: "+err.Error()+"."
 		return p, nil
 	}
 	digest, err := news.Gather(r.Context(), w, since)
