@@ -127,7 +127,7 @@ func (t Target) outcome(ratio float64, i Interval) Outcome {
 		}
 		return Inconclusive
 	}
-	if t.Amount == nil {
+	if t.Amount == nil || len(*t.Amount) == 0 {
 		return Reading{Ratio: t.Ratio, Reach: 1}.outcome(ratio, i)
 	}
 	best := len(kindestFirst) - 1
