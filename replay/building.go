@@ -103,10 +103,7 @@ func patchesOf(files []File) (out []source.Patch) {
 func (p *Plan) recipe(side *Side) build.Recipe {
 	r := build.Recipe{
 		Commit: side.Build, Patches: patchesOf(side.Patches), Configure: p.Configure,
-		Shared: patchesOf(p.Building.Patches), Command: p.Building.Command,
-	}
-	for _, name := range sortedKeys(p.Building.Env) {
-		r.Env = append(r.Env, name+"="+p.Building.Env[name])
+		Shared: patchesOf(p.Building.Patches), Command: p.Building.Command, Env: p.Building.variables(),
 	}
 	r.Contrib = slices.ContainsFunc(p.scripts(), func(s parsed) bool { return slices.ContainsFunc(s.statements(), script.Statement.UsesModule) })
 	for _, s := range p.sides() {
@@ -116,8 +113,19 @@ func (p *Plan) recipe(side *Side) build.Recipe {
 }
 
 // typed returns what the user has given for building, as opposed to a mail or a plan file.
-func (p *Plan) typed() []string {
-	return slices.Concat(p.ownConfigure, slices.Collect(maps.Values(p.ownBuilding.Env)), []string{p.ownBuilding.Command})
+func (p *Plan) typed() build.Recipe {
+	own, configure := p.ownBuilding, p.ownConfigure
+	if p.Own { // also when it has been stored
+		own, configure = p.Building, p.Configure
+	}
+	return build.Recipe{Configure: configure, Env: own.variables(), Command: own.Command}
+}
+
+func (b Building) variables() (all []string) {
+	for _, name := range sortedKeys(b.Env) {
+		all = append(all, name+"="+b.Env[name])
+	}
+	return all
 }
 
 // noteBuilding records what the plan says of building and this replay does otherwise than the mail.

@@ -290,6 +290,9 @@ func (k *planner) planCommit() {
 		p.Baseline.Build = commit.Parent
 		p.note("builds", assumed, "the commit against its parent")
 	}
+	if k.Change == nil { // the user has named only a claim, and a warehouse may hold anyone's commit
+		p.NamedBy("claim", nil)
+	}
 	p.supplied()
 }
 

@@ -23,7 +23,7 @@ type Builder struct {
 	Checkout *source.Checkout
 	Box      *sandbox.Box
 	// Typed is the options, variables and command that are the user's own. A build may read the paths in them.
-	Typed []string
+	Typed Recipe
 	Step  func(format string, args ...any)
 }
 
@@ -32,6 +32,9 @@ func (b Builder) Get(ctx context.Context, r Recipe) (*postgres.Install, error) {
 	if install, err := b.Cache.Open(ctx, b.Box, r.key()); err == nil {
 		b.Step("using the cached build %s of %s", r.key(), r.describe())
 		return install, nil
+	}
+	if err := b.refuseHidden(r); err != nil {
+		return nil, err
 	}
 	for _, dir := range []string{b.Cache.workshop(), b.Cache.path("installs", ""), b.Cache.path("logs", "")} {
 		if err := os.MkdirAll(dir, 0o755); err != nil {

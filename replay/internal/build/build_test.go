@@ -100,6 +100,7 @@ func TestOnlyWhatChangedIsCompiledAndNothingIsStale(t *testing.T) {
 		"a note":               {"mkdir doc; echo x > doc/make.pl", "1 2 3 4", ""},
 		"a file":               {"echo 'int other = 7;' > app/other.c", "1 7 3 4", "other"},
 		"a header":             {"echo '#define SHARED 7' > include/shared.h", "7 2 3 4", "main"},
+		"a server's header":    {"echo '#define TIMES 2' > include/server.h", "1 2 6 4", ""},
 		"a library's file":     {"sed -i.old s/3/7/ lib/part.c; rm lib/*.old", "1 2 7 4", "part"},
 		"a folder's flags":     {"echo 'CFLAGS += -DFLAG=7' >> lib/Makefile", "1 2 3 7", "part"},
 		"configure's flags":    {"sed -i.old 's/-O0/-DFLAG=7/' configure; rm *.old", "1 2 3 7", everything},
@@ -140,4 +141,18 @@ func TestARetryKeepsWhatCompiled(t *testing.T) {
 		t.Errorf("the error is: %v", err)
 	}
 	_ = b.expect(Recipe{Commit: commit, Env: []string{"FLEX=true"}}, "1 2 3 4", "")
+}
+
+func TestACompilerThatIsHiddenIsNotReplacedQuietly(t *testing.T) {
+	testenv.Program(t, "bwrap")
+	b := newBench(t)
+	tools := filepath.Join(b.Box.Dir, "tools")
+	must(t, errors.Join(os.Mkdir(tools, 0o755), os.WriteFile(tools+"/cc", []byte("#!/bin/sh\nexec gcc -DFLAG=7 \"$@\"\n"), 0o755)))
+	r := Recipe{Commit: b.commit(""), Env: []string{"PATH=" + tools + ":" + os.Getenv("PATH")}}
+	if _, err := b.Get(t.Context(), r); err == nil || !strings.HasPrefix(err.Error(), "the plan builds with "+tools+"/cc") {
+		t.Errorf("from a plan file: %v", err)
+	}
+	b.Typed.Env = r.Env
+	must(t, b.refuseHidden(r))
+	_ = b.expect(r, "1 2 3 7", everything)
 }

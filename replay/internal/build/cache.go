@@ -150,7 +150,11 @@ func (c Cache) Remove(id string) error {
 		doomed = append(doomed, dir)
 	}
 	for _, path := range doomed {
-		if err := sandbox.Remove(path); err != nil {
+		remove := sandbox.Remove
+		if path == c.path("trees", id) {
+			remove = removeTree
+		}
+		if err := remove(path); err != nil {
 			return err
 		}
 	}

@@ -27,8 +27,8 @@ type job struct {
 	log  *os.File
 	tree tree
 	// from is the tree that it has started from, if any. A job that is fresh starts from none.
-	from  *tree
-	fresh bool
+	from             *tree
+	fresh, miscopied bool
 }
 
 // The folders of a shop.
@@ -71,9 +71,9 @@ func (j *job) do(ctx context.Context) (err error) {
 	return errors.Join(err, j.keep())
 }
 
-// mayBeStale reports whether a commit's failure could be that of the other commit's tree that it started from.
+// mayBeStale reports whether a failure could be that of the tree that the job started from.
 func (j *job) mayBeStale() bool {
-	return j.from != nil && j.from.Commit != j.Commit && len(j.Patches) == 0
+	return j.miscopied || j.from != nil && j.from.Commit != j.Commit && len(j.Patches) == 0
 }
 
 // A step is a program that a job runs.
@@ -173,8 +173,12 @@ func (j *job) layOut(ctx context.Context) error {
 		return err
 	}
 	j.Step("building %s, from the compiled tree of %.12s", j.describe(), j.from.Commit)
-	if err := j.startFrom(ctx, j.from); err != nil {
-		return errors.Join(err, sandbox.Remove(j.at(work))) // it is neither the one tree nor the other
+	if err := j.startFrom(ctx, j.from); err != nil { // it may just have been pruned
+		j.miscopied = true
+		return err
+	}
+	if j.from.Failed || j.from.Grammars != j.tree.Grammars { // what was lacking may be there now
+		return j.configure(ctx)
 	}
 	return nil
 }

@@ -91,6 +91,11 @@ func (from Sources) changeTo(to Sources) (c change) {
 
 var compiled = regexp.MustCompile(`\.([chylsS]|cpp)$`)
 
+// reachesHeaders reports whether a header may differ, a generated one too.
+func (c change) reachesHeaders() bool {
+	return slices.ContainsFunc(slices.Concat(c.written, c.removed), func(name string) bool { return path.Ext(name) != ".c" && !unbuilt.MatchString(name) })
+}
+
 func (c change) spoils(name string) bool {
 	return slices.ContainsFunc(c.stale, func(dir string) bool { return dir == "." || strings.HasPrefix(name, dir+"/") })
 }

@@ -86,16 +86,33 @@ func stamp(options, files []string) string {
 
 var absolute = regexp.MustCompile(`(?:^|[\s=:,'"]|-[ILB])(/[^\s=:,'";]+)`)
 
-// shown returns what the sandbox shows a build of the user's files: the tools on their PATH, and the paths in what they have typed.
-// What only a mail or a plan file names stays hidden.
-func (b Builder) shown() (paths []string) {
-	own := Recipe{}.toolchain()
-	for _, tool := range own.find(slices.Concat(compilers, generators, []string{"patch", "tar", "git"})...) {
-		paths = append(paths, sandbox.Installed(tool)...)
+// needs returns the files that a recipe leads to: the tools on its PATH, and the paths in its options.
+func (r Recipe) needs() []string {
+	t := r.toolchain()
+	options := slices.DeleteFunc(slices.Concat(t, r.Configure, []string{r.Command}), func(v string) bool { return strings.HasPrefix(v, "PATH=") })
+	paths := t.find(slices.Concat(compilers, generators, []string{"patch", "tar", "git"}, strings.Fields(toolchain(options).get("CC")))...)
+	for _, m := range absolute.FindAllStringSubmatch(strings.Join(options, " "), -1) {
+		paths = append(paths, m[1])
 	}
-	searched := slices.DeleteFunc(own, func(v string) bool { return strings.HasPrefix(v, "PATH=") })
-	for _, m := range absolute.FindAllStringSubmatch(strings.Join(slices.Concat(searched, b.Typed), " "), -1) {
-		paths = append(paths, sandbox.Installed(m[1])...)
+	return paths
+}
+
+// shown returns what the sandbox shows a build of the user's files. What only a mail or a plan file names stays hidden.
+func (b Builder) shown() []string {
+	paths := filepath.SplitList(toolchain(b.Typed.Env).get("PATH"))
+	for _, path := range b.Typed.needs() {
+		paths = append(paths, sandbox.Installed(path)...)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(paths)))
+}
+
+// refuseHidden keeps a build from quietly taking the system's compiler or headers for those that its recipe names.
+func (b Builder) refuseHidden(r Recipe) error {
+	own, reach := b.Typed.needs(), sandbox.Reach{Read: b.shown()}
+	for _, path := range r.needs() {
+		if !slices.Contains(own, path) && b.Box.Hides(reach, path) {
+			return fmt.Errorf("the plan builds with %s, and %s", path, sandbox.Hint)
+		}
+	}
+	return nil
 }

@@ -82,7 +82,10 @@ func (j *job) startFrom(ctx context.Context, t *tree) error {
 	if err := j.command(ctx, ".", sandbox.Reach{Read: []string{from}}, "cp", "-pPR", from, work).run(); err != nil {
 		return err
 	}
-	spoilt := func(name string) bool { return t.change.spoils(name) || j.isLinked(name) }
+	byNinja, headers := j.hasAny(t.Sources, ".ninja_deps"), t.change.reachesHeaders()
+	spoilt := func(name string) bool {
+		return t.change.spoils(name) || j.isLinked(name) || headers && !byNinja && j.isUntracked(name)
+	}
 	for _, name := range j.made(t.Sources) {
 		if !slices.Contains(t.Configured, name) && spoilt(name) {
 			err = errors.Join(err, j.shop.Remove(path.Join(work, name)))
@@ -97,14 +100,8 @@ func (j *job) startFrom(ctx context.Context, t *tree) error {
 			err = errors.Join(err, j.bring(name))
 		}
 	}
-	if err != nil {
-		return err
-	}
 	j.tree.Configured = t.Configured
-	if t.Failed || t.Grammars != j.tree.Grammars { // what was lacking may be there now
-		return j.configure(ctx)
-	}
-	return nil
+	return err
 }
 
 // bring moves a file from the export to the work folder, as newer than all that is made from it.
@@ -154,20 +151,44 @@ func (j *job) isLinked(name string) bool {
 	return !bytes.Equal(start, []byte("#!"))
 }
 
-var dependencies = regexp.MustCompile(`\.(Po|d|ninja_deps)$`)
+// isUntracked reports whether a file is an object of which make does not know the headers. PostgreSQL compiles some files twice,
+// and takes the server's object to depend on what the client's does.
+func (j *job) isUntracked(name string) bool {
+	stem, isObject := strings.CutSuffix(name, ".o")
+	if !isObject {
+		return path.Ext(name) == ".bc"
+	}
+	return !slices.ContainsFunc([]string{path.Join(path.Dir(stem), ".deps", path.Base(stem)+".Po"), stem + ".d", name + ".d"}, j.has)
+}
+
+// hasAny reports whether something has been made whose name has one of some endings.
+func (j *job) hasAny(sources Sources, endings ...string) bool {
+	return slices.ContainsFunc(j.made(sources), func(name string) bool { return slices.Contains(endings, path.Ext(name)) })
+}
 
 // keep puts the work folder in the cache, if it knows which headers its objects are made from.
 func (j *job) keep() error {
 	dir := j.Cache.path("trees", j.key())
-	if info, err := j.shop.Lstat(work); err != nil || !info.IsDir() || !slices.ContainsFunc(j.made(j.tree.Sources), dependencies.MatchString) {
+	if info, err := j.shop.Lstat(work); err != nil || !info.IsDir() || !j.hasAny(j.tree.Sources, ".Po", ".d", ".ninja_deps") {
 		return nil //nolint:nilerr // there is nothing to keep
 	}
 	record, err := json.Marshal(j.tree)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(sandbox.Remove(dir), os.MkdirAll(dir, 0o755), os.Rename(j.at(work), filepath.Join(dir, built))); err != nil {
+	if err := cmp.Or(removeTree(dir), os.MkdirAll(dir, 0o755), os.Rename(j.at(work), filepath.Join(dir, built))); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, j.family(j.Cache.workshop())+".json"), record, 0o644)
+}
+
+// removeTree removes the record first, so that half a tree is no start for a build.
+func removeTree(dir string) error {
+	records, _ := fs.Glob(os.DirFS(dir), "*.json") // the pattern is well formed
+	for _, name := range records {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return sandbox.Remove(dir)
 }

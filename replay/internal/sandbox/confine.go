@@ -81,21 +81,32 @@ func (b *Box) confinement(r Reach) []string {
 	if b.Dir != "" {
 		args = append(args, "--dir", b.Dir)
 	}
-	bind("--ro-bind", b.showable(slices.Concat(r.Read, filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), filepath.SplitList(os.Getenv(showVariable)))))
+	bind("--ro-bind", b.mounted(r))
 	bind("--bind", r.Write)
 	return append(args, "--remount-ro", "/", "--")
 }
 
-// showable returns the paths that have to be mounted, and may be: never the home folder as a whole.
-func (b *Box) showable(paths []string) (shown []string) {
+// Hides reports whether a path exists, and a program with some reach would not see it.
+func (b *Box) Hides(r Reach, path string) bool {
+	_, err := os.Stat(path)
+	isOwn := slices.ContainsFunc([]string{"/dev", "/proc"}, func(dir string) bool { return within(path, dir) }) && !within(path, "/dev/shm") || path == "/tmp"
+	return b.Confined() && err == nil && !isOwn && !isVisible(path, b.mounted(r))
+}
+
+func isVisible(path string, mounted []string) bool {
+	return isSystem(path) && !within(path, realHome()) || slices.ContainsFunc(mounted, func(dir string) bool { return within(path, dir) })
+}
+
+// mounted returns the paths to read that have to be mounted, and may be: never the home folder as a whole.
+func (b *Box) mounted(r Reach) (shown []string) {
+	paths := slices.Concat(r.Read, filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), filepath.SplitList(os.Getenv(showVariable)))
 	for _, path := range slices.Sorted(slices.Values(paths)) {
 		real, err := filepath.EvalSymlinks(path)
 		if err != nil || !filepath.IsAbs(path) || holdsHome(real) || !b.CanReach(filepath.Dir(real)) {
 			continue
 		}
 		for _, path := range []string{real, filepath.Clean(path)} {
-			visible := isSystem(path) && !within(path, realHome()) || slices.ContainsFunc(shown, func(dir string) bool { return within(path, dir) })
-			if !visible {
+			if !isVisible(path, shown) {
 				shown = append(shown, path)
 			}
 		}
@@ -125,7 +136,8 @@ func holdsHome(dir string) bool { return dir == "/" || within(realHome(), dir) }
 
 // Prefix returns what to show of a folder that software is installed in. Where that holds the user's own files too, it is only the software.
 func Prefix(dir string) (paths []string) {
-	if !holdsHome(dir) && dir != "/tmp" && dir != filepath.Join(realHome(), ".local") {
+	isDotFolder := filepath.Dir(dir) == realHome() && strings.HasPrefix(filepath.Base(dir), ".")
+	if !holdsHome(dir) && dir != "/tmp" && !isDotFolder {
 		return []string{dir}
 	}
 	for _, part := range []string{"bin", "lib", "lib64", "libexec", "include", "share/postgresql", "share/sysbench", "share/bison"} {

@@ -110,4 +110,4 @@ func Main() int {
 }
 
 // password finds one in a misplaced URL, which an error may quote.
-var password = regexp.MustCompile(`(://[^:/@\s]*):\S*(@)|[?&]password=[^&\s"]*`)
+var password = regexp.MustCompile(`(://[^:/@\s]*):\S*(@)|[?&](?:ssl)?password=[^&\s"]*`)

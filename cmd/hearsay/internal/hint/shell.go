@@ -26,7 +26,7 @@ func Argument(text string) string {
 	return Word(text)
 }
 
-var password = regexp.MustCompile(`://[^:/@\s]*:\S*@|\bpassword=`)
+var password = regexp.MustCompile(`://[^:/@\s]*:\S*@|password=`)
 
 // Flag returns a flag with its value or, if that holds a password, with the variable of the flag's name.
 func Flag(name, value string) string {
