@@ -42,7 +42,7 @@ func KindOf(ctx context.Context, path string) (Kind, error) {
 	// Only its files tell a project's bare repository from a public-inbox.
 	top, err := git(ctx, path, "ls-tree", "--name-only", "HEAD").Output()
 	if isInbox(path) && (err != nil || inboxTree.Match(top)) {
-		return KindInbox, nil
+		return KindInbox, nil //nolint:nilerr // reading it tells what is wrong
 	}
 	return KindCommits, nil
 }

@@ -286,9 +286,10 @@ func (p *Plan) TargetBy() string {
 // declareDrafts gives each drafted or given value its deviation, also where that was taken out of a plan file.
 func (p *Plan) declareDrafts() {
 	for _, o := range p.Origins {
-		if o.How == drafted {
+		switch o.How {
+		case drafted:
 			p.deviate("%s%s", draftedLead, o.Of)
-		} else if o.How == byUser {
+		case byUser:
 			p.deviate("%s%s", givenLead, o.Of)
 		}
 	}

@@ -62,7 +62,7 @@ var (
 func (r Recipe) family(workshop string) string {
 	t := r.toolchain()
 	options := slices.DeleteFunc(slices.Concat(t, r.Configure), ofGenerators.MatchString)
-	named := strings.Fields(toolchain(options).get("CC"))
+	named := strings.Fields(options.get("CC"))
 	return stamp(append(options, r.Command, workshop), append(t.find(append(named, compilers...)...), "/usr/include"))
 }
 
@@ -90,7 +90,7 @@ var absolute = regexp.MustCompile(`(?:^|[\s=:,'"]|-[ILB])(/[^\s=:,'";]+)`)
 func (r Recipe) needs() []string {
 	t := r.toolchain()
 	options := slices.DeleteFunc(slices.Concat(t, r.Configure, []string{r.Command}), func(v string) bool { return strings.HasPrefix(v, "PATH=") })
-	paths := t.find(slices.Concat(compilers, generators, []string{"patch", "tar", "git"}, strings.Fields(toolchain(options).get("CC")))...)
+	paths := t.find(slices.Concat(compilers, generators, []string{"patch", "tar", "git"}, strings.Fields(options.get("CC")))...)
 	for _, m := range absolute.FindAllStringSubmatch(strings.Join(options, " "), -1) {
 		paths = append(paths, m[1])
 	}

@@ -48,7 +48,7 @@ func claims(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 	if err := cmp.Or(toolsErr, yearsErr); err != nil {
 		return nil, err
 	} else if f.err != nil {
-		return &page{template: "claims", status: http.StatusBadRequest, Title: "Claims", Section: "claims", Data: claimsData{Form: f}}, nil
+		return &page{template: "claims", status: http.StatusBadRequest, Title: "Claims", Section: "claims", Data: claimsData{Form: f}}, nil //nolint:nilerr // the form shows it
 	}
 	found, total, err := w.Claims(r.Context(), filter)
 	d := claimsData{f, filter.Search, found, total, f.pager(total > filter.Offset+perPage)}

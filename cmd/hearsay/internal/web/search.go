@@ -25,7 +25,7 @@ func search(r *http.Request, w *warehouse.Warehouse) (http.Handler, error) {
 		f.refuse("A search has at most %d characters.", longest)
 	}
 	if f.err != nil {
-		return &page{template: "search", status: http.StatusBadRequest, Title: "Mail", Section: "search", Data: searchData{Form: f}}, nil
+		return &page{template: "search", status: http.StatusBadRequest, Title: "Mail", Section: "search", Data: searchData{Form: f}}, nil //nolint:nilerr // the form shows it
 	}
 	mails, err := w.Matches(r.Context(), filter)
 	d := searchData{f, mails[:min(perPage, len(mails))], f.pager(len(mails) > perPage)}
