@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hearsay/hearsay/cmd/hearsay/internal/render"
 	"github.com/hearsay/hearsay/warehouse"
 )
 
@@ -40,6 +39,21 @@ Discussion: https://postgr.es/m/partitions-v1@example.org`
 		must(t, git.Run())
 	}
 	return dir
+}
+
+// listViews names each view's columns, and leaves their meanings to "hearsay schema".
+func listViews(views []warehouse.View) string {
+	var list strings.Builder
+	list.WriteString("\n<!-- Made from warehouse/sql/views.sql by: go test ./cmd/hearsay -run Manual -update -->\n\n")
+	list.WriteString("`hearsay schema VIEW` gives each column's type and meaning.\n")
+	for _, v := range views {
+		var names []string
+		for _, c := range v.Columns {
+			names = append(names, "`"+c.Name+"`")
+		}
+		fmt.Fprintf(&list, "\n### %s\n\n%s\n\n%s\n", v.Name, v.Meaning, strings.Join(names, ", "))
+	}
+	return list.String()
 }
 
 // TestManual checks docs/views.md against a real warehouse, so that no view or column goes undocumented.
@@ -88,15 +102,13 @@ func TestManual(t *testing.T) {
 			}
 		}
 	}
-	var want strings.Builder
-	want.WriteString(head + viewsHead + "\n<!-- Made from warehouse/sql/views.sql by: go test ./cmd/hearsay -run Manual -update -->\n\n")
-	render.NewTerminal(&want).Views(views, true)
+	want := head + viewsHead + listViews(views)
 	if len(undocumented) > 0 {
 		t.Errorf("views with no comment in views.sql: %v", undocumented)
 	}
 	if *update {
-		check(os.WriteFile(manual, []byte(want.String()), 0o644))
-	} else if string(page) != want.String() {
+		check(os.WriteFile(manual, []byte(want), 0o644))
+	} else if string(page) != want {
 		t.Error("docs/views.md is stale; run: go test ./cmd/hearsay -run Manual -update")
 	}
 }
