@@ -29,9 +29,15 @@ func TestReadme(t *testing.T) {
 		}
 		return string(out)
 	}
-	transcript := regexp.MustCompile("(?s)```console\n\\$ (.*?)\n(.*?)```").FindStringSubmatch(string(readme))
-	if got := run(t, transcript[1]); got != transcript[2] {
-		t.Errorf("the transcript should be:\n%s", got)
+	// The transcript that needs PostgreSQL's repository is left out. TestReplay has the same command on a small one.
+	transcripts := regexp.MustCompile("(?s)```console\n\\$ ([^~\n]*)\n(.*?)```").FindAllStringSubmatch(string(readme), -1)
+	if len(transcripts) != 2 {
+		t.Fatalf("found %d transcripts", len(transcripts))
+	}
+	for _, transcript := range transcripts {
+		if got := run(t, transcript[1]); got != transcript[2] {
+			t.Errorf("the transcript should be:\n%s", got)
+		}
 	}
 	commands := regexp.MustCompile(`(?m)^(?:go run \./cmd/)?(hearsay (\w+).*?)(?: +#.*)?$`).FindAllStringSubmatch(
 		strings.Join(regexp.MustCompile("(?s)```sh\n.*?```").FindAllString(string(readme), -1), "\n"), -1)
