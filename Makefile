@@ -10,10 +10,10 @@ build:
 dist:
 	scripts/dist
 
-# A live run lasts its second however little of a core it gets, so several share one. `make lint` vets.
+# A live run lasts its second however little of a core it gets, so several share one. `make lint` vets, and debug data would only slow the linker.
 test:
 	scripts/install-test-programs
-	go test -vet=off -parallel 6 -timeout 20m ./...
+	go test -vet=off -ldflags=-w -parallel 6 -timeout 20m ./...
 
 # The tests of the command, with the long ones: kills, large and many loads, and a queue's rarer failures.
 soak:

@@ -79,6 +79,7 @@ func realTools(t *testing.T) (dir string, run func(tool, text string, args ...st
 			t.Fatal(err)
 		}
 	}
+	t.Setenv("HEARSAY_SANDBOX", "off") // it is the reading of scripts that must hold here, and a thousand sandboxes take long
 	box, err := sandbox.New()
 	check(err)
 	t.Cleanup(func() { check(box.Close()) })
@@ -91,7 +92,7 @@ func realTools(t *testing.T) (dir string, run func(tool, text string, args ...st
 	return box.Dir, func(tool, text string, args ...string) string {
 		path, err := box.WriteFile("script-*.sql", text)
 		check(err)
-		cmd := install.Command(t.Context(), box, sandbox.Reach{Write: []string{box.Dir}}, tool, append([]string{"-n", "-f", path}, args...)...)
+		cmd := install.Command(t.Context(), box, sandbox.Reach{}, tool, append([]string{"-n", "-f", path}, args...)...)
 		cmd.Env = append(cmd.Env, cluster.Env()...)
 		output, _ := sandbox.Run(t.Context(), cmd) // most of these scripts are wrong
 		return output
