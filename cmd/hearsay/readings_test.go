@@ -9,6 +9,7 @@ import (
 )
 
 func TestAnswersThatComeOneByOneDoNotSwellTheFile(t *testing.T) {
+	soak(t)
 	t.Parallel()
 	const mails, most = 24, 24 << 20
 	var mbox []string
