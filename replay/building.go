@@ -25,9 +25,6 @@ type Building struct {
 	Patches []File            `toml:"patch,omitempty" json:"patches,omitempty"`
 }
 
-// ErrBuild is in the error of a [Run] whose sources did not give a working server.
-var ErrBuild = build.ErrFailed
-
 // Sandbox returns the path of bubblewrap, which builds, servers and tools then run under, or why they cannot.
 func Sandbox() (string, error) { return sandbox.Bubblewrap() }
 

@@ -37,11 +37,11 @@ const built = "built"
 // nearest returns the cached tree that leaves least to compile, or nil.
 func (j *job) nearest(ctx context.Context) *tree {
 	var all []*tree
-	cost := map[*tree]int{}
+	cost, family := map[*tree]int{}, j.family(j.Cache.workshop())
 	dirs, _ := os.ReadDir(j.Cache.path("trees", "")) // there may be none
 	for _, dir := range dirs {
 		t := &tree{dir: j.Cache.path("trees", dir.Name())}
-		if t.read(j.family(j.Cache.workshop())) {
+		if t.read(family) {
 			if t.change = t.Sources.changeTo(j.tree.Sources); !slices.Contains(t.change.stale, ".") {
 				all, cost[t] = append(all, t), t.change.cost(j.tree.Sources)
 			}
